@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import type { Kind } from '../kube/kinds.ts';
+import type { KubeObject, PodSpec } from '../kube/objects.ts';
+import { componentNames, MAX_COMPONENTS, runtime, version } from './engine.ts';
+import { MAX_PARAMETERS } from './member-set.ts';
+import { durability, failover, replicas, restartedAt, setSummary, update } from './replication.ts';
+import type { Resource } from './schema.ts';
+import {
+  ageColumn,
+  API_VERSION,
+  atMost,
+  checked,
+  conditionColumn,
+  conditions,
+  objectName,
+  passedOn,
+  quantity,
+  serviceSafeName,
+  text,
+  unchanged,
+} from './schema.ts';
+
+const amounts = z.object({
+  cpu: quantity.optional(),
+  memory: quantity.optional(),
+  'ephemeral-storage': quantity.optional(),
+});
+
+type Item<List extends unknown[] | undefined> = NonNullable<List>[number];
+
+const scheduling = z.object({
+  nodeSelector: atMost(64, z.record(z.string(), text(63))).optional(),
+  affinity: passedOn<NonNullable<PodSpec['affinity']>>('As in a pod.').optional(),
+  tolerations: z.array(passedOn<Item<PodSpec['tolerations']>>('As in a pod.')).max(64).optional(),
+  topologySpreadConstraints: z
+    .array(passedOn<Item<PodSpec['topologySpreadConstraints']>>('As in a pod.'))
+    .max(16)
+    .optional()
+    .describe('The default spreads members by host, and by zone where it can.'),
+  priorityClassName: objectName.optional(),
+});
+
+const component = z.object({
+  replicas: replicas.optional(),
+  storage: z
+    .object({
+      size: quantity.optional().describe('A minimum for each volume. The default is 10Gi.'),
+      storageClassName: objectName.optional().describe("For new volumes. The default is the cluster's default class."),
+    })
+    .optional(),
+  resources: z
+    .object({ requests: amounts.optional(), limits: amounts.optional() })
+    .optional()
+    .describe('For the engine and its agent together.'),
+  parameters: atMost(MAX_PARAMETERS, z.record(z.string(), z.unknown()))
+    .optional()
+    .describe("Strings, numbers or booleans, checked against the Engine's catalogue."),
+  durability: durability.optional().describe('The default is Preferred for two members, and otherwise Required.'),
+  failover: failover.optional(),
+  update: update.optional(),
+  scheduling: scheduling.optional(),
+});
+export type ComponentSpec = z.infer<typeof component>;
+
+const spec = z.object({
+  engine: checked(objectName, unchanged('engine cannot change: create another Cluster')).describe(
+    'The name of an Engine, such as postgres.',
+  ),
+  version: version.optional().describe('"15" or "15.20", in quotes. It is resolved once and pinned in status.'),
+  components: checked(atMost(MAX_COMPONENTS, z.record(z.string(), component)), componentNames)
+    .optional()
+    .describe("Settings for the Engine's components. An engine with one component names it after itself."),
+  restartedAt: restartedAt.optional(),
+});
+
+const pinned = z.object({
+  requested: text(32).describe('The spec.version that was resolved, or empty for the default.'),
+  version,
+  image: text(512),
+  components: z.record(z.string(), runtime),
+});
+export type Pinned = z.infer<typeof pinned>;
+
+const phase = z.enum(['Creating', 'Running', 'Updating', 'Degraded', 'Failed', 'Deleting']);
+export type Phase = z.infer<typeof phase>;
+
+const status = z.object({
+  phase: phase.optional(),
+  observedGeneration: z.number().int().optional(),
+  message: z.string().optional().describe('What Baton is doing or waiting for, if anything.'),
+  pinned: pinned.optional().describe('What the Engine said when the version was resolved.'),
+  highestVersionRun: version.optional().describe('Downgrades are judged against this.'),
+  components: z.record(z.string(), setSummary).optional(),
+  conditions: conditions.optional(),
+});
+export type ClusterStatus = z.infer<typeof status>;
+
+export interface Cluster extends KubeObject {
+  spec: z.infer<typeof spec>;
+  status?: ClusterStatus;
+}
+
+export const clusters: Kind<Cluster> = {
+  apiVersion: API_VERSION,
+  kind: 'Cluster',
+  plural: 'clusters',
+  namespaced: true,
+};
+
+export const clusterResource: Resource = {
+  kind: clusters,
+  shortName: 'bcl',
+  description: 'One database or broker: an engine, a version and its components.',
+  spec,
+  status,
+  rules: serviceSafeName('Cluster', 40),
+  columns: [
+    { name: 'Engine', type: 'string', jsonPath: '.spec.engine' },
+    { name: 'Version', type: 'string', jsonPath: '.status.pinned.version' },
+    { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
+    conditionColumn('Ready'),
+    { name: 'Leader', type: 'string', jsonPath: '.status.components.*.leader' },
+    ageColumn,
+    { name: 'Message', type: 'string', jsonPath: '.status.message', priority: 1 },
+  ],
+};

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import type { Kind } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { driver, port } from './member-set.ts';
+import type { CelRule, Resource } from './schema.ts';
+import { ageColumn, API_VERSION, atMost, checked, text } from './schema.ts';
+
+export const MAX_COMPONENTS = 8;
+
+export const componentNames: CelRule = {
+  rule: "self.all(name, name.matches('^[a-z][a-z0-9]{0,13}$'))",
+  message: "a component's name is a letter and up to 13 more letters or digits, with no '-'",
+};
+
+export const version = text(32).regex(/^[0-9]+(\.[0-9]+){0,3}$/);
+
+const parameter = z.object({
+  type: z.enum(['integer', 'number', 'boolean', 'string']),
+  restart: z.boolean().optional().describe('A change takes effect only at a restart.'),
+  minimum: z.number().optional(),
+  maximum: z.number().optional(),
+  values: z.array(text(63)).max(64).optional().describe('The only values allowed.'),
+  pattern: text(256).optional().describe('A regular expression that the whole value must match.'),
+  example: text(128).optional().describe('Shown when a value is refused.'),
+});
+export type Parameter = z.infer<typeof parameter>;
+
+/** How a component runs. A Cluster pins a copy, so that editing the Engine restarts nothing. */
+export const runtime = z.object({
+  driver,
+  command: z.array(text(4096)).min(1).max(64).describe("The engine's command, which the agent runs."),
+  port,
+  user: z.int32().min(1).describe('The uid and gid that the image runs the engine as.'),
+  application: z
+    .object({ type: text(63), scheme: text(32), username: text(63), database: text(63).optional() })
+    .describe("What the application's Secret holds beside the password and the address."),
+});
+export type Runtime = z.infer<typeof runtime>;
+
+const component = z.object({
+  ...runtime.shape,
+  parameters: atMost(1024, z.record(z.string(), parameter)).optional().describe('The parameters that a Cluster may set.'),
+});
+export type EngineComponent = z.infer<typeof component>;
+
+const spec = z.object({
+  defaultVersion: version.describe('What a Cluster gets when it names no version.'),
+  versions: z.array(z.object({ version, image: text(512).min(1) })).min(1).max(128),
+  components: checked(atMost(MAX_COMPONENTS, z.record(z.string(), component)), componentNames, {
+    rule: 'size(self) > 0',
+    message: 'declare at least one component',
+  }),
+});
+
+export interface Engine extends KubeObject {
+  spec: z.infer<typeof spec>;
+}
+
+export const engines: Kind<Engine> = { apiVersion: API_VERSION, kind: 'Engine', plural: 'engines', namespaced: false };
+
+export const engineResource: Resource = {
+  kind: engines,
+  shortName: 'ben',
+  description: 'How to run one kind of system. An Engine is code: let only admins write one.',
+  spec,
+  rules: [],
+  columns: [{ name: 'Default version', type: 'string', jsonPath: '.spec.defaultVersion' }, ageColumn],
+};

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { text } from './schema.ts';
+
+export const MAX_REPLICAS = 15;
+export const DEFAULT_REPLICAS = 3;
+export const DEFAULT_DETECTION_SECONDS = 2;
+
+export const replicas = z.int32().min(1).max(MAX_REPLICAS).describe('How many members to run. The default is 3.');
+
+export const durability = z.enum(['Required', 'Preferred', 'Async']);
+export type Durability = z.infer<typeof durability>;
+
+export const failover = z.object({
+  mode: z
+    .enum(['Automatic', 'Manual'])
+    .optional()
+    .describe('With Manual, Baton waits for a failed leader to return. The default is Automatic.'),
+  detectionSeconds: z
+    .int32()
+    .min(2)
+    .max(600)
+    .optional()
+    .describe('How long a leader may be silent before it is replaced. The default is 2.'),
+});
+
+export const update = z.object({
+  strategy: z.enum(['Serial']).optional().describe('Serial, the default, replaces one member at a time.'),
+});
+
+export const restartedAt = text(64).describe('Any change of this text restarts every member once.');
+
+export const memberStatus = z.object({
+  name: text(63),
+  role: text(63).optional(),
+  ready: z.boolean(),
+  revision: text(63).optional(),
+});
+export type MemberStatus = z.infer<typeof memberStatus>;
+
+/** What a MemberSet reports, and a Cluster repeats for each component. */
+export const setSummary = z.object({
+  leader: text(63).optional().describe('The pod that is seen serving as leader.'),
+  members: z.array(memberStatus),
+  durability,
+  replicas: z.int32(),
+  readyReplicas: z.int32(),
+  updatedReplicas: z.int32(),
+  currentRevision: text(63).describe('The last revision that every member ran.'),
+  updateRevision: text(63).describe('The revision that the spec asks for.'),
+});
+export type SetSummary = z.infer<typeof setSummary>;
+
+/** Two members cannot spare one for a required copy, so they prefer it. */
+export function defaultDurability(count: number): Durability {
+  return count === 2 ? 'Preferred' : 'Required';
+}

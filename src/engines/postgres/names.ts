@@ -1,0 +1,15 @@
+export const PORT = 5432;
+
+export const SUPERUSER = 'postgres';
+
+/** The user that applications log in as, and the database that it owns. */
+export const APPLICATION = 'app';
+
+/** A follower's slot. It keeps the WAL that the other members would need if this one were promoted. */
+export const STANDBY_SLOT = 'baton_standby';
+
+/**
+ * The leader's slot for one follower. Only one epoch's leader ever has it, so a follower with an old order,
+ * or on a volume that was replaced, can neither receive WAL nor acknowledge it.
+ */
+export const followerSlot = (epoch: number, volumeId: string): string => `baton_${epoch}_${volumeId}`;
