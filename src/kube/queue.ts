@@ -1,0 +1,112 @@
+import type { Cancel, Clock } from '../base/clock.ts';
+import { messageOf } from '../base/logger.ts';
+import type { Logger } from '../base/logger.ts';
+import { isAlreadyExists, isConflict, retryAfterMsOf } from './transport.ts';
+
+export interface WorkQueueOptions {
+  name: string;
+  clock: Clock;
+  log: Logger;
+  concurrency: number;
+  maxBackoffMs: number;
+  reconcile: (key: string) => Promise<{ againInMs?: number } | undefined>;
+}
+
+const firstBackoffMs = 10;
+
+/**
+ * Runs keys in the order they were added.
+ *
+ * - Every `add` is followed by a run that starts after it, and adds that wait together share that run.
+ * - A key never runs twice at once, and holds no slot while it waits for its next turn.
+ * - Only the latest run of a key decides when it runs again.
+ */
+export class WorkQueue {
+  readonly #options: WorkQueueOptions;
+  readonly #ready = new Set<string>();
+  readonly #running = new Set<string>();
+  readonly #addedWhileRunning = new Set<string>();
+  readonly #timers = new Map<string, Cancel>();
+  readonly #failures = new Map<string, number>();
+  #paused = true;
+  #dispatchIsDue = false;
+
+  constructor(options: WorkQueueOptions) {
+    this.#options = options;
+  }
+
+  add(key: string): void {
+    if (this.#running.has(key)) {
+      this.#addedWhileRunning.add(key);
+      return;
+    }
+    this.#timers.get(key)?.();
+    this.#timers.delete(key);
+    this.#ready.add(key);
+    this.#dispatchSoon();
+  }
+
+  /** Runs in progress finish. Delayed keys become due, so a paused queue has no timer to keep the process alive. */
+  pause(): void {
+    this.#paused = true;
+    for (const key of this.#timers.keys()) this.add(key);
+  }
+
+  resume(): void {
+    this.#paused = false;
+    this.#dispatchSoon();
+  }
+
+  /** Deferred, so that a burst of adds is one run, and no reconcile starts inside its caller's half-done work. */
+  #dispatchSoon(): void {
+    if (this.#dispatchIsDue) return;
+    this.#dispatchIsDue = true;
+    void Promise.resolve().then(() => this.#dispatch());
+  }
+
+  #dispatch(): void {
+    this.#dispatchIsDue = false;
+    for (const key of this.#ready) {
+      if (this.#paused || this.#running.size >= this.#options.concurrency) return;
+      this.#ready.delete(key);
+      void this.#run(key);
+    }
+  }
+
+  async #run(key: string): Promise<void> {
+    this.#running.add(key);
+    let delayMs: number | undefined;
+    try {
+      delayMs = (await this.#options.reconcile(key))?.againInMs;
+      this.#failures.delete(key);
+    } catch (error) {
+      delayMs = this.#backOff(key, error);
+    }
+    this.#running.delete(key);
+
+    if (this.#addedWhileRunning.delete(key) || (this.#paused && delayMs !== undefined)) this.add(key);
+    else if (delayMs !== undefined)
+      this.#timers.set(
+        key,
+        this.#options.clock.after(delayMs, () => this.add(key)),
+      );
+    this.#dispatchSoon();
+  }
+
+  #backOff(key: string, error: unknown): number {
+    const { name, log, maxBackoffMs } = this.#options;
+    const failures = (this.#failures.get(key) ?? 0) + 1;
+    this.#failures.set(key, failures);
+    const retryInMs = Math.min(
+      Math.max(firstBackoffMs * 2 ** (failures - 1), retryAfterMsOf(error) ?? 0),
+      maxBackoffMs,
+    );
+    // Losing a race to another writer is routine until it keeps happening.
+    const isRoutine = (isConflict(error) || isAlreadyExists(error)) && failures <= 5;
+    log[isRoutine ? 'debug' : 'warn'](
+      { queue: name, key, failures, retryInMs, error: messageOf(error) },
+      'reconcile failed',
+    );
+    return retryInMs;
+  }
+}
