@@ -41,6 +41,7 @@ export class LeaseElector {
   /** Whether the last call was a successful claim, so that the next needs no read. */
   #canRenew = false;
   #isHolder = false;
+  #termEndsAt = -Infinity;
   #asideUntil = -Infinity;
   #roundTripMs = 0;
   #timeoutMs: number;
@@ -101,7 +102,8 @@ export class LeaseElector {
   async #claim(isOurs: boolean): Promise<number> {
     const { clock, identity, namespace, name, durationMs, log } = this.#options;
     const current = this.#seen?.lease;
-    const termMs = this.#termMs();
+    // Never less than is left: if the reply is lost, this process keeps its old term while standbys count the new one.
+    const termMs = Math.max(this.#termMs(), this.#termEndsAt - clock.now());
     const renewTime = microTime(clock.date());
     const leaseTransitions = current ? (current.spec?.leaseTransitions ?? 0) + 1 : 0;
     const lease: Lease = {
@@ -120,6 +122,7 @@ export class LeaseElector {
 
     const endsAt = sentAt + termMs;
     if (clock.now() < this.#asideUntil || clock.now() >= endsAt) return 0;
+    this.#termEndsAt = endsAt;
     this.#cancelExpiry?.();
     this.#cancelExpiry = clock.after(endsAt - clock.now(), () => {
       // A late timer blames this process's event loop rather than the API server.
