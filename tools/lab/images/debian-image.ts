@@ -1,0 +1,66 @@
+import { chmodSync, chownSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Image, imageSchema, type ImageStore, type RunConfig } from '../../image/oci.ts';
+import { cachedFolder, scratchFolder } from '../programs/cache.ts';
+import type { DebianArchive, DebianSelection } from '../programs/debian.ts';
+
+/** A stand-in for an official image. It is plain data, so that it can be its own cache key. */
+export interface ImageRecipe extends DebianSelection {
+  name: string;
+  /** The account that the official image makes. Its group has the same name and number. */
+  user?: { name: string; id: number; home: string };
+  /** Folders that belong to that user, with their modes. */
+  userFolders?: Record<string, number>;
+  /** Symbolic links to make, with their targets. */
+  links?: Record<string, string>;
+  remove?: string[];
+  run: RunConfig;
+}
+
+/** Raise it when a change here alters what a recipe yields. */
+const assemblyVersion = 1;
+const unneeded = ['/usr/share/doc', '/usr/share/info', '/usr/share/locale', '/usr/share/man'];
+
+export async function buildDebianImage(store: ImageStore, debian: DebianArchive, recipe: ImageRecipe): Promise<Image> {
+  const folder = await cachedFolder('image', [assemblyVersion, recipe], async (draft) => {
+    const root = scratchFolder();
+    mergeUsr(root);
+    await debian.unpack(recipe, root);
+    configure(root, recipe);
+    const image = await store.addImage([await store.addLayer(root, 'kept')], recipe.run);
+    writeFileSync(join(draft, 'image.json'), JSON.stringify({ ...image, name: recipe.name }));
+  });
+  return imageSchema.parse(JSON.parse(readFileSync(join(folder, 'image.json'), 'utf8')));
+}
+
+function mergeUsr(root: string): void {
+  for (const name of ['bin', 'lib', 'lib64', 'sbin']) {
+    makeFolder(root, `usr/${name}`, 0o755);
+    symlinkSync(`usr/${name}`, join(root, name));
+  }
+}
+
+/** What the packages' install scripts and the official Dockerfile would have done. */
+function configure(root: string, { user, userFolders = {}, links = {}, remove = [] }: ImageRecipe): void {
+  for (const path of [...unneeded, ...remove]) rmSync(join(root, path), { recursive: true, force: true });
+  for (const path of ['etc', 'run', 'var']) makeFolder(root, path, 0o755);
+  makeFolder(root, 'tmp', 0o1777);
+  symlinkSync('../run', join(root, 'var/run'));
+  const accounts = [{ name: 'root', id: 0, home: '/root' }, ...(user ? [user] : [])];
+  const files = {
+    'etc/passwd': accounts.map(({ name, id, home }) => `${name}:x:${id}:${id}::${home}:/bin/sh\n`).join(''),
+    'etc/group': accounts.map(({ name, id }) => `${name}:x:${id}:\n`).join(''),
+    'etc/nsswitch.conf': 'passwd: files\ngroup: files\nhosts: files dns\n',
+  };
+  for (const [path, text] of Object.entries(files)) writeFileSync(join(root, path), text);
+  for (const [path, mode] of Object.entries(userFolders)) {
+    makeFolder(root, path, mode);
+    chownSync(join(root, path), user?.id ?? 0, user?.id ?? 0);
+  }
+  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(root, path));
+}
+
+function makeFolder(root: string, path: string, mode: number): void {
+  mkdirSync(join(root, path), { recursive: true });
+  chmodSync(join(root, path), mode);
+}
