@@ -22,7 +22,7 @@ export async function removeEverything(): Promise<void> {
   await unmountTree(stateDirectory);
   await waitFor("the sized volumes' loop devices to be released", 30_000, async () => {
     const devices = await exec(['losetup', '--list', '--noheadings', '--output', 'NAME,BACK-FILE']);
-    return devices.split('\n').find((device) => /\/pvc-[\da-f-]+\.img/.test(device));
+    return devices.split('\n').find((device) => /\/n\d+\/pvc-[\da-f-]+\.img/.test(device));
   });
   for (const folder of borrowedFolders) {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);

@@ -8,7 +8,7 @@ import { cgroupLayout } from './system/cgroups.ts';
 import { findProgram } from './system/exec.ts';
 
 const elsewhere = 'Use a Debian 12 virtual machine, or a privileged Debian 12 container on x86-64 Linux.';
-const systemPrograms = ['apt-get', 'dpkg-deb', 'ldd', 'losetup', 'mount', 'nsenter', 'tar', 'unshare'];
+const systemPrograms = ['apt-get', 'dpkg-deb', 'ldd', 'losetup', 'mount', 'nsenter', 'setpriv', 'tar', 'unshare'];
 
 /** What stops the lab from running on this machine, with the way forward. Undefined when nothing does. */
 export function whyLabCannotRun(): string | undefined {

@@ -14,11 +14,11 @@ interface ExecOptions {
 
 /** Runs a program to its end and returns its output. A failure carries what it printed. */
 export async function exec(argv: readonly string[], options: ExecOptions = {}): Promise<string> {
-  const [file = '', ...args] = argv;
   const { cwd, env = process.env, input, timeoutMs = 120_000 } = options;
   const signal = interruption();
   signal?.throwIfAborted();
-  const child = spawn(file, args, { cwd, env: { ...env, PATH: searchPath() } });
+  // The program dies with this process, so that a crash leaves nothing at work behind the back of `down`.
+  const child = spawn('setpriv', ['--pdeathsig', 'KILL', '--', ...argv], { cwd, env: { ...env, PATH: searchPath() } });
   const stop = (): void => {
     child.kill('SIGKILL');
     // A grandchild could hold the pipes open.
