@@ -23,10 +23,8 @@ const repository = 'baton.local/baton';
 
 /** The operator and the agent. The runtime has a layer of its own, so a change of source moves only the bundles. */
 export async function buildOperatorImage(store: ImageStore, inputs: OperatorImageInputs): Promise<OperatorImage> {
-  const layers = await Promise.all([
-    fileLayer(store, { ...(await nodeRuntimeFiles()), '/baton/init': inputs.init }),
-    bundleLayer(store, inputs.sourceRoot),
-  ]);
+  const runtime = { ...(await nodeRuntimeFiles()), '/baton/init': inputs.init };
+  const layers = await Promise.all([fileLayer(store, runtime), bundleLayer(store, inputs.sourceRoot)]);
   const image = await store.addImage(layers, {
     User: '65532:65532',
     Entrypoint: ['/baton/lib/ld.so', '--library-path', '/baton/lib', '/baton/node'],

@@ -20,12 +20,10 @@ export async function applyCrds(): Promise<void> {
 
 export async function installChart({ repository, tag }: OperatorImage): Promise<void> {
   await withAdmin(forgetInterruptedReleases);
-  await runClient([
-    ...['helm', 'upgrade', '--install', 'baton', chart, '--namespace', namespace, '--create-namespace'],
-    // Forcing takes back the fields that a test or a user has edited since.
-    ...['--skip-crds', '--force-conflicts'],
-    ...['--set-string', `image.repository=${repository}`, '--set-string', `image.tag=${tag}`],
-  ]);
+  const release = ['baton', chart, '--namespace', namespace, '--create-namespace', '--skip-crds'];
+  const values = ['--set-string', `image.repository=${repository}`, '--set-string', `image.tag=${tag}`];
+  // Forcing takes back the fields that a test or a user has edited since.
+  await runClient(['helm', 'upgrade', '--install', ...release, ...values, '--force-conflicts']);
 }
 
 export function awaitOperator(): Promise<void> {
