@@ -13,3 +13,6 @@ export const STANDBY_SLOT = 'baton_standby';
  * or on a volume that was replaced, can neither receive WAL nor acknowledge it.
  */
 export const followerSlot = (epoch: number, volumeId: string): string => `baton_${epoch}_${volumeId}`;
+
+/** A base backup streams WAL too. Under a member's own name it would acknowledge writes. */
+export const COPY_APPLICATION = 'baton_copy';

@@ -1,0 +1,112 @@
+import type { Logger } from '../base/logger.ts';
+
+/** The leader of one epoch, as one follower's volume may reach it. */
+export interface Upstream {
+  host: string;
+  /** Tried first, so that a change of leader waits for no DNS. */
+  address: string | undefined;
+  epoch: number;
+  volumeId: string;
+}
+
+export interface Term {
+  epoch: number;
+  /** The volumes that may follow. No other can receive or acknowledge a write. */
+  followerVolumes: string[];
+  password: string | undefined;
+}
+
+/** A write is acknowledged only once `count` of these followers hold it. */
+export interface Acknowledgers {
+  names: string[];
+  count: number;
+}
+
+export interface Settings {
+  parameters: Record<string, string>;
+  detectionSeconds: number;
+}
+
+export interface FollowerProgress {
+  name: string;
+  /** How much of the log it holds durably. */
+  position: bigint;
+  isClose: boolean;
+  /** Differs after every reply from it. */
+  lastReply: string;
+}
+
+export interface LeaderProbe {
+  role: 'leader';
+  position: bigint;
+  followers: FollowerProgress[];
+  /** The acknowledgers that were last required are the ones that the engine waits for. */
+  ruleInForce: boolean;
+}
+
+export interface StandbyProbe {
+  role: 'standby';
+  streaming: boolean;
+  caughtUp: boolean;
+}
+
+export type Probe = (LeaderProbe | StandbyProbe) & { needsRestart: boolean };
+
+/** The engine ended without being asked to. */
+export class EngineExited extends Error {
+  override readonly name = 'EngineExited';
+}
+
+/**
+ * How the agent runs one engine whose leader Baton elects.
+ *
+ * Every method may be repeated, or cut short by its signal or by a crash. The agent runs one at a time,
+ * except for `requireAcknowledgers` and `prepareHandover`. An engine only ever starts non-writable, or through `lead`.
+ */
+export interface Driver {
+  onExit(listener: (exit: EngineExited) => void): void;
+  hasData(): Promise<boolean>;
+  /** Replaces whatever is on the volume with a new, empty dataset. */
+  initialize(signal: AbortSignal): Promise<void>;
+  /** Gives the engine's objection, if it has one, and then keeps the previous settings. */
+  configure(settings: Settings, signal: AbortSignal): Promise<string | undefined>;
+
+  /** Afterwards no write is accepted or acknowledged, in open sessions too. */
+  fence(signal: AbortSignal): Promise<void>;
+  /** The end of the durable log of a fenced member, once it is known. */
+  position(signal: AbortSignal): Promise<bigint>;
+
+  /** Takes effect without waiting for the engine or the disk, and before the first write of `lead`. */
+  requireAcknowledgers(acknowledgers: Acknowledgers): void;
+  lead(term: Term, signal: AbortSignal): Promise<void>;
+  /** Does ahead of time whatever would make `fence` slow on a leader. */
+  prepareHandover(signal: AbortSignal): Promise<void>;
+
+  /** Drops what a fenced member learnt of epochs that it never reached. */
+  forgetBeyond(position: bigint, signal: AbortSignal): Promise<void>;
+  follow(upstream: Upstream, signal: AbortSignal): Promise<void>;
+  /** Fails unless the upstream is serving as that epoch's leader. */
+  confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void>;
+  /** False when the leader has discarded log that this member needs. */
+  canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean>;
+  /** Fails unless everything from the fork point on was undone. */
+  rewind(upstream: Upstream, forkPoint: bigint, signal: AbortSignal): Promise<void>;
+  copy(upstream: Upstream, signal: AbortSignal): Promise<void>;
+
+  /** Undefined while the engine is stopped or still starting. Fails if it should answer and does not. */
+  probe(signal: AbortSignal): Promise<Probe | undefined>;
+  /** Afterwards no process of the engine is left. */
+  stop(): Promise<void>;
+}
+
+/** What a driver is told about its pod. */
+export interface DriverContext {
+  member: string;
+  command: string[];
+  port: number;
+  dataDirectory: string;
+  runDirectory: string;
+  keyringDirectory: string;
+  startupParameters: Record<string, string>;
+  log: Logger;
+}

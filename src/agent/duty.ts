@@ -1,0 +1,211 @@
+import type { Clock } from '../base/clock.ts';
+import type { Logger } from '../base/logger.ts';
+import { messageOf } from '../base/logger.ts';
+import type { Order } from '../protocol/messages.ts';
+import type { Driver, Probe } from './driver.ts';
+import { EngineExited } from './driver.ts';
+import { Health } from './health.ts';
+import type { ObservationFeed } from './observation-feed.ts';
+import type { Transition } from './transitions.ts';
+import { becomeFollower, becomeLeader, becomeSealed, upstreamOf } from './transitions.ts';
+import type { Volume } from './volume.ts';
+import { WriteRule } from './write-rule.ts';
+
+const PROBE_MS = { first: 15, steady: 500 };
+const RETRY_MS = { first: 100, last: 5000 };
+const RESTART_HUNG_AFTER_MS = 30_000;
+const ASK_LEADER_EVERY_MS = 4000;
+/** Data that was just rewound or copied, and crashes the engine this often, is copied again. */
+const CRASHES_BEFORE_COPY = 3;
+
+const TRANSITIONS = { sealed: becomeSealed, leader: becomeLeader, follower: becomeFollower };
+const NOT_REPLICATING = { streaming: false, followers: [], closeFollowers: [], confirmedSerial: undefined };
+
+export interface DutyOptions {
+  name: string;
+  driver: Driver;
+  volume: Volume;
+  feed: ObservationFeed;
+  clock: Clock;
+  log: Logger;
+}
+
+/** Being sealed, the leader or a follower in one epoch: getting there, and staying there. */
+export class Duty {
+  readonly #options: DutyOptions;
+  readonly #goal: keyof typeof TRANSITIONS;
+  readonly #ended = new AbortController();
+  readonly #health = new Health();
+  #order: Order;
+  /** The order that the engine is known to be carrying out. */
+  #fulfilled: Order | undefined;
+  #fulfilledAt = 0;
+  #rule: WriteRule | undefined;
+  #failures = 0;
+  #crashes = 0;
+  #unhandledExit: EngineExited | undefined;
+  #askedLeaderAt = -Infinity;
+  #wake: (() => void) | undefined;
+
+  constructor(options: DutyOptions, order: Order) {
+    const { leader } = order.record;
+    this.#options = options;
+    this.#order = order;
+    this.#goal = leader === undefined ? 'sealed' : leader === options.name ? 'leader' : 'follower';
+  }
+
+  amend(order: Order): void {
+    if (order.id === this.#order.id) return;
+    this.#order = order;
+    this.#wake?.();
+  }
+
+  end(): void {
+    this.#ended.abort();
+    this.#wake?.();
+  }
+
+  engineExited(exit: EngineExited): void {
+    this.#unhandledExit = exit;
+    this.#crashes++;
+    this.#options.log.error({ error: exit.message }, 'the engine exited');
+    const down = { engine: 'crashed', state: 'changing', ready: false, problem: exit.message } as const;
+    this.#options.feed.update({ ...down, ...NOT_REPLICATING });
+  }
+
+  async run(): Promise<void> {
+    const { clock } = this.#options;
+    while (!this.#ended.signal.aborted) {
+      const order = this.#order;
+      let delayMs: number;
+      try {
+        this.#throwIfExited();
+        if (this.#fulfilled !== order) await this.#fulfil(order);
+        await this.#tend(order);
+        // Quick at first, because the operator is waiting to see the change work.
+        delayMs = Math.min(PROBE_MS.steady, PROBE_MS.first + (clock.now() - this.#fulfilledAt) / 2);
+      } catch (error) {
+        delayMs = this.#failed(error);
+      }
+      if (order === this.#order && !this.#ended.signal.aborted) await this.#pause(delayMs);
+    }
+    this.#rule?.end();
+  }
+
+  async #fulfil(order: Order): Promise<void> {
+    const { name, driver, volume, feed, clock, log } = this.#options;
+    await this.#store(order);
+    if (volume.state.data === 'catching-up' && this.#crashes === CRASHES_BEFORE_COPY) await this.#discardData();
+    if (this.#goal === 'leader') {
+      this.#rule ??= new WriteRule(name, driver, clock, order.record);
+      this.#rule.adopt(order.record);
+    }
+    await TRANSITIONS[this.#goal](this.#transition(order));
+    this.#throwIfExited();
+    this.#fulfilled = order;
+    this.#fulfilledAt = clock.now();
+    if (feed.current.state !== this.#goal) log.info({ epoch: order.record.epoch }, `now ${this.#goal}`);
+    feed.update({ state: this.#goal, data: volume.state.data, generation: order.generation, activity: undefined });
+  }
+
+  #throwIfExited(): void {
+    if (this.#unhandledExit) throw this.#unhandledExit;
+  }
+
+  /** Nothing is done or reported for an epoch until a restart would remember it. */
+  async #store(order: Order): Promise<void> {
+    const { driver, volume, feed } = this.#options;
+    const { signal } = this.#ended;
+    const stored = volume.state.order;
+    const rejectedParameters = await driver.configure(order, signal);
+    const parameters = rejectedParameters === undefined ? order.parameters : (stored?.parameters ?? {});
+    if (rejectedParameters !== undefined) await driver.configure({ ...order, parameters }, signal);
+    if (stored?.id !== order.id) await volume.update({ order: { ...order, parameters, password: undefined } });
+    const isNewDuty = stored?.record.epoch !== order.record.epoch || stored.record.leader !== order.record.leader;
+    const afresh = { state: 'changing', fenced: false, seal: undefined, prepared: false, ...NOT_REPLICATING } as const;
+    feed.update({ record: order.record, rejectedParameters, ...(isNewDuty && afresh) });
+  }
+
+  #transition(order: Order): Transition {
+    const { name, driver, volume, feed } = this.#options;
+    const report: Transition['report'] = (progress) => {
+      const { data } = volume.state;
+      feed.update({ ...progress, data, ...(data !== 'intact' && { ready: false }) });
+    };
+    return { name, order, driver, volume, signal: this.#ended.signal, report };
+  }
+
+  async #tend(order: Order): Promise<void> {
+    const { driver, volume, feed, clock } = this.#options;
+    const { signal } = this.#ended;
+    const askedAt = clock.now();
+    let probe: Probe | undefined;
+    try {
+      probe = await driver.probe(signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      this.#throwIfExited();
+      await this.#probeFailed(askedAt, error);
+      return;
+    }
+    this.#throwIfExited();
+    if (probe?.role === 'leader') this.#rule?.observe(probe, askedAt);
+    if (volume.state.data === 'catching-up' && probe?.role === 'standby' && probe.streaming) {
+      await volume.update({ data: 'intact' });
+      feed.update({ data: 'intact' });
+    }
+    const facts = this.#health.answered(probe, feed.current, clock.now());
+    feed.update({ ...facts, confirmedSerial: this.#rule?.confirmedSerial });
+    if (feed.current.ready) this.#failures = 0;
+    await this.#rebuildIfLeftBehind(order);
+  }
+
+  async #probeFailed(askedAt: number, error: unknown): Promise<void> {
+    const { driver, feed, clock } = this.#options;
+    feed.update(this.#health.failed(askedAt, clock.now()));
+    if (this.#health.failingForMs(clock.now()) < RESTART_HUNG_AFTER_MS) return;
+    await driver.stop();
+    this.#health.reset();
+    this.engineExited(new EngineExited(`the engine hung and was stopped: ${messageOf(error)}`));
+  }
+
+  async #rebuildIfLeftBehind(order: Order): Promise<void> {
+    const { driver, clock, log } = this.#options;
+    const now = clock.now();
+    if (Math.min(this.#health.adriftForMs(now), now - this.#askedLeaderAt) < ASK_LEADER_EVERY_MS) return;
+    this.#askedLeaderAt = now;
+    // A leader that does not answer is the operator's concern.
+    const upstream = upstreamOf(this.#transition(order));
+    if (await driver.canCatchUp(upstream, this.#ended.signal).catch(() => true)) return;
+    log.warn({}, 'the leader has discarded log that this member needs');
+    await this.#discardData();
+    this.#fulfilled = undefined;
+  }
+
+  async #discardData(): Promise<void> {
+    await this.#options.volume.update({ data: 'broken' });
+    this.#options.feed.update({ data: 'broken', state: 'changing', ready: false });
+  }
+
+  /** Gives how long to wait before trying again. */
+  #failed(error: unknown): number {
+    if (this.#ended.signal.aborted) return 0;
+    const { feed, log } = this.#options;
+    const problem = messageOf(this.#unhandledExit ?? error);
+    if (problem !== feed.current.problem) log.warn({ error: problem }, `not yet ${this.#goal}`);
+    feed.update({ problem });
+    this.#unhandledExit = undefined;
+    this.#fulfilled = undefined;
+    return Math.min(RETRY_MS.last, RETRY_MS.first * 2 ** this.#failures++);
+  }
+
+  #pause(delayMs: number): Promise<void> {
+    return new Promise((resolve) => {
+      const cancel = this.#options.clock.after(delayMs, resolve);
+      this.#wake = () => {
+        cancel();
+        resolve();
+      };
+    });
+  }
+}

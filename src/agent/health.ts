@@ -1,0 +1,50 @@
+import type { Observation } from '../protocol/messages.ts';
+import type { Probe } from './driver.ts';
+
+const HUNG_AFTER_MS = 2000;
+/** Long enough for a change of leader, so that one takes no follower out of its Service. */
+const READY_WITHOUT_LEADER_MS = 10_000;
+
+/** Turns a series of probes into the facts that an observation reports. */
+export class Health {
+  #failingSince: number | undefined;
+  #adriftSince: number | undefined;
+
+  failingForMs(now: number): number {
+    return now - (this.#failingSince ?? now);
+  }
+
+  /** How long a follower has been without its leader's log. */
+  adriftForMs(now: number): number {
+    return now - (this.#adriftSince ?? now);
+  }
+
+  reset(): void {
+    this.#failingSince = undefined;
+    this.#adriftSince = undefined;
+  }
+
+  failed(askedAt: number, now: number): Partial<Observation> {
+    this.#failingSince ??= askedAt;
+    if (this.failingForMs(now) < HUNG_AFTER_MS) return {};
+    return { engine: 'hung', ready: false, streaming: false, closeFollowers: [] };
+  }
+
+  answered(probe: Probe | undefined, { state, data, engine, ready }: Observation, now: number): Partial<Observation> {
+    this.#failingSince = undefined;
+    const streaming = probe?.role === 'standby' && probe.streaming;
+    this.#adriftSince = state === 'follower' && !streaming ? (this.#adriftSince ?? now) : undefined;
+    if (!probe) {
+      const stillCrashed = engine === 'crashed' && state !== 'sealed';
+      return stillCrashed ? {} : { engine: 'stopped', problem: undefined, streaming, ready: ready && state === 'sealed' };
+    }
+    const up = { engine: 'up', problem: undefined, streaming, needsRestart: probe.needsRestart } as const;
+    if (probe.role === 'leader') {
+      const followers = probe.followers.map(({ name }) => name);
+      const closeFollowers = probe.followers.filter(({ isClose }) => isClose).map(({ name }) => name);
+      return { ...up, ready: true, followers, closeFollowers };
+    }
+    const staysReady = ready && this.adriftForMs(now) < READY_WITHOUT_LEADER_MS;
+    return { ...up, ready: data === 'intact' && (staysReady || probe.caughtUp) };
+  }
+}

@@ -1,0 +1,120 @@
+import type { LeaderRecord } from '../api/record.ts';
+import type { Cancel, Clock } from '../base/clock.ts';
+import type { Logger } from '../base/logger.ts';
+import { messageOf } from '../base/logger.ts';
+import { compareRecords } from '../protocol/lineage.ts';
+import type { Observation, Order, ToAgent } from '../protocol/messages.ts';
+import type { Driver } from './driver.ts';
+import { Duty } from './duty.ts';
+import { ObservationFeed } from './observation-feed.ts';
+import type { Volume } from './volume.ts';
+
+const PREPARED_FOR_MS = 10_000;
+
+export interface MemberOptions {
+  name: string;
+  podUid: string;
+  driver: Driver;
+  volume: Volume;
+  clock: Clock;
+  log: Logger;
+}
+
+const isSameDuty = (a: LeaderRecord, b: LeaderRecord): boolean => a.epoch === b.epoch && a.leader === b.leader;
+
+/** Accepts or refuses orders, and runs the duty of the latest. With no operator it resumes the stored one. */
+export class Member {
+  readonly feed: ObservationFeed;
+  readonly #options: MemberOptions;
+  readonly #lifetime = new AbortController();
+  #order: Order | undefined;
+  #duty: Duty | undefined;
+  /** Settles when every duty so far has ended. Only one at a time may use the driver. */
+  #finished: Promise<void> = Promise.resolve();
+  #isPreparing = false;
+  #cancelPrepared: Cancel | undefined;
+
+  constructor(options: MemberOptions) {
+    const { podUid, driver, volume, clock } = options;
+    const { volumeId, data, order } = volume.state;
+    this.#options = options;
+    this.feed = new ObservationFeed(clock, initialObservation({ podUid, volumeId, data, record: order?.record }));
+    driver.onExit((exit) => this.#duty?.engineExited(exit));
+    // Under another id, so that the operator sends what was not stored.
+    if (order) this.#obey({ ...order, id: 'resumed' });
+  }
+
+  receive(message: ToAgent): void {
+    if (this.#lifetime.signal.aborted) return;
+    if (message.type === 'prepare') {
+      if (message.epoch === this.#order?.record.epoch) void this.#prepare();
+      return;
+    }
+    const refusal = this.#refusalOf(message.order.record);
+    if (refusal === undefined) this.#obey(message.order);
+    else this.#options.log.warn({ epoch: message.order.record.epoch, refusal }, 'refused an order');
+  }
+
+  async stop(): Promise<void> {
+    this.#lifetime.abort();
+    this.#cancelPrepared?.();
+    this.#duty?.end();
+    await this.#finished;
+    await this.#options.driver.stop();
+  }
+
+  #refusalOf(record: LeaderRecord): string | undefined {
+    const { name, volume } = this.#options;
+    const current = this.#order?.record;
+    if (volume.state.data === 'foreign') return 'the volume holds data that Baton did not make';
+    if (record.volumes[name] !== volume.state.volumeId) return 'it is for another volume';
+    if (current && current.datasetId !== record.datasetId) return 'it is for another dataset';
+    if (current && compareRecords(record, current) < 0) return 'it is older than the last';
+    return undefined;
+  }
+
+  #obey(order: Order): void {
+    const previous = this.#order;
+    this.#order = order;
+    if (previous && isSameDuty(previous.record, order.record)) this.#duty?.amend(order);
+    else {
+      this.#duty?.end();
+      const duty = new Duty({ ...this.#options, feed: this.feed }, order);
+      this.#duty = duty;
+      this.#finished = this.#finished.then(() => duty.run());
+    }
+    this.feed.update({ orderId: order.id });
+  }
+
+  async #prepare(): Promise<void> {
+    const { driver, clock, log } = this.#options;
+    if (this.#isPreparing || this.feed.current.state !== 'leader') return;
+    this.#isPreparing = true;
+    // Preparing only shortens the pause, so a handover goes ahead without it.
+    await driver.prepareHandover(this.#lifetime.signal).catch((error: unknown) => {
+      log.warn({ error: messageOf(error) }, 'could not prepare for the handover');
+    });
+    this.#isPreparing = false;
+    this.#cancelPrepared?.();
+    if (this.#lifetime.signal.aborted) return;
+    this.#cancelPrepared = clock.after(PREPARED_FOR_MS, () => this.feed.update({ prepared: false }));
+    this.feed.update({ prepared: true });
+  }
+}
+
+function initialObservation(known: Pick<Observation, 'podUid' | 'volumeId' | 'data' | 'record'>): Observation {
+  return {
+    ...known,
+    engine: 'stopped',
+    state: 'changing',
+    fenced: false,
+    ready: false,
+    streaming: false,
+    followers: [],
+    closeFollowers: [],
+    prepared: false,
+    leaving: false,
+    needsRestart: false,
+    activity: 'waiting for its first order',
+  };
+}

@@ -1,0 +1,51 @@
+import type { Cancel, Clock } from '../base/clock.ts';
+import type { FromAgent, Observation } from '../protocol/messages.ts';
+import { HEARTBEAT_MS, PROTOCOL_VERSION } from '../protocol/messages.ts';
+
+function isSame(a: unknown, b: unknown): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** The member's current observation, sent whole to every subscriber whenever any of it changes. */
+export class ObservationFeed {
+  readonly #clock: Clock;
+  readonly #listeners = new Set<() => void>();
+  #current: Observation;
+
+  constructor(clock: Clock, initial: Observation) {
+    this.#clock = clock;
+    this.#current = initial;
+  }
+
+  get current(): Observation {
+    return this.#current;
+  }
+
+  update(change: Partial<Observation>): void {
+    const fields = Object.keys(change) as (keyof Observation)[];
+    if (fields.every((field) => isSame(change[field], this.#current[field]))) return;
+    this.#current = { ...this.#current, ...change };
+    for (const listener of this.#listeners) listener();
+  }
+
+  onChange(listener: () => void): Cancel {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  subscribe(send: (message: FromAgent) => void): Cancel {
+    const publish = (): void => send({ type: 'observation', protocol: PROTOCOL_VERSION, observation: this.#current });
+    const beat = (): void => {
+      send({ type: 'heartbeat' });
+      cancelBeat = this.#clock.after(HEARTBEAT_MS, beat);
+    };
+    let cancelBeat = this.#clock.after(HEARTBEAT_MS, beat);
+    const unsubscribe = this.onChange(publish);
+    publish();
+    return () => {
+      cancelBeat();
+      unsubscribe();
+    };
+  }
+}

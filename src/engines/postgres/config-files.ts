@@ -1,0 +1,90 @@
+import { mkdirSync, renameSync, statfsSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { run } from '../../agent/child.ts';
+import type { DriverContext } from '../../agent/driver.ts';
+import { DEFAULT_DETECTION_SECONDS } from '../../api/replication.ts';
+import { messageOf } from '../../base/logger.ts';
+import type { Parameters, Posture } from './config.ts';
+import { accessPath, configPath, NOBODY, renderAccess, renderConfig, renderParameters } from './config.ts';
+
+/** The server's configuration. It lives in memory, apart from the data, so every change is written at once. */
+export class ConfigFiles {
+  readonly #context: DriverContext;
+  readonly #reload: () => void;
+  readonly #written = new Map<string, string>();
+  #posture: Posture = {
+    acknowledgers: NOBODY,
+    admitsMembers: false,
+    isEager: true,
+    detectionSeconds: DEFAULT_DETECTION_SECONDS,
+  };
+  #live: Parameters = {};
+  #held: Parameters = {};
+  #volumeBytes = 0;
+
+  constructor(context: DriverContext, reload: () => void) {
+    this.#context = context;
+    this.#reload = reload;
+  }
+
+  get posture(): Posture {
+    return this.#posture;
+  }
+
+  /** Startup parameters that are above what was asked for. */
+  get held(): Parameters {
+    return this.#held;
+  }
+
+  change(change: Partial<Posture>): void {
+    this.#posture = { ...this.#posture, ...change };
+    this.#write();
+  }
+
+  hold(parameters: Parameters): void {
+    this.#held = parameters;
+    this.#write();
+  }
+
+  /** PostgreSQL itself judges the values first: it ignores a bad one at a reload, but would not start again with it. */
+  async setLive(parameters: Parameters, signal: AbortSignal): Promise<string | undefined> {
+    const { blocks, bsize } = statfsSync(dirname(this.#context.dataDirectory));
+    this.#volumeBytes = blocks * bsize;
+    const objection = await this.#objectionTo(parameters, signal);
+    if (objection === undefined) this.#live = parameters;
+    this.#write();
+    return objection;
+  }
+
+  async #objectionTo(parameters: Parameters, signal: AbortSignal): Promise<string | undefined> {
+    if (JSON.stringify(parameters) === JSON.stringify(this.#live)) return undefined;
+    const directory = join(this.#context.runDirectory, 'trial');
+    try {
+      mkdirSync(directory, { recursive: true });
+      writeFileSync(join(directory, 'postgresql.conf'), renderParameters(parameters));
+      await run([...this.#context.command, '-C', 'port', '-D', directory], { isLogged: false }, signal);
+      return undefined;
+    } catch (error) {
+      signal.throwIfAborted();
+      return /LOG: +(.*?)(?= \d{4}-\d\d-\d\d |$)/.exec(messageOf(error))?.[1] ?? messageOf(error);
+    }
+  }
+
+  #write(): void {
+    const context = this.#context;
+    const user = { ...this.#live, ...context.startupParameters, ...this.#held };
+    const changes = [
+      this.#replace(accessPath(context), renderAccess(this.#posture)),
+      this.#replace(configPath(context), renderConfig(context, this.#posture, user, this.#volumeBytes)),
+    ];
+    if (changes.includes(true)) this.#reload();
+  }
+
+  #replace(path: string, text: string): boolean {
+    if (this.#written.get(path) === text) return false;
+    writeFileSync(`${path}.new`, text, { mode: 0o600 });
+    renameSync(`${path}.new`, path);
+    this.#written.set(path, text);
+    return true;
+  }
+}

@@ -1,0 +1,120 @@
+import { join } from 'node:path';
+import type { Acknowledgers, DriverContext } from '../../agent/driver.ts';
+import { MAX_REPLICAS } from '../../api/replication.ts';
+import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
+import { SUPERUSER } from './names.ts';
+
+export type Parameters = Record<string, string | number>;
+
+/** What changes with the member's duty. */
+export interface Posture {
+  acknowledgers: Acknowledgers;
+  /** Unset on a leader, and on a sealed member. */
+  upstream?: { connection: string; slot: string };
+  /** Whether other members may connect. Only a leader lets them, once it has none of an older epoch's slots. */
+  admitsMembers: boolean;
+  /** A standby logs every retry, so it retries quickly only just after a change. */
+  isEager: boolean;
+  detectionSeconds: number;
+}
+
+/** A standby waits for a follower that cannot exist, so the wait is already in force when it is promoted. */
+export const NOBODY: Acknowledgers = { names: [], count: 1 };
+
+const MAX_WAL_KEEP_MB = 512;
+
+export const configPath = (context: DriverContext): string => join(context.runDirectory, 'postgresql.conf');
+export const accessPath = (context: DriverContext): string => join(context.runDirectory, 'pg_hba.conf');
+
+export function standbyNames({ names, count }: Acknowledgers): string {
+  if (count === 0) return '';
+  return `ANY ${count} (${names.map((name) => `"${name}"`).join(', ') || 'baton_nobody'})`;
+}
+
+/** What a user's parameters may override. */
+function defaults(volumeBytes: number): Parameters {
+  const volumeMb = volumeBytes / 2 ** 20;
+  return {
+    timezone: 'UTC',
+    log_timezone: 'UTC',
+    default_text_search_config: 'pg_catalog.english',
+    // A dead follower's slot must not fill the leader's disk.
+    max_slot_wal_keep_size: `${Math.ceil(volumeMb / 5)}MB`,
+    // A rewind reads back to the last checkpoint before the fork, which no slot keeps.
+    wal_keep_size: `${Math.min(MAX_WAL_KEEP_MB, Math.ceil(volumeMb / 20))}MB`,
+  };
+}
+
+function fixed(context: DriverContext, posture: Posture): Parameters {
+  const keyring = (file: string): string => join(context.keyringDirectory, file);
+  const { upstream, detectionSeconds } = posture;
+  return {
+    listen_addresses: '*',
+    port: context.port,
+    cluster_name: context.member,
+    unix_socket_directories: context.runDirectory,
+    unix_socket_permissions: '0700',
+    hba_file: accessPath(context),
+    ident_file: '/dev/null',
+    ssl: 'on',
+    ssl_ca_file: keyring(KEYRING_FILE.authority),
+    ssl_cert_file: keyring(KEYRING_FILE.certificate),
+    ssl_key_file: keyring(KEYRING_FILE.key),
+    lc_messages: 'C',
+    // Failing over is quicker than crash recovery.
+    restart_after_crash: 'off',
+    fsync: 'on',
+    full_page_writes: 'on',
+    wal_level: 'replica',
+    hot_standby: 'on',
+    // Turning archiving on needs a restart, and changing the command does not.
+    archive_mode: 'always',
+    archive_command: 'true',
+    // A base backup takes two senders, and a slot is copied before the original is dropped.
+    max_wal_senders: 2 * MAX_REPLICAS + 2,
+    max_replication_slots: 2 * MAX_REPLICAS + 2,
+    synchronous_commit: 'on',
+    synchronous_standby_names: standbyNames(posture.acknowledgers),
+    primary_conninfo: upstream?.connection ?? '',
+    primary_slot_name: upstream?.slot ?? '',
+    recovery_target_timeline: 'latest',
+    wal_receiver_status_interval: '1s',
+    wal_receiver_timeout: `${detectionSeconds}s`,
+    wal_sender_timeout: `${detectionSeconds + 3}s`,
+    wal_retrieve_retry_interval: posture.isEager ? '50ms' : '1s',
+    // A sealed member's position is unknown until it has replayed everything, so no query may hold replay up.
+    ...(!upstream && { max_standby_streaming_delay: 0 }),
+    max_standby_archive_delay: 0,
+  };
+}
+
+function quoted(value: string | number): string {
+  const escapes: Record<string, string> = { '\\': '\\\\', "'": "''", '\n': '\\n', '\r': '\\r', '\0': '' };
+  return `'${String(value).replaceAll(/[\\'\n\r\0]/g, (character) => escapes[character] ?? '')}'`;
+}
+
+export function renderParameters(parameters: Parameters): string {
+  const lines = Object.entries(parameters).map(([name, value]) => {
+    if (!/^[a-z_][a-z0-9_.]*$/i.test(name) || /^include/i.test(name)) {
+      throw new Error(`${JSON.stringify(name)} is not the name of a parameter`);
+    }
+    return `${name} = ${quoted(value)}\n`;
+  });
+  return lines.join('');
+}
+
+/** The last line for a name wins. */
+export function renderConfig(context: DriverContext, posture: Posture, user: Parameters, volumeBytes: number): string {
+  return [defaults(volumeBytes), user, fixed(context, posture)].map(renderParameters).join('');
+}
+
+export function renderAccess({ admitsMembers }: Posture): string {
+  const members = admitsMembers ? 'cert' : 'reject';
+  return [
+    `local all ${SUPERUSER} trust`,
+    `hostssl replication,postgres "${MEMBER_IDENTITY}" all ${members}`,
+    `host all ${SUPERUSER},"${MEMBER_IDENTITY}" all reject`,
+    'host all all all scram-sha-256',
+    '',
+  ].join('\n');
+}

@@ -1,0 +1,282 @@
+import { existsSync } from 'node:fs';
+import { readdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstream } from '../../agent/driver.ts';
+import { EngineExited } from '../../agent/driver.ts';
+import { ConfigFiles } from './config-files.ts';
+import { NOBODY } from './config.ts';
+import { parametersToHold, readControlData } from './control-data.ts';
+import { initialize } from './initialize.ts';
+import { LeaderLink } from './leader-link.ts';
+import { followerSlot } from './names.ts';
+import { setApplicationPassword } from './password.ts';
+import { Server } from './server.ts';
+import type { Session } from './session.ts';
+import { localSession, pingPostmaster } from './session.ts';
+import { keepOnlySlots } from './slots.ts';
+import { keepUp } from './standby-upkeep.ts';
+import type { StandbyView } from './views.ts';
+import { CLOSE_BYTES, isInRecovery, viewLeader, viewStandby } from './views.ts';
+import { endOfRecordAt, filesOfTimelinesBeyond } from './wal.ts';
+
+const STOP_MS = { toFence: 10_000, forGood: 30_000 };
+const DETACH_MS = 3000;
+const REPLAY_STALL_MS = 5000;
+const PROMOTE_MS = 60_000;
+const PREPARE_MS = 5 * 60_000;
+const EAGER_MS = 5000;
+const PING_EVERY_MS = 2000;
+
+export class PostgresDriver implements Driver {
+  readonly #context: DriverContext;
+  readonly #server: Server;
+  readonly #config: ConfigFiles;
+  readonly #session: Session;
+  #onExit: (exit: EngineExited) => void = () => {};
+  /** The most that this run of the server has been allowed to do. */
+  #mode: 'detached' | 'following' | 'leading' = 'detached';
+  #wasLeader = false;
+  #hasFollowed = false;
+  #isUnresponsive = false;
+  #upkeep: AbortController | undefined;
+  #receiverPid: number | undefined;
+  #changedAt = 0;
+  #pingedAt = 0;
+  #needsRestart = false;
+
+  constructor(context: DriverContext) {
+    this.#context = context;
+    this.#server = new Server(context, (exit) => this.#onExit(exit));
+    this.#config = new ConfigFiles(context, () => this.#server.reload());
+    this.#session = localSession(context);
+  }
+
+  onExit(listener: (exit: EngineExited) => void): void {
+    this.#onExit = listener;
+  }
+
+  async hasData(): Promise<boolean> {
+    const { dataDirectory } = this.#context;
+    return existsSync(dataDirectory) && (await readdir(dataDirectory)).length > 0;
+  }
+
+  initialize(signal: AbortSignal): Promise<void> {
+    return initialize(this.#context, signal);
+  }
+
+  async configure({ parameters, detectionSeconds }: Settings, signal: AbortSignal): Promise<string | undefined> {
+    const objection = await this.#config.setLive(parameters, signal);
+    this.#config.change({ detectionSeconds });
+    return objection;
+  }
+
+  async fence(signal: AbortSignal): Promise<void> {
+    this.#upkeep?.abort();
+    if (this.#mode === 'leading' || !this.#server.isRunning) await this.#stop(STOP_MS.toFence);
+    this.#changedAt = performance.now();
+    this.#config.change({ upstream: undefined, admitsMembers: false, acknowledgers: NOBODY, isEager: true });
+    if (this.#mode === 'following' && !(await this.#detaches(signal))) await this.#server.kill();
+    this.#mode = 'detached';
+  }
+
+  async position(signal: AbortSignal): Promise<bigint> {
+    const { dataDirectory } = this.#context;
+    if (!this.#server.isRunning) {
+      const { isShutDown, checkpoint } = await readControlData(dataDirectory, signal);
+      if (isShutDown && !existsSync(this.#standbySignal())) return endOfRecordAt(dataDirectory, checkpoint);
+      await this.#startStandby(signal);
+    }
+    await this.#server.untilItAcceptsConnections(signal);
+    let progress = { replayed: -1n, at: 0 };
+    return this.#server.until(async () => {
+      const view = await this.#viewStandby(signal);
+      if (view.isDetached && view.isStarved && (await this.#hasReplayedAll(view))) return view.replayed;
+      if (view.replayed !== progress.replayed) progress = { replayed: view.replayed, at: performance.now() };
+      if (this.#hasFollowed && performance.now() - progress.at > REPLAY_STALL_MS) await this.#giveUp('replay stalled');
+      return undefined;
+    }, signal);
+  }
+
+  requireAcknowledgers(acknowledgers: Acknowledgers): void {
+    this.#config.change({ acknowledgers });
+  }
+
+  async lead({ epoch, followerVolumes, password }: Term, signal: AbortSignal): Promise<void> {
+    this.#mode = 'leading';
+    this.#wasLeader = true;
+    if (!this.#server.isRunning) await this.#startAsItWas(signal);
+    await this.#server.untilItAcceptsConnections(signal);
+    const slots = followerVolumes.map((volumeId) => followerSlot(epoch, volumeId));
+    await keepOnlySlots(this.#session, slots, signal);
+    this.#config.change({ admitsMembers: true });
+    if (await isInRecovery(this.#session, signal)) await this.#promote(signal);
+    if (Object.keys(this.#config.held).length > 0) {
+      // No standby can go below its leader, so a decrease has to begin here.
+      await this.#stop(STOP_MS.toFence);
+      await this.#startAsItWas(signal);
+      await this.#server.untilItAcceptsConnections(signal);
+    }
+    if (password !== undefined) await setApplicationPassword(this.#session, password, signal);
+  }
+
+  async prepareHandover(signal: AbortSignal): Promise<void> {
+    const session = localSession(this.#context);
+    await session.query({ text: 'checkpoint', timeoutMs: PREPARE_MS }, signal).finally(() => session.close());
+  }
+
+  async forgetBeyond(position: bigint): Promise<void> {
+    const files = await filesOfTimelinesBeyond(this.#context.dataDirectory, position);
+    if (files.length > 0) await this.#stop(STOP_MS.toFence);
+    for (const file of files) await rm(file, { force: true });
+  }
+
+  async follow(upstream: Upstream, signal: AbortSignal): Promise<void> {
+    const leader = new LeaderLink(this.#context, upstream);
+    const connection = leader.connection(this.#context.member, (this.#config.posture.detectionSeconds + 1) * 1000);
+    this.#mode = 'following';
+    this.#changedAt = performance.now();
+    this.#config.change({ upstream: { connection, slot: leader.slot }, isEager: true });
+    if (!this.#server.isRunning) await this.#startStandby(signal);
+    this.#hasFollowed = true;
+    this.#upkeep?.abort();
+    this.#upkeep = new AbortController();
+    void keepUp(this.#context, leader, this.#wasLeader, this.#upkeep.signal);
+    this.#wasLeader = false;
+  }
+
+  confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void> {
+    return new LeaderLink(this.#context, upstream).ask(() => Promise.resolve(), signal);
+  }
+
+  async canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean> {
+    const refusals = this.#server.recentLog.matchAll(/requested WAL segment (\w{24}) has already been removed/g);
+    const segment = [...refusals].at(-1)?.[1];
+    return segment === undefined || new LeaderLink(this.#context, upstream).hasSegment(segment, signal);
+  }
+
+  async rewind(upstream: Upstream, forkPoint: bigint, signal: AbortSignal): Promise<void> {
+    await this.#stop(STOP_MS.forGood);
+    await new LeaderLink(this.#context, upstream).rewind(forkPoint, signal);
+  }
+
+  async copy(upstream: Upstream, signal: AbortSignal): Promise<void> {
+    await this.#stop(0);
+    await new LeaderLink(this.#context, upstream).copy(signal);
+  }
+
+  async probe(signal: AbortSignal): Promise<Probe | undefined> {
+    if (performance.now() - this.#changedAt > EAGER_MS && this.#config.posture.isEager) {
+      this.#config.change({ isEager: false });
+    }
+    if (!this.#server.acceptsConnections) return undefined;
+    try {
+      const probe = await this.#probeRunning(signal);
+      this.#isUnresponsive = false;
+      return probe;
+    } catch (error) {
+      this.#isUnresponsive ||= !signal.aborted;
+      throw error;
+    }
+  }
+
+  stop(): Promise<void> {
+    return this.#stop(STOP_MS.forGood);
+  }
+
+  async #probeRunning(signal: AbortSignal): Promise<Probe> {
+    if (performance.now() - this.#pingedAt > PING_EVERY_MS) {
+      await pingPostmaster(this.#context, signal);
+      if (Object.keys(this.#config.held).length > 0) {
+        this.#needsRestart = JSON.stringify(await this.#parametersToHold(signal)) !== JSON.stringify(this.#config.held);
+      }
+      this.#pingedAt = performance.now();
+    }
+    if (this.#mode === 'leading') {
+      return { ...(await viewLeader(this.#session, this.#config.posture.acknowledgers, signal)), needsRestart: false };
+    }
+    const { receiver, replayed } = await this.#viewStandby(signal);
+    // A receiver that the leader turns away shows as streaming for an instant.
+    const streaming = receiver !== undefined && receiver.pid === this.#receiverPid;
+    this.#receiverPid = receiver?.pid;
+    const caughtUp = streaming && receiver.leadersEnd - replayed <= CLOSE_BYTES;
+    return { role: 'standby', streaming, caughtUp, needsRestart: this.#needsRestart };
+  }
+
+  async #viewStandby(signal: AbortSignal): Promise<StandbyView> {
+    const view = await viewStandby(this.#session, signal);
+    if (view.isPaused) await this.#giveUp("replay paused at a parameter that is below the leader's");
+    return view;
+  }
+
+  /** The last record received may be incomplete. Nobody was told that it was committed. */
+  async #hasReplayedAll({ replayed, received }: StandbyView): Promise<boolean> {
+    if (received === undefined || replayed >= received) return true;
+    return (await endOfRecordAt(this.#context.dataDirectory, replayed)) > received;
+  }
+
+  async #detaches(signal: AbortSignal): Promise<boolean> {
+    if (!this.#server.acceptsConnections || this.#isUnresponsive) return false;
+    const deadline = performance.now() + DETACH_MS;
+    const outcome = async (): Promise<boolean | undefined> => {
+      if ((await viewStandby(this.#session, signal)).isDetached) return true;
+      return performance.now() > deadline ? false : undefined;
+    };
+    const isDetached = await this.#server.until(outcome, signal).catch(() => false);
+    signal.throwIfAborted();
+    return isDetached;
+  }
+
+  async #promote(signal: AbortSignal): Promise<void> {
+    const deadline = performance.now() + PROMOTE_MS;
+    // Its own wait polls only ten times a second.
+    await this.#session.query({ text: 'select pg_promote(wait => false)' }, signal);
+    await this.#server.until(async () => {
+      if (performance.now() > deadline) await this.#giveUp('the promotion stalled');
+      return (await isInRecovery(this.#session, signal)) ? undefined : true;
+    }, signal);
+  }
+
+  async #giveUp(reason: string): Promise<never> {
+    await this.#stop(0);
+    const exit = new EngineExited(`PostgreSQL was stopped: ${reason}`);
+    this.#onExit(exit);
+    throw exit;
+  }
+
+  /** A standby has to be promoted, so that its followers see a new timeline. */
+  async #startAsItWas(signal: AbortSignal): Promise<void> {
+    const { wasStandby } = await readControlData(this.#context.dataDirectory, signal);
+    if (wasStandby || existsSync(this.#standbySignal())) return this.#startStandby(signal);
+    this.#config.hold({});
+    return this.#start();
+  }
+
+  async #startStandby(signal: AbortSignal): Promise<void> {
+    await writeFile(this.#standbySignal(), '');
+    this.#config.hold(await this.#parametersToHold(signal));
+    await this.#start();
+  }
+
+  async #start(): Promise<void> {
+    this.#session.close();
+    this.#hasFollowed = false;
+    this.#isUnresponsive = false;
+    this.#needsRestart = false;
+    await this.#server.start();
+  }
+
+  async #stop(deadlineMs: number): Promise<void> {
+    this.#upkeep?.abort();
+    this.#session.close();
+    await this.#server.stop(this.#isUnresponsive ? 0 : deadlineMs);
+  }
+
+  async #parametersToHold(signal: AbortSignal): Promise<Record<string, string | number>> {
+    const { dataDirectory, startupParameters } = this.#context;
+    return parametersToHold(await readControlData(dataDirectory, signal), startupParameters);
+  }
+
+  #standbySignal(): string {
+    return join(this.#context.dataDirectory, 'standby.signal');
+  }
+}

@@ -1,0 +1,111 @@
+import { readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { run } from '../../agent/child.ts';
+import type { DriverContext, Upstream } from '../../agent/driver.ts';
+import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
+import { COPY_APPLICATION, followerSlot } from './names.ts';
+import { Session } from './session.ts';
+import { parseLsn } from './wal.ts';
+
+const CHECKPOINT_MS = 10 * 60_000;
+
+/** What a follower does with its leader, over mutual TLS. */
+export class LeaderLink {
+  readonly slot: string;
+  readonly #context: DriverContext;
+  readonly #upstream: Upstream;
+
+  constructor(context: DriverContext, upstream: Upstream) {
+    this.slot = followerSlot(upstream.epoch, upstream.volumeId);
+    this.#context = context;
+    this.#upstream = upstream;
+  }
+
+  /** A libpq connection string. It falls back to DNS, which finds a leader whose pod moved while no operator ran. */
+  connection(applicationName: string, deadPeerMs: number): string {
+    const { host, address } = this.#upstream;
+    const settings = {
+      ...(address === undefined ? { host } : { host: `${host},${host}`, hostaddr: `${address},` }),
+      port: this.#context.port,
+      user: MEMBER_IDENTITY,
+      dbname: 'postgres',
+      application_name: applicationName,
+      sslmode: 'verify-full',
+      sslrootcert: this.#keyring(KEYRING_FILE.authority),
+      sslcert: this.#keyring(KEYRING_FILE.certificate),
+      sslkey: this.#keyring(KEYRING_FILE.key),
+      gssencmode: 'disable',
+      connect_timeout: 5,
+      keepalives_idle: 5,
+      keepalives_interval: 1,
+      tcp_user_timeout: deadPeerMs,
+    };
+    const pairs = Object.entries(settings).map(([name, value]) => `${name}='${String(value).replaceAll(/['\\]/g, '\\$&')}'`);
+    return pairs.join(' ');
+  }
+
+  /** Runs queries on the leader, once it has shown by this follower's slot that it leads the right epoch. */
+  async ask<T>(work: (session: Session) => Promise<T>, signal: AbortSignal): Promise<T> {
+    const { host, address } = this.#upstream;
+    const confirmed = (target: string): Promise<Session> => this.#confirmedSession(target, signal);
+    const session = await confirmed(address ?? host).catch((error: unknown) => {
+      if (address === undefined) throw error;
+      return confirmed(host).catch(() => Promise.reject(error));
+    });
+    try {
+      return await work(session);
+    } finally {
+      session.close();
+    }
+  }
+
+  hasSegment(name: string, signal: AbortSignal): Promise<boolean> {
+    const query = { text: 'select from pg_ls_waldir() where name = $1', values: [name] };
+    return this.ask(async (session) => (await session.query(query, signal)).length > 0, signal);
+  }
+
+  async rewind(forkPoint: bigint, signal: AbortSignal): Promise<void> {
+    // Until its first checkpoint, a promoted leader's control file names the old timeline.
+    await this.ask((session) => session.query({ text: 'checkpoint', timeoutMs: CHECKPOINT_MS }, signal), signal);
+    const source = `--source-server=${this.connection(COPY_APPLICATION, 30_000)}`;
+    const command = ['pg_rewind', '-D', this.#context.dataDirectory, source, '--no-ensure-shutdown'];
+    const output = await run(command, { isLogged: true }, signal);
+    // Two epochs can have taken the same timeline, and then pg_rewind sees too little to undo, or nothing.
+    const from = /diverged at WAL location (\S+)[^]*rewinding from/.exec(output)?.[1];
+    if (from === undefined || parseLsn(from) > forkPoint) throw new Error('pg_rewind did not go back to the fork');
+  }
+
+  async copy(signal: AbortSignal): Promise<void> {
+    const { dataDirectory } = this.#context;
+    await rm(dataDirectory, { recursive: true, force: true });
+    const source = ['-d', this.connection(COPY_APPLICATION, 30_000), '--slot', this.slot, '--no-password'];
+    const options = ['--wal-method=stream', '--checkpoint=fast', '--no-manifest', '--progress'];
+    await run(['pg_basebackup', '-D', dataDirectory, ...source, ...options], { isLogged: true }, signal);
+  }
+
+  async #confirmedSession(target: string, signal: AbortSignal): Promise<Session> {
+    const read = (file: string): Buffer => readFileSync(this.#keyring(file));
+    const { host, epoch } = this.#upstream;
+    const session = new Session({
+      host: target,
+      port: this.#context.port,
+      user: MEMBER_IDENTITY,
+      database: 'postgres',
+      ssl: {
+        servername: host,
+        ca: read(KEYRING_FILE.authority),
+        cert: read(KEYRING_FILE.certificate),
+        key: read(KEYRING_FILE.key),
+      },
+    });
+    const text = 'select from pg_replication_slots where slot_name = $1 and not pg_is_in_recovery()';
+    if ((await session.query({ text, values: [this.slot] }, signal)).length > 0) return session;
+    session.close();
+    throw new Error(`${host} does not yet serve this member in epoch ${epoch}`);
+  }
+
+  #keyring(file: string): string {
+    return join(this.#context.keyringDirectory, file);
+  }
+}

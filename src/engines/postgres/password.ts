@@ -1,0 +1,24 @@
+import { createHash, createHmac, pbkdf2Sync, randomBytes } from 'node:crypto';
+import { APPLICATION } from './names.ts';
+import type { Session } from './session.ts';
+
+const ITERATIONS = 4096;
+
+/** PostgreSQL's stored form of a SCRAM-SHA-256 secret (RFC 5803). It is all base64 and digits, so safe in SQL. */
+function verifierOf(password: string, salt: Buffer): string {
+  const salted = pbkdf2Sync(password.normalize('NFKC'), salt, ITERATIONS, 32, 'sha256');
+  const key = (name: string): Buffer => createHmac('sha256', salted).update(name).digest();
+  const storedKey = createHash('sha256').update(key('Client Key')).digest('base64');
+  return `SCRAM-SHA-256$${ITERATIONS}:${salt.toString('base64')}$${storedKey}:${key('Server Key').toString('base64')}`;
+}
+
+/** The server never sees the password itself. */
+export async function setApplicationPassword(session: Session, password: string, signal: AbortSignal): Promise<void> {
+  const current = { text: 'select rolpassword from pg_authid where rolname = $1', values: [APPLICATION] };
+  const [role] = await session.query<{ rolpassword: string | null }>(current, signal);
+  if (!role) return;
+  const salt = /:([^$]+)\$/.exec(role.rolpassword ?? '')?.[1];
+  if (salt !== undefined && verifierOf(password, Buffer.from(salt, 'base64')) === role.rolpassword) return;
+  const text = `alter role ${APPLICATION} password '${verifierOf(password, randomBytes(16))}'`;
+  await session.query({ text, timeoutMs: 10_000 }, signal);
+}

@@ -1,0 +1,36 @@
+import type { DriverContext } from '../../agent/driver.ts';
+import { sleep, systemClock } from '../../base/clock.ts';
+import { messageOf } from '../../base/logger.ts';
+import type { LeaderLink } from './leader-link.ts';
+import { localSession } from './session.ts';
+import { advanceStandbySlot } from './slots.ts';
+
+/** By now every node routes the leader's Service to the new leader. */
+const REROUTED_MS = 2000;
+const ADVANCE_EVERY_MS = 10_000;
+
+const CLOSE_SESSIONS = `select pg_terminate_backend(pid) from pg_stat_activity
+                        where backend_type = 'client backend' and client_addr is not null`;
+
+/** A follower's chores. They are apart from its probes, which must not wait on a leader that may be gone. */
+export async function keepUp(
+  context: DriverContext,
+  leader: LeaderLink,
+  wasLeader: boolean,
+  signal: AbortSignal,
+): Promise<void> {
+  const own = localSession(context);
+  let hasStraySessions = wasLeader;
+  for (await sleep(systemClock, REROUTED_MS, signal); !signal.aborted; await sleep(systemClock, ADVANCE_EVERY_MS, signal)) {
+    try {
+      // Clients that reconnected before the rerouting are stuck on a member that refuses their writes.
+      if (hasStraySessions) await own.query({ text: CLOSE_SESSIONS }, signal);
+      hasStraySessions = false;
+      await leader.ask((session) => advanceStandbySlot(own, session, signal), signal);
+    } catch (error) {
+      context.log.debug({ error: messageOf(error) }, "a follower's upkeep failed");
+    } finally {
+      own.close();
+    }
+  }
+}

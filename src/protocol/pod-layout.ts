@@ -1,0 +1,33 @@
+/** What the operator puts into a member's pod, and the agent finds there. */
+
+export const CONTROL_PORT = 7471;
+export const STATUS_PORT = 7472;
+export const READY_PATH = '/ready';
+
+export const PATH = {
+  data: '/data',
+  /** The agent, its Node and its init, copied from the operator's image. */
+  programs: '/baton',
+  /** In memory, so that a full disk cannot block a change of configuration. */
+  run: '/run/baton',
+  keyring: '/etc/baton/keyring',
+} as const;
+
+export const KEYRING_FILE = { authority: 'ca.crt', certificate: 'tls.crt', key: 'tls.key' } as const;
+
+/** The common names of a set's two certificates. Only the operator's may give orders. */
+export const OPERATOR_IDENTITY = 'baton-operator';
+export const MEMBER_IDENTITY = 'baton-member';
+
+export const ENV = {
+  member: 'BATON_MEMBER',
+  podUid: 'BATON_POD_UID',
+  driver: 'BATON_DRIVER',
+  port: 'BATON_PORT',
+  dataDirectory: 'BATON_DATA_DIRECTORY',
+  startupParameters: 'BATON_STARTUP_PARAMETERS',
+} as const;
+
+/** How long a leader whose pod is being deleted keeps serving while it waits for a handover. */
+export const HANDOVER_ON_EXIT_MS = 20_000;
+export const TERMINATION_GRACE_SECONDS = 60;
