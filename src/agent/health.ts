@@ -36,7 +36,9 @@ export class Health {
     this.#adriftSince = state === 'follower' && !streaming ? (this.#adriftSince ?? now) : undefined;
     if (!probe) {
       const stillCrashed = engine === 'crashed' && state !== 'sealed';
-      return stillCrashed ? {} : { engine: 'stopped', problem: undefined, streaming, ready: ready && state === 'sealed' };
+      return stillCrashed
+        ? {}
+        : { engine: 'stopped', problem: undefined, streaming, ready: ready && state === 'sealed' };
     }
     const up = { engine: 'up', problem: undefined, streaming, needsRestart: probe.needsRestart } as const;
     if (probe.role === 'leader') {

@@ -20,7 +20,8 @@ export interface Transition {
   report: (progress: { activity?: string; fenced?: boolean; seal?: Seal }) => void;
 }
 
-const hasJoined = (volume: Volume, record: LeaderRecord): boolean => volume.state.lineage.at(-1)?.epoch === record.epoch;
+const hasJoined = (volume: Volume, record: LeaderRecord): boolean =>
+  volume.state.lineage.at(-1)?.epoch === record.epoch;
 
 async function fence({ driver, signal, report }: Transition): Promise<void> {
   report({ activity: 'stopping writes' });

@@ -18,7 +18,9 @@ function structural(schema: JsonSchema, path: string): JsonSchema {
   if (properties !== undefined) {
     const fields = Object.entries(properties as Record<string, JsonSchema>);
     if (fields.length > 0) {
-      result.properties = Object.fromEntries(fields.map(([name, field]) => [name, structural(field, `${path}.${name}`)]));
+      result.properties = Object.fromEntries(
+        fields.map(([name, field]) => [name, structural(field, `${path}.${name}`)]),
+      );
     }
     if (additionalProperties !== undefined) result['x-kubernetes-preserve-unknown-fields'] = true;
   } else if (additionalProperties !== undefined) {

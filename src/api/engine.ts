@@ -29,6 +29,7 @@ export type Parameter = z.infer<typeof parameter>;
 export const runtime = z.object({
   driver,
   command: z.array(text(4096)).min(1).max(64).describe("The engine's command, which the agent runs."),
+  env: z.array(z.object({ name: text(253), value: text(4096) })).max(64).optional(),
   port,
   user: z.int32().min(1).describe('The uid and gid that the image runs the engine as.'),
   application: z
@@ -39,13 +40,18 @@ export type Runtime = z.infer<typeof runtime>;
 
 const component = z.object({
   ...runtime.shape,
-  parameters: atMost(1024, z.record(z.string(), parameter)).optional().describe('The parameters that a Cluster may set.'),
+  parameters: atMost(1024, z.record(z.string(), parameter))
+    .optional()
+    .describe('The parameters that a Cluster may set.'),
 });
 export type EngineComponent = z.infer<typeof component>;
 
 const spec = z.object({
   defaultVersion: version.describe('What a Cluster gets when it names no version.'),
-  versions: z.array(z.object({ version, image: text(512).min(1) })).min(1).max(128),
+  versions: z
+    .array(z.object({ version, image: text(512).min(1) }))
+    .min(1)
+    .max(128),
   components: checked(atMost(MAX_COMPONENTS, z.record(z.string(), component)), componentNames, {
     rule: 'size(self) > 0',
     message: 'declare at least one component',

@@ -70,6 +70,7 @@ const status = z.object({
   conditions: conditions.optional(),
   record: leaderRecord.optional().describe('Who leads, and under which rule. It changes only by compare-and-swap.'),
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),
+  hasBeenReady: z.boolean().optional().describe('Whether its creation is over.'),
   replacing: z
     .object({ member: text(63), podUid: text(63) })
     .optional()

@@ -17,6 +17,8 @@ export const ANNOTATION = {
   /** On a claim: where its member keeps the data, and as which user. */
   dataDirectory: 'baton.dev/data-directory',
   user: 'baton.dev/user',
+  /** On a pod or a MemberSet: the generation of its owner that it was made from. */
+  generation: 'baton.dev/generation',
   /** On a claim whose member was scaled away. */
   retired: 'baton.dev/retired',
   /** On a Secret that Baton generated. */

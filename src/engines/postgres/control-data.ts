@@ -20,7 +20,9 @@ export interface ControlData {
 
 export async function readControlData(dataDirectory: string, signal: AbortSignal): Promise<ControlData> {
   const output = await run(['pg_controldata', '-D', dataDirectory], { isLogged: false }, signal);
-  const fields = new Map([...output.matchAll(/^([^:\n]+): +(.*)$/gm)].map(([, name = '', value = '']) => [name, value]));
+  const fields = new Map(
+    [...output.matchAll(/^([^:\n]+): +(.*)$/gm)].map(([, name = '', value = '']) => [name, value]),
+  );
   const state = fields.get('Database cluster state');
   return {
     isShutDown: state === 'shut down',
@@ -37,5 +39,7 @@ export function parametersToHold({ fields }: ControlData, asked: Record<string, 
     needed: Number(fields.get(label)),
     wanted: Number(asked[name] ?? standard),
   }));
-  return Object.fromEntries(needs.filter(({ needed, wanted }) => needed > wanted).map((need) => [need.name, need.needed]));
+  return Object.fromEntries(
+    needs.filter(({ needed, wanted }) => needed > wanted).map((need) => [need.name, need.needed]),
+  );
 }

@@ -1,5 +1,6 @@
 import type { Engine } from '../../api/engine.ts';
 import { API_VERSION } from '../../api/schema.ts';
+import { PATH } from '../../protocol/pod-layout.ts';
 import { catalogue } from './catalogue.ts';
 import { APPLICATION, PORT } from './names.ts';
 
@@ -14,6 +15,8 @@ export const postgresEngine: Engine = {
       postgres: {
         driver: 'postgres',
         command: ['postgres'],
+        // So that `kubectl exec POD -- psql` finds the server.
+        env: [{ name: 'PGHOST', value: PATH.run }],
         port: PORT,
         user: 999,
         application: { type: 'postgresql', scheme: 'postgresql', username: APPLICATION, database: APPLICATION },

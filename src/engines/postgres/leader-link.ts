@@ -41,7 +41,9 @@ export class LeaderLink {
       keepalives_interval: 1,
       tcp_user_timeout: deadPeerMs,
     };
-    const pairs = Object.entries(settings).map(([name, value]) => `${name}='${String(value).replaceAll(/['\\]/g, '\\$&')}'`);
+    const pairs = Object.entries(settings).map(
+      ([name, value]) => `${name}='${String(value).replaceAll(/['\\]/g, '\\$&')}'`,
+    );
     return pairs.join(' ');
   }
 

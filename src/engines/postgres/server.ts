@@ -127,7 +127,9 @@ export class Server {
 /** Without times and pids, so that the same failure reads the same each time. */
 function causeIn(log: string, how: string): string {
   if (how.startsWith('was killed')) return '';
-  const lines = [...log.matchAll(/(?:FATAL|PANIC): +(.*)|LOG: +(.*(?:invalid value|outside the valid|terminated by).*)/g)];
+  const lines = [
+    ...log.matchAll(/(?:FATAL|PANIC): +(.*)|LOG: +(.*(?:invalid value|outside the valid|terminated by).*)/g),
+  ];
   const causes = lines.slice(-2).map(([, fatal, note]) => (fatal ?? note ?? '').replace(/ \(PID \d+\)/, ''));
   return causes.length > 0 ? `: ${[...new Set(causes)].join('; ')}` : '';
 }

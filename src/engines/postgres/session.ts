@@ -26,7 +26,10 @@ async function within<T>(timeoutMs: number, signal: AbortSignal, work: Promise<T
       work.then(resolve, reject);
       abort = () => reject(new Error('cancelled'));
       // After a pause of this process the answer may be waiting unread, so let I/O run first.
-      timer = setTimeout(() => setImmediate(reject, new Error(`PostgreSQL gave no answer in ${timeoutMs} ms`)), timeoutMs);
+      timer = setTimeout(
+        () => setImmediate(reject, new Error(`PostgreSQL gave no answer in ${timeoutMs} ms`)),
+        timeoutMs,
+      );
       if (signal.aborted) abort();
       signal.addEventListener('abort', abort);
     });
@@ -53,7 +56,10 @@ export class Session {
     this.#config = config;
   }
 
-  async query<Row extends pg.QueryResultRow>({ timeoutMs = QUERY_MS, ...query }: Query, signal: AbortSignal): Promise<Row[]> {
+  async query<Row extends pg.QueryResultRow>(
+    { timeoutMs = QUERY_MS, ...query }: Query,
+    signal: AbortSignal,
+  ): Promise<Row[]> {
     const { client, connected } = (this.#open ??= this.#connect());
     try {
       const answer = connected.then(() => client.query<Row>(query));
@@ -101,7 +107,9 @@ const SSL_REQUEST = Buffer.from([0, 0, 0, 8, 4, 210, 22, 47]);
 export async function pingPostmaster({ runDirectory, port }: DriverContext, signal: AbortSignal): Promise<void> {
   const socket = connect(join(runDirectory, `.s.PGSQL.${port}`));
   try {
-    const answered = new Promise((resolve, reject) => socket.on('data', resolve).on('error', reject).write(SSL_REQUEST));
+    const answered = new Promise((resolve, reject) =>
+      socket.on('data', resolve).on('error', reject).write(SSL_REQUEST),
+    );
     await within(QUERY_MS, signal, answered);
   } finally {
     socket.destroy();

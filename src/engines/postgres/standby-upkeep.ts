@@ -21,7 +21,11 @@ export async function keepUp(
 ): Promise<void> {
   const own = localSession(context);
   let hasStraySessions = wasLeader;
-  for (await sleep(systemClock, REROUTED_MS, signal); !signal.aborted; await sleep(systemClock, ADVANCE_EVERY_MS, signal)) {
+  for (
+    await sleep(systemClock, REROUTED_MS, signal);
+    !signal.aborted;
+    await sleep(systemClock, ADVANCE_EVERY_MS, signal)
+  ) {
     try {
       // Clients that reconnected before the rerouting are stuck on a member that refuses their writes.
       if (hasStraySessions) await own.query({ text: CLOSE_SESSIONS }, signal);

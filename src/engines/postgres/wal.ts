@@ -19,7 +19,7 @@ function pastPageHeader(lsn: bigint): bigint {
 /** Where a record of this length ends, as a standby reports it after replaying that record. */
 export function recordEnd(start: bigint, length: number): bigint {
   let lsn = start;
-  for (let remaining = BigInt(length); remaining > 0n; ) {
+  for (let remaining = BigInt(length); remaining > 0n;) {
     lsn = pastPageHeader(lsn);
     const room = PAGE_BYTES - (lsn % PAGE_BYTES);
     const taken = remaining < room ? remaining : room;

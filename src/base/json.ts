@@ -1,0 +1,29 @@
+import { createHash } from 'node:crypto';
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+
+/** Equal once serialised, whatever the order of keys. */
+export function isSameJson(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) return false;
+  for (const key in a) if (!isSameJson(a[key], b[key])) return false;
+  for (const key in b) if (a[key] === undefined && b[key] !== undefined) return false;
+  return true;
+}
+
+/** Whether `actual` says all that `wanted` says. It may say more, as an object does once the API server has defaulted it. */
+export function includesJson(actual: unknown, wanted: unknown): boolean {
+  if (!isObject(actual) || !isObject(wanted)) return wanted === undefined || actual === wanted;
+  if (Array.isArray(wanted) && actual.length !== wanted.length) return false;
+  for (const key in wanted) if (!includesJson(actual[key], wanted[key])) return false;
+  return true;
+}
+
+function withSortedKeys(_: string, value: unknown): unknown {
+  if (!isObject(value) || Array.isArray(value)) return value;
+  return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+}
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value, withSortedKeys)).digest('hex').slice(0, 10);
+}

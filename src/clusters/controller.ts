@@ -1,0 +1,80 @@
+import { LABEL } from '../api/names.ts';
+import type { Clock } from '../base/clock.ts';
+import { isSameJson } from '../base/json.ts';
+import type { Logger } from '../base/logger.ts';
+import type { Applier } from '../control/applier.ts';
+import type { Caches } from '../control/caches.ts';
+import { labelledKey } from '../control/caches.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { keyOf } from '../kube/objects.ts';
+import { WorkQueue } from '../kube/queue.ts';
+import { planCluster } from './plan.ts';
+
+export interface ClusterControllerOptions {
+  caches: Caches;
+  applier: Applier;
+  newPassword: () => string;
+  clock: Clock;
+  log: Logger;
+}
+
+/** Turns each Cluster into MemberSets and a Secret, and their status into its own. It touches no pod. */
+export class ClusterController {
+  readonly #options: ClusterControllerOptions;
+  readonly #queue: WorkQueue;
+  readonly #refusals = new Map<string, string[]>();
+
+  constructor(options: ClusterControllerOptions) {
+    const { caches, clock, log } = options;
+    this.#options = options;
+    const reconcile = (key: string): Promise<undefined> => this.#reconcile(key);
+    this.#queue = new WorkQueue({ name: 'clusters', clock, log, concurrency: 8, maxBackoffMs: 10_000, reconcile });
+
+    caches.clusters.onChange((before, after) => {
+      const cluster = after ?? before;
+      if (cluster) this.#queue.add(keyOf(cluster));
+    });
+    caches.engines.onChange(() => {
+      for (const cluster of caches.clusters.all()) this.#queue.add(keyOf(cluster));
+    });
+    for (const cache of [caches.memberSets, caches.secrets]) {
+      cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
+        for (const object of [before, after]) {
+          const key = object && labelledKey(object, LABEL.cluster);
+          if (key !== undefined) this.#queue.add(key);
+        }
+      });
+    }
+  }
+
+  resume(): void {
+    this.#queue.resume();
+  }
+
+  pause(): void {
+    this.#queue.pause();
+  }
+
+  async #reconcile(key: string): Promise<undefined> {
+    const { caches, applier, newPassword, clock } = this.#options;
+    const cluster = caches.clusters.get(key);
+    const earlierRefusals = this.#refusals.get(key) ?? [];
+    this.#refusals.delete(key);
+    if (!cluster) return;
+    const { namespace } = cluster.metadata;
+    const effects = planCluster({
+      cluster,
+      engines: caches.engines.all(),
+      labelledSets: caches.memberSets.indexed(key),
+      memberSetNamed: (name) => caches.memberSets.get(`${namespace}/${name}`),
+      secretNamed: (name) => caches.secrets.get(`${namespace}/${name}`),
+      refusals: earlierRefusals,
+      newPassword,
+      date: clock.date(),
+    });
+    const { refusals, error } = await applier.apply(cluster, effects);
+    if (refusals.length > 0) this.#refusals.set(key, refusals);
+    if (!isSameJson(earlierRefusals, refusals)) this.#queue.add(key);
+    if (error) throw error;
+  }
+}

@@ -1,0 +1,107 @@
+import type { Cluster, ComponentSpec } from '../api/cluster.ts';
+import type { Parameter, Runtime } from '../api/engine.ts';
+import type { MemberSet, MemberSetSpec } from '../api/member-set.ts';
+import { memberSets } from '../api/member-set.ts';
+import { ANNOTATION, applicationSecretName, LABEL, MANAGER, memberSetName } from '../api/names.ts';
+import { DEFAULT_REPLICAS } from '../api/replication.ts';
+import type { PodSpec } from '../kube/objects.ts';
+import { controllerReference } from '../kube/objects.ts';
+import { textOf } from './parameters.ts';
+
+const DEFAULT_STORAGE = '10Gi';
+
+export interface Component {
+  cluster: Cluster;
+  name: string;
+  image: string;
+  runtime: Runtime;
+  catalogue: Record<string, Parameter>;
+}
+
+export function labelsOf({ cluster, name }: Component): Record<string, string> {
+  return {
+    [LABEL.cluster]: cluster.metadata.name,
+    [LABEL.component]: name,
+    [LABEL.name]: cluster.spec.engine,
+    [LABEL.instance]: cluster.metadata.name,
+    [LABEL.appComponent]: name,
+    [LABEL.managedBy]: MANAGER,
+  };
+}
+
+function defaultSpread(set: string): PodSpec['topologySpreadConstraints'] {
+  const over = { maxSkew: 1, labelSelector: { matchLabels: { [LABEL.memberSet]: set } } };
+  return [
+    { ...over, topologyKey: 'kubernetes.io/hostname', whenUnsatisfiable: 'DoNotSchedule', nodeTaintsPolicy: 'Honor' },
+    { ...over, topologyKey: 'topology.kubernetes.io/zone', whenUnsatisfiable: 'ScheduleAnyway' },
+  ];
+}
+
+/** This is hashed into the revision: any change to what it gives restarts every member of every Cluster. */
+function podSpecOf({ image, runtime }: Component, set: string, { resources, scheduling }: ComponentSpec): PodSpec {
+  const { user, command, env } = runtime;
+  return {
+    topologySpreadConstraints: defaultSpread(set),
+    ...scheduling,
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: user,
+      runAsGroup: user,
+      fsGroup: user,
+      fsGroupChangePolicy: 'OnRootMismatch',
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+    containers: [{ name: 'engine', image, command, env, resources }],
+  };
+}
+
+/** A parameter that is already set stays in its class, so that editing the catalogue restarts nothing. */
+function splitParameters(
+  { catalogue }: Component,
+  given: Record<string, unknown>,
+  current: MemberSetSpec | undefined,
+): Pick<MemberSetSpec, 'parameters' | 'startupParameters'> {
+  const split = { parameters: {} as Record<string, string>, startupParameters: {} as Record<string, string> };
+  for (const [name, value] of Object.entries(given)) {
+    const parameter = catalogue[name] ?? { type: 'string' };
+    const text = textOf(value, parameter);
+    const needsRestart =
+      current?.startupParameters?.[name] === text || (current?.parameters?.[name] !== text && parameter.restart);
+    split[needsRestart ? 'startupParameters' : 'parameters'][name] = text;
+  }
+  return split;
+}
+
+export function renderMemberSet(component: Component, current: MemberSet | undefined): MemberSet {
+  const { cluster, runtime } = component;
+  const spec = cluster.spec.components?.[component.name] ?? {};
+  const name = memberSetName(cluster.metadata.name, component.name);
+  const { size = DEFAULT_STORAGE, storageClassName } = spec.storage ?? {};
+  return {
+    apiVersion: memberSets.apiVersion,
+    kind: memberSets.kind,
+    metadata: {
+      ...current?.metadata,
+      name,
+      namespace: cluster.metadata.namespace,
+      labels: { ...current?.metadata.labels, ...labelsOf(component) },
+      annotations: { ...current?.metadata.annotations, [ANNOTATION.generation]: String(cluster.metadata.generation) },
+      ownerReferences: [controllerReference(cluster)],
+    },
+    spec: {
+      driver: runtime.driver,
+      replicas: spec.replicas ?? DEFAULT_REPLICAS,
+      template: { spec: podSpecOf(component, name, spec) },
+      volumeClaimTemplates: [
+        { metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } },
+      ],
+      port: runtime.port,
+      ...splitParameters(component, spec.parameters ?? {}, current?.spec),
+      restartedAt: cluster.spec.restartedAt,
+      credentials: { secretName: applicationSecretName(name) },
+      durability: spec.durability,
+      failover: spec.failover,
+      update: spec.update,
+    },
+  };
+}

@@ -1,0 +1,103 @@
+import type { Cluster, Pinned } from '../api/cluster.ts';
+import { clusters } from '../api/cluster.ts';
+import type { Engine } from '../api/engine.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import { memberSets } from '../api/member-set.ts';
+import { ANNOTATION, applicationSecretName, LABEL, memberSetName } from '../api/names.ts';
+import { includesJson, isSameJson } from '../base/json.ts';
+import { inTheWay } from '../control/applier.ts';
+import type { Wait } from '../control/conditions.ts';
+import { findingOf } from '../control/conditions.ts';
+import type { Effect } from '../control/effects.ts';
+import { create, warning, writeStatus } from '../control/effects.ts';
+import { fieldOf } from '../control/secrets.ts';
+import { secrets } from '../kube/kinds.ts';
+import type { Secret } from '../kube/objects.ts';
+import { isControlledBy } from '../kube/objects.ts';
+import { renderApplicationSecret } from './application-secret.ts';
+import type { Component } from './member-set.ts';
+import { renderMemberSet } from './member-set.ts';
+import { statusOf } from './status.ts';
+import { judge } from './validation.ts';
+
+export interface ClusterSnapshot {
+  cluster: Cluster;
+  engines: Engine[];
+  /** The MemberSets that carry the Cluster's label, whoever owns them. */
+  labelledSets: MemberSet[];
+  memberSetNamed: (name: string) => MemberSet | undefined;
+  secretNamed: (name: string) => Secret | undefined;
+  /** What the API refused in the last pass. */
+  refusals: string[];
+  newPassword: () => string;
+  date: Date;
+}
+
+interface Step {
+  effects: Effect[];
+  obstacles: string[];
+  isDone: boolean;
+}
+
+const done: Step = { effects: [], obstacles: [], isDone: true };
+const doing = (...effects: Effect[]): Step => ({ effects, obstacles: [], isDone: false });
+const blocked = (obstacle: string): Step => ({ effects: [], obstacles: [obstacle], isDone: false });
+
+function planSecret({ secretNamed, newPassword }: ClusterSnapshot, component: Component, set: string): Step {
+  const actual = secretNamed(applicationSecretName(set));
+  if (actual && actual.metadata.labels?.[LABEL.cluster] !== component.cluster.metadata.name)
+    return blocked(inTheWay(actual));
+  const wanted = renderApplicationSecret(component, fieldOf(actual, 'password') ?? newPassword());
+  if (!actual) return doing(create(secrets, wanted));
+  const patch = { data: wanted.data };
+  return includesJson(actual, patch) ? done : doing({ verb: 'patch', kind: secrets, object: actual, patch });
+}
+
+function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: Component, set: string): Step {
+  const actual = memberSetNamed(set);
+  const wanted = renderMemberSet(component, actual);
+  if (!actual) return doing(create(memberSets, wanted));
+  if (!isControlledBy(actual, cluster)) {
+    const isNamesakes = actual.metadata.ownerReferences?.some(({ name }) => name === cluster.metadata.name);
+    return isNamesakes ? doing() : blocked(inTheWay(actual));
+  }
+  // An operator whose cache lags must not take a MemberSet back to an earlier spec.
+  if (Number(actual.metadata.annotations?.[ANNOTATION.generation]) > (cluster.metadata.generation ?? 0)) return doing();
+  const isRendered = isSameJson(actual.spec, wanted.spec) && isSameJson(actual.metadata.labels, wanted.metadata.labels);
+  return isRendered ? done : doing({ verb: 'replace', kind: memberSets, object: wanted });
+}
+
+function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinned): Step[] {
+  const { cluster } = snapshot;
+  return Object.entries(pinned.components).flatMap(([name, runtime]) => {
+    const catalogue = engine.spec.components[name]?.parameters ?? {};
+    const component = { cluster, name, image: pinned.image, runtime, catalogue };
+    const set = memberSetName(cluster.metadata.name, name);
+    return [planSecret(snapshot, component, set), planMemberSet(snapshot, component, set)];
+  });
+}
+
+/** A spec that is refused changes nothing but status. */
+export function planCluster(snapshot: ClusterSnapshot): Effect[] {
+  const { cluster, engines, labelledSets, refusals, date } = snapshot;
+  const verdict = judge(cluster, engines);
+  const isValid = 'pinned' in verdict;
+  const steps =
+    isValid && !cluster.metadata.deletionTimestamp ? planComponents(snapshot, verdict.engine, verdict.pinned) : [];
+  const obstacles = [...steps.flatMap((step) => step.obstacles), ...refusals];
+
+  let refusal: Wait | undefined;
+  if (!isValid) refusal = { reason: 'InvalidSpec', message: verdict.faults.join(' ') };
+  else if (obstacles.length > 0) refusal = { reason: 'Blocked', message: obstacles.join(' ') };
+  const sets = labelledSets.filter((set) => isControlledBy(set, cluster));
+  const pinned = isValid ? verdict.pinned : cluster.status?.pinned;
+  const status = statusOf(cluster, { sets, pinned, refusal, isRendered: steps.every(({ isDone }) => isDone) }, date);
+
+  const finding = findingOf({ ...cluster, status }, 'UpToDate');
+  const isNews = refusal !== undefined && !isSameJson(findingOf(cluster, 'UpToDate'), finding);
+  const events = isNews && finding ? [warning(finding.reason, finding.message)] : [];
+  return [
+    ...steps.flatMap(({ effects }) => effects),
+    ...(isSameJson(status, cluster.status) ? [] : [writeStatus(clusters, cluster, status, events)]),
+  ];
+}

@@ -1,0 +1,62 @@
+import type { Cluster, ComponentSpec, Pinned } from '../api/cluster.ts';
+import type { Engine, EngineComponent } from '../api/engine.ts';
+import { amountOf } from '../api/quantity.ts';
+import { listOf } from '../base/wording.ts';
+import { parameterFaults } from './parameters.ts';
+import { pin } from './version.ts';
+
+/** The agent alone takes about half of this. */
+const MIN_MEMORY_LIMIT = '128Mi';
+const MIN_STORAGE = '256Mi';
+
+export type Verdict = { engine: Engine; pinned: Pinned } | { faults: string[] };
+
+/** The API server would refuse these only when the pod is created, and by then its predecessor is gone. */
+function resourceFaults(path: string, { resources, storage }: ComponentSpec): string[] {
+  const { requests = {}, limits = {} } = resources ?? {};
+  const faults = (['cpu', 'memory', 'ephemeral-storage'] as const).flatMap((name) => {
+    const [request, limit] = [requests[name], limits[name]];
+    if (request === undefined || limit === undefined || amountOf(request) <= amountOf(limit)) return [];
+    return [
+      `${path}.resources.requests.${name}: ${request} is above the limit. Write at most ${limit}, or raise the limit.`,
+    ];
+  });
+  const tooSmall = (field: string, value: string | number | undefined, minimum: string): string[] =>
+    value !== undefined && amountOf(value) < amountOf(minimum)
+      ? [`${path}.${field}: ${value} is too small to run on. Write at least ${minimum}, with its unit.`]
+      : [];
+  return [
+    ...faults,
+    ...tooSmall('resources.limits.memory', limits.memory, MIN_MEMORY_LIMIT),
+    ...tooSmall('storage.size', storage?.size, MIN_STORAGE),
+  ];
+}
+
+function componentFaults(name: string, spec: ComponentSpec, offered: Record<string, EngineComponent>): string[] {
+  const path = `spec.components.${name}`;
+  const component = Object.hasOwn(offered, name) ? offered[name] : undefined;
+  if (!component) return [`${path}: the Engine has no such component. Write ${listOf(Object.keys(offered), 'or')}.`];
+  return [
+    ...parameterFaults(`${path}.parameters`, spec.parameters ?? {}, component.parameters ?? {}),
+    ...resourceFaults(path, spec),
+  ];
+}
+
+/** What the API server cannot check, because it takes the Engine or the Cluster's past. */
+export function judge(cluster: Cluster, engines: Engine[]): Verdict {
+  const { spec } = cluster;
+  const engine = engines.find(({ metadata }) => metadata.name === spec.engine);
+  if (!engine) {
+    const names = engines.map(({ metadata }) => metadata.name).toSorted();
+    const instead = names.length > 0 ? `, or delete this Cluster and create it with ${listOf(names, 'or')}` : '';
+    return { faults: [`spec.engine: there is no Engine named "${spec.engine}". Install it${instead}.`] };
+  }
+  const pinned = pin(cluster, engine);
+  const faults = [
+    ...(typeof pinned === 'string' ? [pinned] : []),
+    ...Object.entries(spec.components ?? {}).flatMap(([name, component]) =>
+      componentFaults(name, component, engine.spec.components),
+    ),
+  ];
+  return typeof pinned === 'string' || faults.length > 0 ? { faults } : { engine, pinned };
+}

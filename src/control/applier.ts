@@ -1,0 +1,100 @@
+import { LABEL, MANAGER } from '../api/names.ts';
+import { GROUP } from '../api/schema.ts';
+import type { Client } from '../kube/client.ts';
+import type { EventRecorder } from '../kube/events.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { ApiError, isAlreadyExists, isConflict, isNotFound, isTooManyRequests } from '../kube/transport.ts';
+import type { Caches } from './caches.ts';
+import type { Effect } from './effects.ts';
+
+const VERBS: Record<Effect['verb'], string> = {
+  create: 'create',
+  replace: 'update',
+  patch: 'update',
+  writeStatus: 'update the status of',
+  delete: 'delete',
+  evict: 'evict',
+};
+
+export interface Outcome {
+  /** What the API will go on refusing until something changes, for status. */
+  refusals: string[];
+  /** The first failure, if the pass should be tried again. */
+  error: Error | undefined;
+}
+
+export function inTheWay({ kind, metadata }: KubeObject): string {
+  return `${kind} ${metadata.name} already exists and is not Baton's for this object: remove it, or choose another name`;
+}
+
+class Refusal extends Error {}
+
+/** The only code that writes what the controllers plan. */
+export class Applier {
+  readonly #client: Client;
+  readonly #caches: Caches;
+  readonly #recorder: EventRecorder;
+
+  constructor(client: Client, caches: Caches, recorder: EventRecorder) {
+    this.#client = client;
+    this.#caches = caches;
+    this.#recorder = recorder;
+  }
+
+  /** The effects of one plan are independent, so one that fails holds up no other. */
+  async apply(about: KubeObject, effects: Effect[]): Promise<Outcome> {
+    const results = await Promise.allSettled(effects.map((effect) => this.#applyOne(about, effect)));
+    const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason as Error] : []));
+    return {
+      refusals: errors.filter((error) => error instanceof Refusal).map(({ message }) => message),
+      error: errors[0],
+    };
+  }
+
+  async #applyOne(about: KubeObject, effect: Effect): Promise<void> {
+    try {
+      const stored = await this.#write(effect);
+      if (stored) this.#caches.remember(effect.kind, stored);
+      for (const event of effect.events ?? []) this.#recorder.record(about, event);
+    } catch (error) {
+      throw await this.#explain(effect, error);
+    }
+  }
+
+  async #write(effect: Effect): Promise<KubeObject | undefined> {
+    const client = this.#client;
+    const { kind, object } = effect;
+    const { metadata } = object;
+    switch (effect.verb) {
+      case 'create':
+        return client.create(kind, object);
+      case 'replace':
+        return client.replace(kind, object);
+      case 'writeStatus':
+        return client.replaceStatus(kind, object);
+      case 'patch': {
+        const guard = { ...effect.patch.metadata, resourceVersion: metadata.resourceVersion };
+        return client.patch(kind, metadata, { ...effect.patch, metadata: guard });
+      }
+      case 'delete':
+        return client.remove(kind, metadata, { uid: metadata.uid });
+      case 'evict':
+        await client.evict(metadata, { uid: metadata.uid });
+        return undefined;
+    }
+  }
+
+  async #explain({ verb, kind, object }: Effect, error: unknown): Promise<unknown> {
+    if (isConflict(error) || isAlreadyExists(error)) {
+      // Reading it is quicker than waiting for a watch that has just been shown to lag.
+      const current = await this.#client.get(kind, object.metadata);
+      const isWatched = kind.apiVersion.startsWith(GROUP) || current?.metadata.labels?.[LABEL.managedBy] === MANAGER;
+      if (current && !isWatched) return new Refusal(inTheWay(current));
+      if (current) this.#caches.remember(kind, current);
+      return error;
+    }
+    const isPassing = isNotFound(error) || (isTooManyRequests(error) && verb !== 'evict');
+    if (!(error instanceof ApiError) || error.code >= 500 || isPassing) return error;
+    return new Refusal(`Cannot ${VERBS[verb]} ${kind.kind} ${object.metadata.name}: ${error.message}`);
+  }
+}

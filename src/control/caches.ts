@@ -1,0 +1,71 @@
+import type { Cluster } from '../api/cluster.ts';
+import { clusters } from '../api/cluster.ts';
+import type { Engine } from '../api/engine.ts';
+import { engines } from '../api/engine.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import { memberSets } from '../api/member-set.ts';
+import { LABEL, MANAGER } from '../api/names.ts';
+import type { Clock, Random } from '../base/clock.ts';
+import type { Logger } from '../base/logger.ts';
+import { Cache } from '../kube/cache.ts';
+import type { Client } from '../kube/client.ts';
+import type { Kind } from '../kube/kinds.ts';
+import { claims, disruptionBudgets, pods, secrets, services } from '../kube/kinds.ts';
+import type { Claim, DisruptionBudget, KubeObject, Pod, Secret, Service } from '../kube/objects.ts';
+
+/** The key of the object that a label names. */
+export function labelledKey({ metadata }: KubeObject, label: string): string | undefined {
+  const name = metadata.labels?.[label];
+  return name === undefined ? undefined : `${metadata.namespace}/${name}`;
+}
+
+/** Baton never writes a whole pod back, and pods are most of what it would hold. */
+function trimPod(pod: Pod): Pod {
+  return { ...pod, spec: { containers: [], nodeName: pod.spec.nodeName } };
+}
+
+/** Baton's own resources, and those of Kubernetes that carry its label. */
+export class Caches {
+  readonly clusters: Cache<Cluster>;
+  readonly engines: Cache<Engine>;
+  readonly memberSets: Cache<MemberSet>;
+  readonly pods: Cache<Pod>;
+  readonly claims: Cache<Claim>;
+  readonly services: Cache<Service>;
+  readonly secrets: Cache<Secret>;
+  readonly budgets: Cache<DisruptionBudget>;
+  readonly #byKind = new Map<Kind, Cache<KubeObject>>();
+
+  constructor(options: { client: Client; clock: Clock; random: Random; log: Logger }) {
+    const cache = <T extends KubeObject>(
+      kind: Kind<T>,
+      more: Partial<ConstructorParameters<typeof Cache<T>>[0]>,
+    ): Cache<T> => {
+      const made = new Cache<T>({ ...options, kind, ...more });
+      this.#byKind.set(kind, made as unknown as Cache<KubeObject>);
+      return made;
+    };
+    const managed = { labelSelector: `${LABEL.managedBy}=${MANAGER}` };
+    const bySet = { ...managed, indexBy: (object: KubeObject) => labelledKey(object, LABEL.memberSet) };
+    this.clusters = cache(clusters, {});
+    this.engines = cache(engines, {});
+    this.memberSets = cache(memberSets, { indexBy: (set) => labelledKey(set, LABEL.cluster) });
+    this.pods = cache(pods, { ...bySet, project: trimPod });
+    this.claims = cache(claims, bySet);
+    this.services = cache(services, managed);
+    this.secrets = cache(secrets, managed);
+    this.budgets = cache(disruptionBudgets, managed);
+  }
+
+  get synced(): Promise<unknown> {
+    return Promise.all([...this.#byKind.values()].map((cache) => cache.synced));
+  }
+
+  run(signal: AbortSignal): Promise<unknown> {
+    return Promise.all([...this.#byKind.values()].map((cache) => cache.run(signal)));
+  }
+
+  remember(kind: Kind, object: KubeObject): void {
+    this.#byKind.get(kind)?.remember(object);
+  }
+}

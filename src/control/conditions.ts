@@ -1,0 +1,52 @@
+import type { Condition } from '../api/schema.ts';
+import type { KubeObject } from '../kube/objects.ts';
+
+const MAX_MESSAGE_LENGTH = 2048;
+
+/** Why Baton is not done. The message must not change from pass to pass, or it would be written each time. */
+export interface Wait {
+  reason: string;
+  message: string;
+}
+
+export type ConditionType = 'Available' | 'Ready' | 'UpToDate' | 'Degraded';
+
+/** What is wrong under each condition. Nothing means that all is well. */
+export type Findings = Record<ConditionType, Wait | undefined>;
+
+const ALL_WELL: Record<ConditionType, Wait> = {
+  Available: { reason: 'Serving', message: 'The leader accepts writes.' },
+  Ready: { reason: 'Ready', message: 'Every member serves and replicates.' },
+  UpToDate: { reason: 'UpToDate', message: 'Every member runs the spec.' },
+  Degraded: { reason: 'Healthy', message: 'No member is down unplanned.' },
+};
+
+type Conditioned = KubeObject & { status?: { conditions?: Condition[] } };
+
+const statusOf = (type: ConditionType, isWrong: boolean): Condition['status'] =>
+  isWrong === (type === 'Degraded') ? 'True' : 'False';
+
+export function conditionsOf(object: Conditioned, findings: Findings, date: Date): Condition[] {
+  return (Object.keys(ALL_WELL) as ConditionType[]).map((type) => {
+    const status = statusOf(type, findings[type] !== undefined);
+    const { reason, message } = findings[type] ?? ALL_WELL[type];
+    const previous = object.status?.conditions?.find((condition) => condition.type === type);
+    return {
+      type,
+      status,
+      reason,
+      message: message.slice(0, MAX_MESSAGE_LENGTH),
+      observedGeneration: object.metadata.generation ?? 0,
+      lastTransitionTime:
+        previous?.status === status ? previous.lastTransitionTime : date.toISOString().replace(/\.\d+Z$/, 'Z'),
+    };
+  });
+}
+
+/** What an object's status says is wrong under one condition. */
+export function findingOf(object: Conditioned, type: ConditionType): Wait | undefined {
+  const condition = object.status?.conditions?.find((candidate) => candidate.type === type);
+  return condition?.status === statusOf(type, true)
+    ? { reason: condition.reason, message: condition.message }
+    : undefined;
+}

@@ -1,0 +1,172 @@
+import type { MemberSet } from '../api/member-set.ts';
+import { LABEL } from '../api/names.ts';
+import type { Clock, Random } from '../base/clock.ts';
+import { isSameJson } from '../base/json.ts';
+import type { Logger } from '../base/logger.ts';
+import { randomId } from '../base/random.ts';
+import type { Applier } from '../control/applier.ts';
+import type { Caches } from '../control/caches.ts';
+import { labelledKey } from '../control/caches.ts';
+import type { Wait } from '../control/conditions.ts';
+import { create } from '../control/effects.ts';
+import type { TimerStarts } from '../control/timers.ts';
+import { Timers } from '../control/timers.ts';
+import { secrets } from '../kube/kinds.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { keyOf } from '../kube/objects.ts';
+import { WorkQueue } from '../kube/queue.ts';
+import type { IssueKeyring } from './keyring.ts';
+import { newKeyring } from './keyring.ts';
+import { planLeadership } from './leadership/plan.ts';
+import type { Dial } from './link.ts';
+import { Links } from './links.ts';
+import { planMembers } from './plan.ts';
+import type { Snapshot } from './snapshot.ts';
+import { observe } from './snapshot.ts';
+
+export interface MemberSetControllerOptions {
+  caches: Caches;
+  /** Leadership has connections of its own, so that no other work can queue ahead of a failover. */
+  appliers: { leadership: Applier; members: Applier };
+  dial: Dial;
+  issueKeyring: IssueKeyring;
+  agentImage: string;
+  onCutOff: (setKey: string) => void;
+  clock: Clock;
+  random: Random;
+  log: Logger;
+}
+
+/** What one pass leaves for the next. None of it is progress: a new process starts without it. */
+interface Memory {
+  leadershipTimers?: TimerStarts;
+  membersTimers?: TimerStarts;
+  leadership?: Wait;
+  refusals: string[];
+}
+
+type Next = { againInMs?: number } | undefined;
+
+/** Users look for Events on the Cluster that they made. */
+function subjectOf(set: MemberSet): KubeObject {
+  const owner = set.metadata.ownerReferences?.find(({ controller }) => controller);
+  if (!owner) return set;
+  const { apiVersion, kind, name, uid } = owner;
+  return { apiVersion, kind, metadata: { name, uid, namespace: set.metadata.namespace } };
+}
+
+export class MemberSetController {
+  readonly #options: MemberSetControllerOptions;
+  readonly #links: Links;
+  readonly #leadership: WorkQueue;
+  readonly #members: WorkQueue;
+  readonly #memories = new Map<string, Memory>();
+
+  constructor(options: MemberSetControllerOptions) {
+    const { caches, dial, clock, log } = options;
+    this.#options = options;
+    this.#links = new Links({ caches, dial, clock, onChange: (key) => this.#enqueue(key) });
+    const lane = (
+      name: string,
+      maxBackoffMs: number,
+      pass: (snapshot: Snapshot, memory: Memory) => Promise<Next>,
+    ): WorkQueue =>
+      new WorkQueue({
+        name,
+        clock,
+        log,
+        concurrency: 16,
+        maxBackoffMs,
+        reconcile: (key) => this.#reconcile(key, pass),
+      });
+    this.#leadership = lane('leadership', 500, (snapshot, memory) => this.#lead(snapshot, memory));
+    this.#members = lane('members', 10_000, (snapshot, memory) => this.#maintain(snapshot, memory));
+
+    const touch = (key: string | undefined): void => {
+      if (key === undefined) return;
+      this.#links.sync(key);
+      this.#enqueue(key);
+    };
+    caches.memberSets.onChange((before, after) => {
+      const set = after ?? before;
+      if (set && !after) this.#memories.delete(keyOf(set));
+      touch(set && keyOf(set));
+    });
+    for (const cache of [caches.pods, caches.claims, caches.services, caches.secrets, caches.budgets]) {
+      cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
+        const object = after ?? before;
+        touch(object && labelledKey(object, LABEL.memberSet));
+      });
+    }
+  }
+
+  resume(): void {
+    this.#memories.clear();
+    for (const set of this.#options.caches.memberSets.all()) this.#enqueue(keyOf(set));
+    this.#leadership.resume();
+    this.#members.resume();
+  }
+
+  pause(): void {
+    this.#leadership.pause();
+    this.#members.pause();
+  }
+
+  close(): void {
+    this.pause();
+    this.#links.close();
+  }
+
+  #enqueue(key: string): void {
+    this.#leadership.add(key);
+    this.#members.add(key);
+  }
+
+  async #reconcile(key: string, pass: (snapshot: Snapshot, memory: Memory) => Promise<Next>): Promise<Next> {
+    const { caches, clock } = this.#options;
+    const set = caches.memberSets.get(key);
+    // Its pods and Services go by garbage collection, and its claims and Secrets stay, so deletion needs no step.
+    if (!set || set.metadata.deletionTimestamp) return undefined;
+    const memory = this.#memories.get(key) ?? { refusals: [] };
+    this.#memories.set(key, memory);
+    const snapshot = observe(set, caches, (pod) => this.#links.hear(key, pod), clock.date());
+    return pass(snapshot, memory);
+  }
+
+  async #lead(snapshot: Snapshot, memory: Memory): Promise<Next> {
+    const { appliers, onCutOff, clock, random } = this.#options;
+    const key = keyOf(snapshot.set);
+    const timers = new Timers(memory.leadershipTimers, clock.now());
+    const plan = planLeadership(snapshot, timers, snapshot.record?.datasetId ?? randomId(random));
+    memory.leadershipTimers = timers.starts;
+    if (!isSameJson(memory.leadership, plan.wait)) this.#members.add(key);
+    memory.leadership = plan.wait;
+
+    for (const { pod, message } of plan.messages) this.#links.send(key, pod, message);
+    if (plan.isCutOff) onCutOff(key);
+    if (plan.effects.length > 0) {
+      const { error } = await appliers.leadership.apply(subjectOf(snapshot.set), plan.effects);
+      if (error) throw error;
+    }
+    return { againInMs: timers.nextInMs };
+  }
+
+  async #maintain(snapshot: Snapshot, memory: Memory): Promise<Next> {
+    const { appliers, issueKeyring, agentImage, clock } = this.#options;
+    const { set, keyring } = snapshot;
+    const timers = new Timers(memory.membersTimers, clock.now());
+    const effects = planMembers(snapshot, timers, {
+      agentImage,
+      leadership: memory.leadership,
+      refusals: memory.refusals,
+    });
+    memory.membersTimers = timers.starts;
+    if (!keyring) effects.push(create(secrets, await newKeyring(set, issueKeyring)));
+
+    const { refusals, error } = await appliers.members.apply(subjectOf(set), effects);
+    if (!isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
+    memory.refusals = refusals;
+    if (error) throw error;
+    return { againInMs: timers.nextInMs };
+  }
+}

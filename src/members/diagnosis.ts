@@ -1,0 +1,87 @@
+import { inTheWay } from '../control/applier.ts';
+import type { Pod } from '../kube/objects.ts';
+import { currentView, isLeaving, isPodReady, servingLeader } from './facts.ts';
+import type { MemberView, Snapshot } from './snapshot.ts';
+
+export interface Diagnosis {
+  /** A sentence that begins with the member's name. */
+  text: string;
+  /** Whether this is more than a step on the way up. */
+  isTrouble: boolean;
+}
+
+const STARTING = ['ContainerCreating', 'PodInitializing'];
+
+function podTrouble({ status }: Pod): string | undefined {
+  const scheduled = status?.conditions?.find(({ type }) => type === 'PodScheduled');
+  if (scheduled?.status === 'False') return `cannot be scheduled: ${scheduled.message ?? scheduled.reason}`;
+  for (const { name, state, lastState } of [
+    ...(status?.initContainerStatuses ?? []),
+    ...(status?.containerStatuses ?? []),
+  ]) {
+    const ended =
+      state?.terminated ?? (state?.waiting?.reason === 'CrashLoopBackOff' ? lastState?.terminated : undefined);
+    if (ended?.exitCode)
+      return `keeps failing: its container ${name} ended with ${ended.reason}, code ${ended.exitCode}`;
+    const waiting = state?.waiting?.reason;
+    if (waiting === undefined || STARTING.includes(waiting)) continue;
+    return waiting.includes('Image') ? `cannot pull the image of its container ${name}` : `cannot start: ${waiting}`;
+  }
+  return undefined;
+}
+
+type Finding = [text: string, isTrouble: boolean];
+
+function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
+  if (strayPod?.metadata.deletionTimestamp) return ['waits for an earlier pod of that name to end', false];
+  if (strayPod) return [`cannot be created. ${inTheWay(strayPod)}`, true];
+  if (claim?.metadata.deletionTimestamp && !pod) return ['waits for its old claim to be deleted', false];
+  if (!pod) return ['has no pod yet', false];
+  if (pod.metadata.deletionTimestamp) return ['is stopping', false];
+  const trouble = podTrouble(pod);
+  if (trouble !== undefined) return [trouble, true];
+  const isUnreachable = pod.status?.phase === 'Running' && (contact === 'silent' || isPodReady(pod));
+  return isUnreachable ? [`does not answer on node ${pod.spec.nodeName}`, true] : ['is starting', false];
+}
+
+function diagnoseMember(snapshot: Snapshot, member: MemberView): Finding {
+  const { name, observation } = member;
+  const { record } = snapshot;
+  if (!observation) return diagnosePod(member);
+  if (isLeaving(member)) return ['is stopping', false];
+  if (observation.data === 'foreign')
+    return ['has data on its volume that Baton did not make, and leaves it alone', true];
+  if (record && observation.record && observation.record.datasetId !== record.datasetId) {
+    return [`holds another dataset, ${observation.record.datasetId}: delete its claim and pod to rebuild it`, true];
+  }
+  if (record && observation.record && observation.record.epoch > record.epoch) {
+    return ['holds a newer record than this status: delete the MemberSet, and it is made again from the volumes', true];
+  }
+  if (
+    record &&
+    observation.data !== 'empty' &&
+    (record.volumes[name] ?? observation.volumeId) !== observation.volumeId
+  ) {
+    return ['is on a volume that was replaced: delete its claim and pod to rebuild it', true];
+  }
+  if (observation.problem !== undefined) return [`fails: ${observation.problem}`, true];
+  if (observation.engine === 'hung') return ['runs an engine that does not answer', true];
+  if (observation.state === 'changing') return [`is ${observation.activity ?? 'starting'}`, false];
+  if (!currentView(snapshot, member)) return ['is waiting for its order', false];
+  if (observation.state === 'sealed')
+    return [`is sealed, and its data is ${observation.data}`, observation.data !== 'intact'];
+  if (observation.engine !== 'up') return ['is starting its engine', false];
+  const isReplicating = observation.streaming && servingLeader(snapshot)?.observation.followers.includes(name);
+  if (observation.state === 'follower' && !isReplicating) return [`does not replicate from ${record?.leader}`, false];
+  return [observation.ready ? 'is not yet Ready in Kubernetes' : 'is catching up', false];
+}
+
+/** Why a member is not healthy. */
+export function diagnose(snapshot: Snapshot, member: MemberView): Diagnosis {
+  const [text, isTrouble] = diagnoseMember(snapshot, member);
+  return { text: `${member.name} ${text.replace(/\.$/, '')}.`, isTrouble };
+}
+
+export function diagnoseAll(snapshot: Snapshot, members: MemberView[]): string {
+  return members.map((member) => diagnose(snapshot, member).text).join(' ');
+}

@@ -1,0 +1,118 @@
+import { listOf } from '../base/wording.ts';
+import type { Findings, Wait } from '../control/conditions.ts';
+import { findingOf } from '../control/conditions.ts';
+import type { Timers } from '../control/timers.ts';
+import { formsQuorum } from '../protocol/quorum.ts';
+import { diagnose, diagnoseAll } from './diagnosis.ts';
+import {
+  collectsCopies,
+  currentView,
+  isBeingReplaced,
+  isHealthy,
+  memberNamed,
+  namesOf,
+  servingLeader,
+} from './facts.ts';
+import { isNeeded } from './membership.ts';
+import type { RolloutPlan } from './rollout.ts';
+import type { MemberView, Snapshot } from './snapshot.ts';
+
+/** Pods are unschedulable, and evictions refused, for a moment in the ordinary course of things. */
+const TROUBLE_LASTS_MS = 5000;
+
+export interface Progress {
+  leadership: Wait | undefined;
+  rollout: RolloutPlan;
+  /** What the API refuses, or stands in the way. */
+  obstacles: string[];
+}
+
+function unavailability(snapshot: Snapshot, { leadership }: Progress): Wait | undefined {
+  const { record, members } = snapshot;
+  const leader = memberNamed(snapshot, record?.leader);
+  const serving = servingLeader(snapshot);
+  if (!record || !leader) return leadership ?? { reason: 'ChoosingLeader', message: 'A leader is being chosen.' };
+  if (serving && collectsCopies(record, serving)) return undefined;
+  if (serving) {
+    const missing = members.filter(({ name }) => record.members.includes(name) && name !== leader.name);
+    const absent = missing.filter(({ name }) => !serving.observation.followers.includes(name));
+    return {
+      reason: 'NoQuorum',
+      message: `Writes wait for a follower of ${leader.name}. ${diagnoseAll(snapshot, absent)}`,
+    };
+  }
+  // The followers can vouch for a leader that only the operator cannot reach.
+  const streaming = namesOf(members.filter((member) => currentView(snapshot, member)?.streaming));
+  if (!leader.observation && streaming.length > 0 && formsQuorum(record, [leader.name, ...streaming])) return undefined;
+  return leadership ?? { reason: 'LeaderNotServing', message: diagnose(snapshot, leader).text };
+}
+
+function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wait | undefined {
+  const { set, record, members } = snapshot;
+  const rejected = members.find(({ observation }) => observation?.rejectedParameters)?.observation?.rejectedParameters;
+  if (rejected !== undefined) {
+    return { reason: 'ParametersRejected', message: `The engine keeps its previous parameters: ${rejected}.` };
+  }
+  const isHandingOver = ['HandingOver', 'HandoverFailed', 'NoCandidate'].includes(leadership?.reason ?? '');
+  if (rollout.wait) return isHandingOver ? leadership : rollout.wait;
+
+  const leaving = members.filter((member) => !member.isWanted && (member.pod || isNeeded(snapshot, member)));
+  if (leaving.length > 0) {
+    return isHandingOver ? leadership : { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.` };
+  }
+  const unborn = members.filter((member) => member.isWanted && !(record && member.name in record.volumes));
+  if (unborn.length > 0) return { reason: record ? 'Scaling' : 'Creating', message: diagnoseAll(snapshot, unborn) };
+  const behind = members.filter(
+    ({ observation }) => (observation?.generation ?? set.metadata.generation) !== set.metadata.generation,
+  );
+  return behind.length > 0
+    ? { reason: 'Applying', message: `Applying the spec to ${listOf(namesOf(behind))}.` }
+    : undefined;
+}
+
+/** A member that is being restarted, or has never been up, is expected to be down until it is in trouble. */
+function isExpectedDown(snapshot: Snapshot, member: MemberView): boolean {
+  const { set, record } = snapshot;
+  const isJoining = !record?.members.includes(member.name) && findingOf(set, 'UpToDate')?.reason === 'Scaling';
+  return isBeingReplaced(snapshot, member) || isJoining || set.status?.hasBeenReady !== true;
+}
+
+export function findingsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Findings {
+  const { set, record, members } = snapshot;
+  const lasts = (type: 'UpToDate' | 'Degraded', reason: string): boolean =>
+    findingOf(set, type)?.reason === reason || timers.hasLasted(reason, TROUBLE_LASTS_MS);
+
+  const unavailable = unavailability(snapshot, progress);
+  const down = members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const uncounted = members.filter(({ name, isWanted }) => isWanted && !record?.members.includes(name));
+  const unready =
+    down.length > 0
+      ? { reason: 'MembersNotReady', message: diagnoseAll(snapshot, down) }
+      : uncounted.length > 0 || record?.earlier.length
+        ? { reason: 'ChangingRule', message: 'The leader has yet to confirm which members acknowledge writes.' }
+        : undefined;
+
+  let outdated = outdatedness(snapshot, progress);
+  if (progress.obstacles.length > 0 && lasts('UpToDate', 'Blocked')) {
+    outdated = { reason: 'Blocked', message: progress.obstacles.join(' ') };
+  } else if (outdated && progress.rollout.wait?.isTrouble && lasts('UpToDate', 'RolloutBlocked')) {
+    outdated = { reason: 'RolloutBlocked', message: outdated.message };
+  } else if (outdated?.reason === 'Applying' || !outdated) {
+    const joining = findingOf(set, 'UpToDate')?.reason === 'Scaling' && uncounted.length > 0;
+    if (joining) outdated = { reason: 'Scaling', message: unready?.message ?? '' };
+  }
+
+  const isUnplanned = down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot);
+  const isTroubled = down.some((member) => diagnose(snapshot, member).isTrouble);
+  const isDegraded = unready !== undefined && (isUnplanned || (isTroubled && lasts('Degraded', 'MembersDown')));
+  return {
+    Available: unavailable,
+    Ready: unavailable ?? unready,
+    UpToDate: outdated,
+    Degraded: isDegraded ? { reason: 'MembersDown', message: (unavailable ?? unready).message } : undefined,
+  };
+}
+
+function isPlannedChange({ record, set }: Snapshot): boolean {
+  return record?.change.kind === 'Handover' && set.status?.servedEpoch !== record.epoch;
+}

@@ -1,0 +1,151 @@
+/**
+ * Chooses the leader of an epoch from the members that have sealed it. Either of two things makes a choice safe:
+ *
+ * - The last leader is sealed with its data intact. It holds every acknowledged write, and can add none.
+ * - The sealed members meet every quorum. One of them holds each copied write, and the last leader cannot collect
+ *   its copies. With one copy that takes time, since the leader writes on until its lease ends.
+ */
+import type { Change } from '../../api/record.ts';
+import type { Timers } from '../../control/timers.ts';
+import { compareSeals, continuedIn } from '../../protocol/lineage.ts';
+import type { Seal } from '../../protocol/messages.ts';
+import { isAsynchronous, WRITE_LEASE_MS } from '../../protocol/quorum.ts';
+import { diagnoseAll } from '../diagnosis.ts';
+import {
+  bindingRules,
+  completeTheCount,
+  currentView,
+  isBeingReplaced,
+  isCounted,
+  isLeaving,
+  isOutdated,
+  memberNamed,
+  namesOf,
+  preferring,
+} from '../facts.ts';
+import type { MemberView } from '../snapshot.ts';
+import type { Decision, Recorded } from './decision.ts';
+import { amended, waiting } from './decision.ts';
+
+/** Longer than a driver takes to stop a leader by force. */
+const LEADER_SEALS_MS = 15_000;
+const CANDIDATE_SEALS_MS = 3000;
+/** How long a choice that is already safe waits for a better one. */
+const GRACE_MS = 3000;
+/** For a reply that was on its way, and for the leader's engine to take up the new setting. */
+const LEASE_MARGIN_MS = 2000;
+
+type Sealed = MemberView & { seal: Seal };
+
+function sealedMembers(snapshot: Recorded): Sealed[] {
+  return snapshot.members.flatMap((member) => {
+    const observation = currentView(snapshot, member);
+    return observation?.seal && observation.data === 'intact' ? [{ ...member, seal: observation.seal }] : [];
+  });
+}
+
+/** In a handover the followers stay attached until the leader has sent them its last entry. */
+export function isSealingLeaderFirst(snapshot: Recorded, timers: Timers): boolean {
+  const { leader, change, epoch } = snapshot.record;
+  const from = memberNamed(snapshot, change.from);
+  if (leader !== undefined || change.kind !== 'Handover' || !from?.observation) return false;
+  return !currentView(snapshot, from)?.fenced && !timers.hasLasted(`leader-seals/${epoch}`, LEADER_SEALS_MS);
+}
+
+export function planElection(snapshot: Recorded, timers: Timers): Decision {
+  const { change, epoch } = snapshot.record;
+  const sealed = sealedMembers(snapshot);
+  if (change.kind !== 'Handover') return chooseFrom(snapshot, sealed, change, timers);
+
+  const { from, to } = change;
+  const handingOver = waiting('HandingOver', `${from} is handing over to ${to}: ${change.detail}.`);
+  if (isSealingLeaderFirst(snapshot, timers)) return handingOver;
+  const leader = sealed.find(({ name }) => name === from);
+  const candidate = sealed.find(({ name }) => name === to);
+  if (leader && candidate && compareSeals(candidate.seal, leader.seal) >= 0) return elect(snapshot, candidate, change);
+  if (!(leader && candidate) && !timers.hasLasted(`candidate-seals/${epoch}`, CANDIDATE_SEALS_MS)) return handingOver;
+
+  const detail = leader
+    ? `${to} did not reach the end of ${from}'s log in time`
+    : `${from} did not report its last write`;
+  return chooseFrom(snapshot, sealed, { ...change, kind: 'FailedHandover', detail, to: from, avoid: to }, timers);
+}
+
+function chooseFrom(snapshot: Recorded, sealed: Sealed[], change: Change, timers: Timers): Decision {
+  const { record } = snapshot;
+  const others = sealed.filter(({ name }) => name !== change.from);
+  const othersSuffice = completeTheCount(record, namesOf(others));
+  const canLoseWrites = bindingRules(record).some(isAsynchronous);
+  const isGraceOver = timers.hasLasted(`grace/${record.epoch}`, GRACE_MS);
+  // A failed leader's log is the longest, but choosing it again would cure nothing. With one copy it would save writes.
+  const shunsLast =
+    change.from !== change.to && change.kind !== 'Bootstrap' && (!canLoseWrites || change.cause === 'LeaderIsolated');
+
+  if (others.length < sealed.length && !(shunsLast && othersSuffice)) {
+    const isCountIn = !shunsLast && completeTheCount(record, namesOf(sealed));
+    if (isCountIn || isGraceOver || hasEveryoneAnswered(snapshot))
+      return elect(snapshot, best(snapshot, sealed, change), change);
+  }
+  if (!othersSuffice) return waitingForSeals(snapshot, sealed);
+  if (!canLoseWrites) return elect(snapshot, best(snapshot, others, change), change);
+  return (
+    waitingForLastLeader(snapshot, change, !shunsLast && !isGraceOver, timers) ??
+    elect(snapshot, best(snapshot, others, change), { ...change, lossy: true })
+  );
+}
+
+function hasEveryoneAnswered(snapshot: Recorded): boolean {
+  const voters = snapshot.members.filter(({ name }) => isCounted(snapshot.record, name));
+  return voters.every((member) => currentView(snapshot, member)?.state === 'sealed');
+}
+
+/** With one copy, only the last leader is sure to hold everything, and only time fences it if it cannot be reached. */
+function waitingForLastLeader(
+  snapshot: Recorded,
+  change: Change,
+  isPatient: boolean,
+  timers: Timers,
+): Decision | undefined {
+  const last = memberNamed(snapshot, change.from);
+  const observation = last && currentView(snapshot, last);
+  const isComing = last?.observation?.data === 'intact' && last.observation.problem === undefined;
+  const isPlanned = change.kind !== 'Failover';
+  if ((isComing && isPatient) || (isPlanned && (isComing || !snapshot.policy.failsOver))) {
+    return waiting(
+      'WaitingForSeals',
+      `Only ${change.from} may hold the last writes. ${diagnoseAll(snapshot, last ? [last] : [])}`,
+    );
+  }
+  const isFenced = observation?.fenced === true && observation.data === 'intact';
+  if (isFenced || timers.hasLasted(`lease-ends/${snapshot.record.epoch}`, WRITE_LEASE_MS + LEASE_MARGIN_MS))
+    return undefined;
+  return waiting('Fencing', `${change.from} cannot be reached, and may acknowledge writes until its lease ends.`);
+}
+
+function waitingForSeals(snapshot: Recorded, sealed: Sealed[]): Decision {
+  const { record } = snapshot;
+  const isNew = record.change.kind === 'Bootstrap';
+  const matters = (name: string): boolean => name === record.change.from || (!isNew && isCounted(record, name));
+  const missing = snapshot.members.filter(({ name }) => matters(name) && !namesOf(sealed).includes(name));
+  const awaited = diagnoseAll(snapshot, missing);
+  if (isNew) return waiting('Initializing', awaited);
+  return waiting(
+    'WaitingForSeals',
+    `No leader is chosen until one is sure to hold every acknowledged write. ${awaited}`,
+  );
+}
+
+function best(snapshot: Recorded, sealed: Sealed[], change: Change): Sealed {
+  const byFitness = preferring<Sealed>(
+    (member) => !isLeaving(member),
+    ({ name }) => name === change.to,
+    ({ name }) => name !== change.avoid,
+    (member) => member.isWanted && !isBeingReplaced(snapshot, member),
+    (member) => !isOutdated(snapshot, member),
+  );
+  return sealed.reduce((a, b) => ((compareSeals(b.seal, a.seal) || byFitness(a, b)) > 0 ? b : a));
+}
+
+function elect({ record }: Recorded, { name, seal }: Sealed, change: Change): Decision {
+  return amended(record, { leader: name, lineage: continuedIn(record.epoch, seal), change });
+}

@@ -1,0 +1,54 @@
+import type { Timers } from '../../control/timers.ts';
+import { diagnoseAll } from '../diagnosis.ts';
+import { completeTheCount, currentView, isCounted, namesOf, recordedView } from '../facts.ts';
+import type { MemberView } from '../snapshot.ts';
+import type { Decision, Recorded } from './decision.ts';
+import { ageOfLastChange, bumped, waiting } from './decision.ts';
+import type { Suspicion } from './suspicion.ts';
+import { suspect } from './suspicion.ts';
+
+/** A leader that lasts this much beyond the back-off ends a streak of failovers. */
+const STABLE_MS = 20_000;
+
+/** The first two are immediate. After that, something is probably killing every leader. */
+const backOffMs = (streak: number): number => (streak <= 2 ? 0 : Math.min(60_000, 5000 * 2 ** (streak - 3)));
+
+export function planFailover(snapshot: Recorded, leader: MemberView, timers: Timers): Decision | undefined {
+  const { record } = snapshot;
+  const seal = currentView(snapshot, leader)?.seal;
+  if (seal && seal.position !== record.lineage.at(-1)?.start) {
+    const detail = `the log of ${leader.name} no longer ends where it did when it was chosen`;
+    return bumped(snapshot, { kind: 'Failover', cause: 'PositionChanged', detail, from: leader.name, streak: 1 });
+  }
+  const suspicion = suspect(snapshot, leader, timers);
+  return suspicion && replace(snapshot, leader, suspicion, timers);
+}
+
+function replace(snapshot: Recorded, leader: MemberView, { cause, detail }: Suspicion, timers: Timers): Decision {
+  const { record, policy, set } = snapshot;
+  const { change } = record;
+  const others = snapshot.members.filter((member) => member !== leader && isCounted(record, member.name));
+  const fit = others.filter((member) => recordedView(snapshot, member)?.data === 'intact');
+  const what = `The leader has failed: ${detail}`;
+
+  // Sealing a leader that cannot be replaced would only stop it from coming back by itself.
+  if (!completeTheCount(record, namesOf(fit))) {
+    const awaited = diagnoseAll(snapshot, [leader, ...others.filter((member) => !fit.includes(member))]);
+    return waiting('FailoverUnsafe', `${what}. No other member is sure to hold every acknowledged write. ${awaited}`);
+  }
+  if (change.kind === 'Handover' && set.status?.servedEpoch !== record.epoch && cause === 'LeaderUnresponsive') {
+    const stalled = { detail: `${leader.name} did not take over in time`, from: leader.name, avoid: leader.name };
+    return bumped(snapshot, { ...change, kind: 'FailedHandover', ...stalled, to: change.from });
+  }
+  if (!policy.failsOver) {
+    return waiting('FailoverIsManual', `${what}. Baton waits for it to return, because failover.mode is Manual.`);
+  }
+  const ageMs = ageOfLastChange(snapshot);
+  const continuesStreak = change.kind === 'Failover' && ageMs < backOffMs(change.streak + 1) + STABLE_MS;
+  const streak = continuesStreak ? change.streak + 1 : 1;
+  if (!timers.isOver(backOffMs(streak) - ageMs)) {
+    const when = `${backOffMs(streak) / 1000} s after the last`;
+    return waiting('FailoverBackOff', `${what}. After ${change.streak} failovers in a row, the next comes ${when}.`);
+  }
+  return bumped(snapshot, { kind: 'Failover', cause, detail, from: leader.name, streak });
+}

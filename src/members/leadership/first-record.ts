@@ -1,0 +1,80 @@
+import { ANNOTATION } from '../../api/names.ts';
+import type { LeaderRecord } from '../../api/record.ts';
+import { RECORD_FORMAT } from '../../api/record.ts';
+import { listOf } from '../../base/wording.ts';
+import { compareRecords, ORIGIN } from '../../protocol/lineage.ts';
+import { majorityOf } from '../../protocol/quorum.ts';
+import { diagnoseAll } from '../diagnosis.ts';
+import { namesOf } from '../facts.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
+import type { Decision } from './decision.ts';
+import { waiting } from './decision.ts';
+
+export function mayHoldData({ claim, isWanted }: MemberView): boolean {
+  const isRetired = !isWanted && claim?.metadata.annotations?.[ANNOTATION.retired] !== undefined;
+  return claim?.spec.volumeName !== undefined && !isRetired;
+}
+
+/** With no record in status, the volumes decide. A dataset is initialised only when every one of them is empty. */
+export function planFirstRecord(snapshot: Snapshot, newDatasetId: string): Decision {
+  const { members } = snapshot;
+  const heard = members.filter(({ observation }) => observation);
+  const unknown = members.filter((member) =>
+    member.observation ? member.observation.data === 'foreign' : mayHoldData(member),
+  );
+  if (unknown.length > 0 || heard.length === 0) {
+    const awaited = diagnoseAll(snapshot, unknown.length > 0 ? unknown : members.filter(({ isWanted }) => isWanted));
+    return waiting('ReadingVolumes', `Baton reads every volume before it starts a dataset. ${awaited}`);
+  }
+  const records = heard.flatMap(({ observation }) => observation?.record ?? []).toSorted(compareRecords);
+  if (new Set(records.map(({ datasetId }) => datasetId)).size > 1) {
+    const holders = heard.flatMap(({ name, observation }) =>
+      observation?.record ? [`${name} holds ${observation.record.datasetId}`] : [],
+    );
+    return waiting(
+      'MixedDatasets',
+      `The volumes hold different datasets: ${listOf(holders)}. Delete the wrong claims.`,
+    );
+  }
+  const latest = records.at(-1);
+  return { record: latest ? adopted(snapshot, latest) : founded(snapshot, heard, newDatasetId) };
+}
+
+function adopted({ date }: Snapshot, found: LeaderRecord): LeaderRecord {
+  const at = date.toISOString();
+  const isUnborn = found.change.kind === 'Bootstrap' && found.leader === undefined;
+  const from = found.leader ?? found.change.from;
+  const detail = 'the members started again from their volumes';
+  return {
+    ...found,
+    // The lost status may have been one epoch ahead of every member.
+    epoch: found.epoch + 2,
+    serial: found.serial + 1,
+    leader: undefined,
+    change: isUnborn ? found.change : { kind: 'ColdStart', cause: 'ColdStart', detail, from, to: from, at, streak: 1 },
+  };
+}
+
+function founded({ members, policy, date }: Snapshot, heard: MemberView[], datasetId: string): LeaderRecord {
+  const [from = ''] = namesOf(heard);
+  const counted = policy.durability === 'Required' ? namesOf(members.filter(({ isWanted }) => isWanted)) : [from];
+  return {
+    format: RECORD_FORMAT,
+    datasetId,
+    epoch: 1,
+    serial: 1,
+    members: counted,
+    copies: majorityOf(counted.length),
+    earlier: [],
+    volumes: Object.fromEntries(heard.map(({ name, observation }) => [name, observation?.volumeId ?? ''])),
+    lineage: ORIGIN,
+    change: {
+      kind: 'Bootstrap',
+      cause: 'Bootstrap',
+      detail: 'the dataset is new',
+      from,
+      at: date.toISOString(),
+      streak: 1,
+    },
+  };
+}

@@ -1,0 +1,86 @@
+import { LABEL } from '../../api/names.ts';
+import type { Timers } from '../../control/timers.ts';
+import { formsQuorum } from '../../protocol/quorum.ts';
+import { diagnoseAll } from '../diagnosis.ts';
+import type { ServingLeader } from '../facts.ts';
+import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
+import { nextToReplace } from '../rollout.ts';
+import type { MemberView } from '../snapshot.ts';
+import type { Decision, Recorded } from './decision.ts';
+import { ageOfLastChange, bumped, waiting } from './decision.ts';
+
+/** kube-proxy applies a change of endpoints no sooner than a second after the last. */
+const ROUTING_SETTLES_MS = 1100;
+/** A pod that is being deleted cannot wait for a long checkpoint. */
+const HURRIED_PREPARATION_MS = 8000;
+
+const backOffMs = (streak: number): number => Math.min(600_000, 15_000 * 2 ** (streak - 1));
+
+function motiveOf(snapshot: Recorded, leader: ServingLeader): { cause: string; detail: string } | undefined {
+  if (isLeaving(leader)) return { cause: 'PodDeleted', detail: `the pod of ${leader.name} is being deleted` };
+  if (!leader.isWanted) return { cause: 'ScaleIn', detail: `${leader.name} is being removed` };
+  if (snapshot.policy.replicas === 1 || snapshot.set.status?.replacing) return undefined;
+  return nextToReplace(snapshot) === leader ? { cause: 'Rollout', detail: `${leader.name} has to restart` } : undefined;
+}
+
+function candidateFor(snapshot: Recorded, leader: ServingLeader): MemberView | undefined {
+  const { record } = snapshot;
+  const healthy = snapshot.members.filter((member) => member !== leader && isHealthy(snapshot, member));
+  // The successor has to collect its copies, and can count on the old leader only if that one is not down for good.
+  if (!formsQuorum(record, [leader.name, ...namesOf(healthy)])) return undefined;
+  const byFitness = preferring<MemberView>(
+    ({ isWanted }) => isWanted,
+    (member) => !isOutdated(snapshot, member),
+    ({ name }) => name !== record.change.avoid,
+  );
+  return healthy
+    .filter(({ name }) => record.members.includes(name) && leader.observation.closeFollowers.includes(name))
+    .filter((member) => isLeaving(leader) || (member.isWanted && !isBeingReplaced(snapshot, member)))
+    .toSorted(byFitness)[0];
+}
+
+function endpointsOf({ members }: Recorded): string {
+  const states = members.map(({ pod }) => [
+    pod?.metadata.uid,
+    pod?.metadata.deletionTimestamp,
+    pod?.metadata.labels?.[LABEL.role],
+    pod?.status?.podIP,
+    isPodReady(pod),
+  ]);
+  return states.join();
+}
+
+export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: Timers): Decision | undefined {
+  const motive = motiveOf(snapshot, leader);
+  if (!motive) return undefined;
+  const { change } = snapshot.record;
+  const failures = change.kind === 'FailedHandover' ? change.streak : 0;
+  if (failures > 0 && !isLeaving(leader) && !timers.isOver(backOffMs(failures) - ageOfLastChange(snapshot))) {
+    const retry = `The next try comes ${backOffMs(failures) / 1000} s after it.`;
+    return waiting(
+      'HandoverFailed',
+      `${leader.name} stays leader, because a handover failed: ${change.detail}. ${retry}`,
+    );
+  }
+  const candidate = candidateFor(snapshot, leader);
+  if (!candidate) {
+    const down = snapshot.members.filter(
+      (member) => member !== leader && member.isWanted && !isHealthy(snapshot, member),
+    );
+    const why = diagnoseAll(snapshot, down) || 'The followers are too far behind.';
+    return waiting('NoCandidate', `${leader.name} stays leader until another member can take over. ${why}`);
+  }
+  const isHurried = isLeaving(leader) && timers.hasLasted('preparing', HURRIED_PREPARATION_MS);
+  const hasSettled = timers.hasLasted(`endpoints/${endpointsOf(snapshot)}`, ROUTING_SETTLES_MS);
+  if (isHurried || (hasSettled && leader.observation.prepared)) {
+    return bumped(snapshot, {
+      kind: 'Handover',
+      ...motive,
+      from: leader.name,
+      to: candidate.name,
+      streak: failures + 1,
+    });
+  }
+  const preparing = waiting('HandingOver', `${leader.name} is handing over to ${candidate.name}: ${motive.detail}.`);
+  return leader.observation.prepared ? preparing : { ...preparing, prepare: leader.name };
+}

@@ -1,0 +1,29 @@
+import { memberHost } from '../../api/names.ts';
+import { fieldOf } from '../../control/secrets.ts';
+import { compareRecords } from '../../protocol/lineage.ts';
+import type { Order } from '../../protocol/messages.ts';
+import { memberNamed, recordedView } from '../facts.ts';
+import type { MemberView } from '../snapshot.ts';
+import type { Recorded } from './decision.ts';
+
+/** The order that a member lacks, if any. It only ever carries a record that the API has stored. */
+export function missingOrder(snapshot: Recorded, member: MemberView): Order | undefined {
+  const { set, record, policy, credentials } = snapshot;
+  const { name, namespace = '', generation = 0 } = set.metadata;
+  const observation = recordedView(snapshot, member);
+  const stored = observation?.record;
+  if (!observation || (stored && compareRecords(record, stored) < 0)) return undefined;
+
+  const address = memberNamed(snapshot, record.leader)?.pod?.status?.podIP;
+  const id = [record.epoch, record.serial, generation, address, credentials?.metadata.resourceVersion].join('/');
+  if (observation.orderId === id) return undefined;
+  return {
+    id,
+    record,
+    upstream: record.leader === undefined ? undefined : { host: memberHost(record.leader, name, namespace), address },
+    generation,
+    parameters: set.spec.parameters ?? {},
+    detectionSeconds: policy.detectionMs / 1000,
+    password: member.name === record.leader ? fieldOf(credentials, 'password') : undefined,
+  };
+}

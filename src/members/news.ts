@@ -1,0 +1,63 @@
+/** Events are derived from the change of status that they report, so each is raised once, by whoever wrote that status. */
+import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
+import type { LeaderRecord } from '../api/record.ts';
+import { findingOf } from '../control/conditions.ts';
+import { normal, warning } from '../control/effects.ts';
+import type { Occurrence } from '../kube/events.ts';
+import { describeDifference } from './revision.ts';
+
+const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected'];
+const OUTAGES = [
+  'FailoverUnsafe',
+  'FailoverIsManual',
+  'FailoverBackOff',
+  'WaitingForSeals',
+  'MixedDatasets',
+  'NewerFormat',
+];
+
+function leaderNews({ leader, epoch, change }: LeaderRecord): Occurrence {
+  const instead = leader === change.from ? '' : ` in place of ${change.from}`;
+  const message = `${leader} leads epoch ${epoch}${instead}: ${change.detail}.`;
+  const loss = change.lossy ? ` Writes that ${change.from} had not yet replicated are lost.` : '';
+  if (change.kind === 'Failover' || change.lossy) return warning('Failover', message + loss);
+  if (change.kind === 'FailedHandover') return warning('HandoverFailed', message);
+  return normal(change.kind === 'Handover' ? 'Switchover' : 'LeaderElected', message);
+}
+
+function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetStatus): Occurrence[] {
+  const news: Occurrence[] = [];
+  const { updateRevision, replacing } = after;
+  const isRolling = after.members?.some(({ revision }) => revision !== undefined && revision !== updateRevision);
+  if (before.updateRevision !== undefined && before.updateRevision !== updateRevision && isRolling) {
+    const cause = before.proven ? describeDifference(before.proven.inputs, set.spec) : 'the spec changed';
+    news.push(normal('RolloutStarted', `Rolling out revision ${updateRevision}: ${cause}.`));
+  }
+  if (replacing && replacing.podUid !== before.replacing?.podUid) {
+    news.push(normal('RestartingMember', `Restarting ${replacing.member}.`));
+  }
+  if (before.currentRevision !== undefined && before.currentRevision !== after.currentRevision) {
+    news.push(normal('RolloutFinished', `Every member runs revision ${updateRevision}.`));
+  }
+  return news;
+}
+
+export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
+  const before = set.status ?? {};
+  const fresh = (type: 'Available' | 'UpToDate' | 'Degraded', reasons: string[]): Occurrence[] => {
+    const finding = findingOf({ ...set, status: after }, type);
+    const isNew = finding && reasons.includes(finding.reason) && findingOf(set, type)?.reason !== finding.reason;
+    return isNew ? [warning(finding.reason, finding.message)] : [];
+  };
+  const leaders = after.record && after.servedEpoch !== before.servedEpoch ? [leaderNews(after.record)] : [];
+  const failures = [...fresh('Available', OUTAGES), ...fresh('UpToDate', STUCK)];
+  const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
+  const hasRecovered = findingOf(set, 'Degraded') && !findingOf({ ...set, status: after }, 'Ready');
+  return [
+    ...leaders,
+    ...rolloutNews(set, before, after),
+    ...failures,
+    ...(isExplained ? [] : fresh('Degraded', ['MembersDown'])),
+    ...(hasRecovered ? [normal('Recovered', 'Every member serves and replicates again.')] : []),
+  ];
+}

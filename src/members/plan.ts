@@ -1,0 +1,65 @@
+import { memberSets } from '../api/member-set.ts';
+import { ANNOTATION } from '../api/names.ts';
+import { isSameJson } from '../base/json.ts';
+import type { Wait } from '../control/conditions.ts';
+import type { Effect } from '../control/effects.ts';
+import { writeStatus } from '../control/effects.ts';
+import type { Timers } from '../control/timers.ts';
+import { currentView, isPodReady, servingLeader } from './facts.ts';
+import { planMembership } from './membership.ts';
+import { newsOf } from './news.ts';
+import { planRoleLabels } from './roles.ts';
+import { planRollout } from './rollout.ts';
+import type { Snapshot } from './snapshot.ts';
+import { statusOf } from './status.ts';
+import { planSupporting } from './supporting.ts';
+
+/** How long a change of leader has the API and kube-proxy to itself. Most are over sooner. */
+const LEADER_CHANGE_MS = 1500;
+
+export interface MembersContext {
+  agentImage: string;
+  /** What the leadership plan last waited for. */
+  leadership: Wait | undefined;
+  /** What the API refused in the last pass. */
+  refusals: string[];
+}
+
+/** Pods that were made from a later spec than this one would look outdated. */
+function isStale({ set, members }: Snapshot): boolean {
+  return members.some(
+    ({ pod }) => Number(pod?.metadata.annotations?.[ANNOTATION.generation]) > (set.metadata.generation ?? 0),
+  );
+}
+
+/** A new operator reports nothing until it has heard the members, and nobody reports the middle of a quick change. */
+function isSettling(snapshot: Snapshot, timers: Timers): boolean {
+  const { set, record, members } = snapshot;
+  if (members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return true;
+  if (!record || set.status?.servedEpoch === record.epoch) return false;
+  const followers = servingLeader(snapshot)?.observation.followers;
+  const hasLanded = members.every((member) => {
+    const isAttached = followers?.includes(member.name) && currentView(snapshot, member)?.streaming;
+    return !member.observation || isAttached || (followers && member.name === record.leader);
+  });
+  return !(followers && hasLanded) && !timers.hasLasted(`leader-change/${record.epoch}`, LEADER_CHANGE_MS);
+}
+
+/** Everything but leadership: supporting objects, membership, the rollout, labels and status. */
+export function planMembers(snapshot: Snapshot, timers: Timers, context: MembersContext): Effect[] {
+  if (isStale(snapshot)) return [];
+  const { set } = snapshot;
+  const supporting = planSupporting(snapshot);
+  const upkeep = [...supporting.flatMap(({ effects }) => effects), ...planMembership(snapshot, context.agentImage)];
+  if (isSettling(snapshot, timers)) return upkeep;
+
+  const rollout = planRollout(snapshot);
+  const obstacles = [...supporting.flatMap((step) => step.obstacles), ...context.refusals];
+  const status = statusOf(snapshot, { leadership: context.leadership, rollout, obstacles }, timers);
+  return [
+    ...upkeep,
+    ...rollout.effects,
+    ...planRoleLabels(snapshot),
+    ...(isSameJson(status, set.status) ? [] : [writeStatus(memberSets, set, status, newsOf(set, status))]),
+  ];
+}

@@ -1,0 +1,26 @@
+import type { RevisionInputs } from '../api/member-set.ts';
+import { digestOf, isSameJson } from '../base/json.ts';
+import { listOf } from '../base/wording.ts';
+
+const revisions = new WeakMap<RevisionInputs, string>();
+
+export function revisionInputsOf({ template, startupParameters, restartedAt }: RevisionInputs): RevisionInputs {
+  return { template, startupParameters: startupParameters ?? {}, restartedAt };
+}
+
+/** Hashes what was asked for and not the pod, so that neither a new operator nor an admission webhook changes it. */
+export function revisionOf(inputs: RevisionInputs): string {
+  const revision = revisions.get(inputs) ?? digestOf(revisionInputsOf(inputs));
+  revisions.set(inputs, revision);
+  return revision;
+}
+
+export function describeDifference(before: RevisionInputs, after: RevisionInputs): string {
+  const parameters = Object.keys({ ...before.startupParameters, ...after.startupParameters });
+  const changed = [
+    ...(before.restartedAt === after.restartedAt ? [] : ['restartedAt']),
+    ...parameters.filter((name) => before.startupParameters?.[name] !== after.startupParameters?.[name]),
+    ...(isSameJson(before.template, after.template) ? [] : ['the pod template']),
+  ];
+  return changed.length > 0 ? `${listOf(changed)} changed` : 'the spec went back to an earlier revision';
+}
