@@ -29,7 +29,10 @@ export type Parameter = z.infer<typeof parameter>;
 export const runtime = z.object({
   driver,
   command: z.array(text(4096)).min(1).max(64).describe("The engine's command, which the agent runs."),
-  env: z.array(z.object({ name: text(253), value: text(4096) })).max(64).optional(),
+  env: z
+    .array(z.object({ name: text(253), value: text(4096) }))
+    .max(64)
+    .optional(),
   port,
   user: z.int32().min(1).describe('The uid and gid that the image runs the engine as.'),
   application: z

@@ -2,7 +2,7 @@ import type { Cluster, Pinned } from '../api/cluster.ts';
 import type { Engine } from '../api/engine.ts';
 import { listOf } from '../base/wording.ts';
 
-export function compareVersions(a: string, b: string): number {
+function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 

@@ -32,7 +32,10 @@ function unavailability(snapshot: Snapshot, { leadership }: Progress): Wait | un
   const leader = memberNamed(snapshot, record?.leader);
   const serving = servingLeader(snapshot);
   if (!record || !leader) return leadership ?? { reason: 'ChoosingLeader', message: 'A leader is being chosen.' };
-  if (serving && collectsCopies(record, serving)) return undefined;
+  if (serving && collectsCopies(record, serving)) {
+    if (serving.observation.confirmedSerial !== undefined) return undefined;
+    return { reason: 'NoQuorum', message: `${leader.name} has yet to confirm that its followers acknowledge writes.` };
+  }
   if (serving) {
     const missing = members.filter(({ name }) => record.members.includes(name) && name !== leader.name);
     const absent = missing.filter(({ name }) => !serving.observation.followers.includes(name));

@@ -37,7 +37,8 @@ function isSettling(snapshot: Snapshot, timers: Timers): boolean {
   const { set, record, members } = snapshot;
   if (members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return true;
   if (!record || set.status?.servedEpoch === record.epoch) return false;
-  const followers = servingLeader(snapshot)?.observation.followers;
+  const leader = servingLeader(snapshot)?.observation;
+  const followers = leader?.confirmedSerial === undefined ? undefined : leader.followers;
   const hasLanded = members.every((member) => {
     const isAttached = followers?.includes(member.name) && currentView(snapshot, member)?.streaming;
     return !member.observation || isAttached || (followers && member.name === record.leader);

@@ -26,10 +26,10 @@ const RESTRICTED = { allowPrivilegeEscalation: false, readOnlyRootFilesystem: tr
 
 /** Node runs through its own loader, so the engine's image needs no C library that suits it. */
 const AGENT = [
-  ...[`${PATH.programs}/init`, '--'],
-  ...[`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],
-  ...[`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', `${PATH.programs}/agent.cjs`],
-];
+  [`${PATH.programs}/init`, '--'],
+  [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],
+  [`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', `${PATH.programs}/agent.cjs`],
+].flat();
 
 const SCRATCH = [
   { name: 'baton-programs', mountPath: PATH.programs, emptyDir: {} },

@@ -1,4 +1,4 @@
-// oxlint-disable-next-line import/no-unassigned-import -- the certificate library needs it loaded first
+// The certificate library needs this loaded first.
 import 'reflect-metadata';
 import { KeyObject, webcrypto } from 'node:crypto';
 import * as x509 from '@peculiar/x509';

@@ -29,7 +29,6 @@ export const dataState = z.enum([
   'catching-up',
   'intact',
 ]);
-export type DataState = z.infer<typeof dataState>;
 
 const seal = z.object({ position, lineage });
 export type Seal = z.infer<typeof seal>;

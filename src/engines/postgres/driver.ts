@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstream } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { ConfigFiles } from './config-files.ts';
-import { NOBODY } from './config.ts';
 import { parametersToHold, readControlData } from './control-data.ts';
 import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
@@ -74,7 +73,7 @@ export class PostgresDriver implements Driver {
     this.#upkeep?.abort();
     if (this.#mode === 'leading' || !this.#server.isRunning) await this.#stop(STOP_MS.toFence);
     this.#changedAt = performance.now();
-    this.#config.change({ upstream: undefined, admitsMembers: false, acknowledgers: NOBODY, isEager: true });
+    this.#config.change({ upstream: undefined, admitsMembers: false, isEager: true });
     if (this.#mode === 'following' && !(await this.#detaches(signal))) await this.#server.kill();
     this.#mode = 'detached';
   }
