@@ -79,7 +79,7 @@ export interface Driver {
   /** Takes effect without waiting for the engine or the disk, and before the first write of `lead`. */
   requireAcknowledgers(acknowledgers: Acknowledgers): void;
   lead(term: Term, signal: AbortSignal): Promise<void>;
-  /** Does ahead of time whatever would make `fence` slow on a leader. */
+  /** Does ahead of time whatever would make a change of leader slow. */
   prepareHandover(signal: AbortSignal): Promise<void>;
 
   /** Drops what a fenced member learnt of epochs that it never reached. */

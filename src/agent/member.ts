@@ -88,7 +88,8 @@ export class Member {
 
   async #prepare(): Promise<void> {
     const { driver, clock, log } = this.#options;
-    if (this.#isPreparing || this.feed.current.state !== 'leader') return;
+    const { state, prepared } = this.feed.current;
+    if (this.#isPreparing || prepared || state === 'changing') return;
     this.#isPreparing = true;
     // Preparing only shortens the pause, so a handover goes ahead without it.
     await driver.prepareHandover(this.#lifetime.signal).catch((error: unknown) => {

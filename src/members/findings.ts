@@ -13,12 +13,15 @@ import {
   namesOf,
   servingLeader,
 } from './facts.ts';
+import type { Recorded } from './leadership/decision.ts';
+import { ageOfLastChange } from './leadership/decision.ts';
 import { isNeeded } from './membership.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** Pods are unschedulable, and evictions refused, for a moment in the ordinary course of things. */
 const TROUBLE_LASTS_MS = 5000;
+const HANDOVER_SETTLES_MS = 5000;
 
 export interface Progress {
   leadership: Wait | undefined;
@@ -105,7 +108,7 @@ export function findingsOf(snapshot: Snapshot, progress: Progress, timers: Timer
     if (joining) outdated = { reason: 'Scaling', message: unready?.message ?? '' };
   }
 
-  const isUnplanned = down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot);
+  const isUnplanned = down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot, timers);
   const isTroubled = down.some((member) => diagnose(snapshot, member).isTrouble);
   const isDegraded = unready !== undefined && (isUnplanned || (isTroubled && lasts('Degraded', 'MembersDown')));
   return {
@@ -116,6 +119,9 @@ export function findingsOf(snapshot: Snapshot, progress: Progress, timers: Timer
   };
 }
 
-function isPlannedChange({ record, set }: Snapshot): boolean {
-  return record?.change.kind === 'Handover' && set.status?.servedEpoch !== record.epoch;
+/** Members detach and attach again around a handover. */
+function isPlannedChange(snapshot: Snapshot, timers: Timers): boolean {
+  const kind = snapshot.record?.change.kind;
+  if (kind !== 'Handover' && kind !== 'FailedHandover') return false;
+  return !timers.isOver(HANDOVER_SETTLES_MS - ageOfLastChange(snapshot as Recorded));
 }

@@ -25,18 +25,22 @@ function leaderNews({ leader, epoch, change }: LeaderRecord): Occurrence {
   return normal(change.kind === 'Handover' ? 'Switchover' : 'LeaderElected', message);
 }
 
+function isRolling({ replacing, members, updateRevision }: MemberSetStatus): boolean {
+  const isOutdated = members?.some(({ revision }) => revision !== undefined && revision !== updateRevision);
+  return replacing !== undefined || isOutdated === true;
+}
+
 function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetStatus): Occurrence[] {
   const news: Occurrence[] = [];
   const { updateRevision, replacing } = after;
-  const isRolling = after.members?.some(({ revision }) => revision !== undefined && revision !== updateRevision);
-  if (before.updateRevision !== undefined && before.updateRevision !== updateRevision && isRolling) {
+  if (before.updateRevision !== undefined && before.updateRevision !== updateRevision && isRolling(after)) {
     const cause = before.proven ? describeDifference(before.proven.inputs, set.spec) : 'the spec changed';
     news.push(normal('RolloutStarted', `Rolling out revision ${updateRevision}: ${cause}.`));
   }
   if (replacing && replacing.podUid !== before.replacing?.podUid) {
     news.push(normal('RestartingMember', `Restarting ${replacing.member}.`));
   }
-  if (before.currentRevision !== undefined && before.currentRevision !== after.currentRevision) {
+  if (isRolling(before) && !isRolling(after)) {
     news.push(normal('RolloutFinished', `Every member runs revision ${updateRevision}.`));
   }
   return news;

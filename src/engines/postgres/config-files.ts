@@ -61,6 +61,7 @@ export class ConfigFiles {
     const directory = join(this.#context.runDirectory, 'trial');
     try {
       mkdirSync(directory, { recursive: true });
+      writeFileSync(join(directory, 'postgresql.auto.conf'), '');
       writeFileSync(join(directory, 'postgresql.conf'), renderParameters(parameters));
       await run([...this.#context.command, '-C', 'port', '-D', directory], { isLogged: false }, signal);
       return undefined;

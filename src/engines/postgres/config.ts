@@ -13,7 +13,7 @@ export interface Posture {
   upstream?: { connection: string; slot: string };
   /** Whether other members may connect. Only a leader lets them, once it has none of an older epoch's slots. */
   admitsMembers: boolean;
-  /** A standby logs every retry, so it retries quickly only just after a change. */
+  /** Set around a change of leader, when speed is worth a noisy log and WAL segments that are slower to sync. */
   isEager: boolean;
   detectionSeconds: number;
 }
@@ -82,6 +82,7 @@ function fixed(context: DriverContext, posture: Posture): Parameters {
     wal_receiver_timeout: `${detectionSeconds}s`,
     wal_sender_timeout: `${detectionSeconds + 3}s`,
     wal_retrieve_retry_interval: posture.isEager ? '50ms' : '1s',
+    wal_init_zero: posture.isEager ? 'off' : 'on',
     // A sealed member's position is unknown until it has replayed everything, so no query may hold replay up.
     ...(!upstream && { max_standby_streaming_delay: 0 }),
     max_standby_archive_delay: 0,

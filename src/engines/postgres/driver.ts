@@ -9,6 +9,7 @@ import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
 import { followerSlot } from './names.ts';
 import { setApplicationPassword } from './password.ts';
+import { prepareShutdown } from './prepare-shutdown.ts';
 import { Server } from './server.ts';
 import type { Session } from './session.ts';
 import { localSession, pingPostmaster } from './session.ts';
@@ -22,8 +23,7 @@ const STOP_MS = { toFence: 10_000, forGood: 30_000 };
 const DETACH_MS = 3000;
 const REPLAY_STALL_MS = 5000;
 const PROMOTE_MS = 60_000;
-const PREPARE_MS = 5 * 60_000;
-const EAGER_MS = 5000;
+const EAGER_MS = 10_000;
 const PING_EVERY_MS = 2000;
 
 export class PostgresDriver implements Driver {
@@ -105,10 +105,13 @@ export class PostgresDriver implements Driver {
     this.#wasLeader = true;
     if (!this.#server.isRunning) await this.#startAsItWas(signal);
     await this.#server.untilItAcceptsConnections(signal);
+    const isStandby = await isInRecovery(this.#session, signal);
+    // Its own wait polls only ten times a second, and the slots can be made meanwhile.
+    if (isStandby) await this.#session.query({ text: 'select pg_promote(wait => false)' }, signal);
     const slots = followerVolumes.map((volumeId) => followerSlot(epoch, volumeId));
     await keepOnlySlots(this.#session, slots, signal);
     this.#config.change({ admitsMembers: true });
-    if (await isInRecovery(this.#session, signal)) await this.#promote(signal);
+    if (isStandby) await this.#untilPromoted(signal);
     if (Object.keys(this.#config.held).length > 0) {
       // No standby can go below its leader, so a decrease has to begin here.
       await this.#stop(STOP_MS.toFence);
@@ -119,8 +122,9 @@ export class PostgresDriver implements Driver {
   }
 
   async prepareHandover(signal: AbortSignal): Promise<void> {
-    const session = localSession(this.#context);
-    await session.query({ text: 'checkpoint', timeoutMs: PREPARE_MS }, signal).finally(() => session.close());
+    if (this.#mode === 'leading') return prepareShutdown(this.#context, signal);
+    this.#changedAt = performance.now();
+    this.#config.change({ isEager: true });
   }
 
   async forgetBeyond(position: bigint): Promise<void> {
@@ -225,10 +229,8 @@ export class PostgresDriver implements Driver {
     return isDetached;
   }
 
-  async #promote(signal: AbortSignal): Promise<void> {
+  async #untilPromoted(signal: AbortSignal): Promise<void> {
     const deadline = performance.now() + PROMOTE_MS;
-    // Its own wait polls only ten times a second.
-    await this.#session.query({ text: 'select pg_promote(wait => false)' }, signal);
     await this.#server.until(async () => {
       if (performance.now() > deadline) await this.#giveUp('the promotion stalled');
       return (await isInRecovery(this.#session, signal)) ? undefined : true;

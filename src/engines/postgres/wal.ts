@@ -1,7 +1,7 @@
 import { open, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-const SEGMENT_BYTES = 16n * 2n ** 20n;
+export const SEGMENT_BYTES = 16n * 2n ** 20n;
 const PAGE_BYTES = 8192n;
 
 export function parseLsn(text: string): bigint {

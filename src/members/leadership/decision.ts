@@ -8,8 +8,8 @@ export type Recorded = Snapshot & { record: LeaderRecord };
 export interface Decision {
   record?: LeaderRecord;
   wait?: Wait;
-  /** The member to ask to get ready for a handover. */
-  prepare?: string;
+  /** Whether to ask the members to get ready for a handover. */
+  prepare?: true;
 }
 
 export const waiting = (reason: string, message: string): Decision => ({ wait: { reason, message } });

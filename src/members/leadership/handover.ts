@@ -20,7 +20,9 @@ function motiveOf(snapshot: Recorded, leader: ServingLeader): { cause: string; d
   if (isLeaving(leader)) return { cause: 'PodDeleted', detail: `the pod of ${leader.name} is being deleted` };
   if (!leader.isWanted) return { cause: 'ScaleIn', detail: `${leader.name} is being removed` };
   if (snapshot.policy.replicas === 1 || snapshot.set.status?.replacing) return undefined;
-  return nextToReplace(snapshot) === leader ? { cause: 'Rollout', detail: `${leader.name} has to restart` } : undefined;
+  return nextToReplace(snapshot) === leader
+    ? { cause: 'Rollout', detail: 'the rollout reached the leader' }
+    : undefined;
 }
 
 function candidateFor(snapshot: Recorded, leader: ServingLeader): MemberView | undefined {
@@ -81,6 +83,6 @@ export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: 
       streak: failures + 1,
     });
   }
-  const preparing = waiting('HandingOver', `${leader.name} is handing over to ${candidate.name}: ${motive.detail}.`);
-  return leader.observation.prepared ? preparing : { ...preparing, prepare: leader.name };
+  const message = `${leader.name} is handing over to ${candidate.name}: ${motive.detail}.`;
+  return { ...waiting('HandingOver', message), prepare: true };
 }

@@ -75,7 +75,7 @@ function messagesFor(snapshot: Recorded, { prepare }: Decision, timers: Timers):
     if (!pod || (isLeaderFirst && name !== change.from)) return [];
     const order = missingOrder(snapshot, member);
     if (order) return [{ pod, message: { type: 'obey', order } }];
-    return name === prepare ? [{ pod, message: { type: 'prepare', epoch } }] : [];
+    return prepare && member.observation?.prepared === false ? [{ pod, message: { type: 'prepare', epoch } }] : [];
   });
 }
 

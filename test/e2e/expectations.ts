@@ -1,0 +1,36 @@
+import { expect } from 'vitest';
+import { findingOf } from '../../src/control/conditions.ts';
+import type { Database } from '../../tools/testbed/database.ts';
+import { waitFor } from '../../tools/testbed/waiting.ts';
+
+/** Every acknowledged row is there, no refused one is, and all members hold the same. */
+export async function expectNothingLost(database: Database) {
+  const { acknowledged, lost, phantom } = await database.audit();
+  expect({ lost, phantom }).toEqual({ lost: [], phantom: [] });
+  expect(acknowledged).toBeGreaterThan(0);
+  const members = (await database.pods()).map(({ metadata }) => metadata.name);
+  const digest = (member) => database.sql(member, "select md5(string_agg(id, ',' order by id)) from ledger");
+  await waitFor(
+    'the members to hold equal data',
+    async () => new Set(await Promise.all(members.map(digest))).size === 1,
+  );
+}
+
+export async function podUids(database: Database) {
+  return Object.fromEntries((await database.pods()).map(({ metadata }) => [metadata.name, metadata.uid]));
+}
+
+/** Waits until UpToDate is false for this reason, and gives its message. */
+export async function notUpToDate(database: Database, reason: string) {
+  const cluster = await database.until(
+    `to report ${reason}`,
+    (found) => findingOf(found, 'UpToDate')?.reason === reason,
+  );
+  return findingOf(cluster, 'UpToDate').message;
+}
+
+export function eventWith(database: Database, reason: string) {
+  return waitFor(`an Event ${reason}`, async () =>
+    (await database.events()).findLast((event) => event.reason === reason),
+  );
+}
