@@ -35,8 +35,6 @@ export async function kubectl(args: string[], input = ''): Promise<string> {
   return stdout.trim();
 }
 
-export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
-
 /** Signals the pod's processes whose command line matches. It is an error if there is none. */
 export function signalProcesses(pod: Pod, command: RegExp, signal: NodeJS.Signals): number[] {
   const pids = podProcesses(pod.metadata.uid ?? '').flatMap((found) =>
@@ -47,7 +45,7 @@ export function signalProcesses(pod: Pod, command: RegExp, signal: NodeJS.Signal
   return pids;
 }
 
-export function operatorPods(): Promise<Pod[]> {
+function operatorPods(): Promise<Pod[]> {
   return api().list(pods, { namespace: OPERATOR_NAMESPACE, labelSelector: 'app.kubernetes.io/name=baton-operator' });
 }
 
