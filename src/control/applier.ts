@@ -77,7 +77,7 @@ export class Applier {
         return client.patch(kind, metadata, { ...effect.patch, metadata: guard });
       }
       case 'delete':
-        return client.remove(kind, metadata, { uid: metadata.uid });
+        return client.remove(kind, metadata, { uid: metadata.uid, resourceVersion: metadata.resourceVersion });
       case 'evict':
         await client.evict(metadata, { uid: metadata.uid });
         return undefined;

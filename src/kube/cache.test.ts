@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { fixture, podNamed } from '../../test/sim/api-model-fixture.ts';
-import type { Fixture } from '../../test/sim/api-model-fixture.ts';
+import { fixture, podNamed } from '../../test/sim/api/fixture.ts';
+import type { Fixture } from '../../test/sim/api/fixture.ts';
 import { Cache } from './cache.ts';
 import type { CacheOptions } from './cache.ts';
 import { pods } from './kinds.ts';

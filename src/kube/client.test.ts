@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { fixture, podNamed } from '../../test/sim/api-model-fixture.ts';
-import type { ApiModel } from '../../test/sim/api-model.ts';
+import { fixture, podNamed } from '../../test/sim/api/fixture.ts';
+import type { ApiModel } from '../../test/sim/api/model.ts';
 import { DeadlineError } from './client.ts';
 import { disruptionBudgets, leases, pods } from './kinds.ts';
 import { controllerReference, isControlledBy } from './objects.ts';

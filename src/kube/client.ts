@@ -93,9 +93,9 @@ export class Client {
   async remove<T extends KubeObject>(
     kind: Kind<T>,
     { name, namespace }: Ref,
-    { uid, gracePeriodSeconds }: { uid?: string; gracePeriodSeconds?: number } = {},
+    options: { uid?: string; resourceVersion?: string; gracePeriodSeconds?: number } = {},
   ): Promise<T | undefined> {
-    const request = { verb: 'delete', kind, namespace, name, uid, gracePeriodSeconds } as const;
+    const request = { verb: 'delete', kind, namespace, name, ...options } as const;
     const reply = await this.#send<T>(request).catch(ignoreNotFound);
     const lingers = reply?.metadata.deletionGracePeriodSeconds || reply?.metadata.finalizers?.length;
     return lingers ? reply : undefined;

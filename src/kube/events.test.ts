@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { fixture, podNamed } from '../../test/sim/api-model-fixture.ts';
-import type { Fixture } from '../../test/sim/api-model-fixture.ts';
+import { fixture, podNamed } from '../../test/sim/api/fixture.ts';
+import type { Fixture } from '../../test/sim/api/fixture.ts';
 import { EventRecorder } from './events.ts';
 import { events } from './kinds.ts';
 import { ApiError } from './transport.ts';

@@ -11,7 +11,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { podNamed } from '../../test/sim/api-model-fixture.ts';
+import { podNamed } from '../../test/sim/api/fixture.ts';
 import { VirtualClock } from '../../test/sim/virtual-clock.ts';
 import { Client, DeadlineError } from './client.ts';
 import { HttpsTransport, inClusterAccess } from './https-transport.ts';

@@ -164,8 +164,8 @@ function toHttp(request: ApiRequest): HttpRequest {
     case 'patch':
       return { method: 'PATCH', path, body: request.body };
     case 'delete': {
-      const { uid, gracePeriodSeconds } = request;
-      const options = { preconditions: { uid }, gracePeriodSeconds, propagationPolicy: 'Background' };
+      const { uid, resourceVersion, gracePeriodSeconds } = request;
+      const options = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy: 'Background' };
       return { method: 'DELETE', path, body: { apiVersion: 'v1', kind: 'DeleteOptions', ...options } };
     }
     case 'evict': {

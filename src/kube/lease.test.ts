@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Connection } from '../../test/sim/api-model-connection.ts';
-import { fixture } from '../../test/sim/api-model-fixture.ts';
-import type { Fixture } from '../../test/sim/api-model-fixture.ts';
+import type { Connection } from '../../test/sim/api/connection.ts';
+import { fixture } from '../../test/sim/api/fixture.ts';
+import type { Fixture } from '../../test/sim/api/fixture.ts';
 import type { Clock } from '../base/clock.ts';
 import { Client } from './client.ts';
 import { leases } from './kinds.ts';

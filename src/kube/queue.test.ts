@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { fixture } from '../../test/sim/api-model-fixture.ts';
-import type { Fixture } from '../../test/sim/api-model-fixture.ts';
+import { fixture } from '../../test/sim/api/fixture.ts';
+import type { Fixture } from '../../test/sim/api/fixture.ts';
 import { sleep } from '../base/clock.ts';
 import { WorkQueue } from './queue.ts';
 import { ApiError } from './transport.ts';

@@ -17,7 +17,7 @@ export type ApiRequest =
   | (Named & { verb: 'create'; body: KubeObject })
   | (Named & { verb: 'replace'; subresource?: 'status'; body: KubeObject })
   | (Named & { verb: 'patch'; subresource?: 'status'; body: object })
-  | (Named & { verb: 'delete'; uid?: string; gracePeriodSeconds?: number })
+  | (Named & { verb: 'delete'; uid?: string; resourceVersion?: string; gracePeriodSeconds?: number })
   | (Named & { verb: 'evict'; uid?: string });
 
 export interface ListPage<T extends KubeObject = KubeObject> {

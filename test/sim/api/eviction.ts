@@ -1,8 +1,8 @@
-import { disruptionBudgets, pods } from '../../src/kube/kinds.ts';
-import { labelMatcher } from '../../src/kube/label-selector.ts';
-import type { DisruptionBudget, Pod } from '../../src/kube/objects.ts';
-import { ApiError } from '../../src/kube/transport.ts';
-import type { Storage } from './api-model-storage.ts';
+import { disruptionBudgets, pods } from '../../../src/kube/kinds.ts';
+import { labelMatcher } from '../../../src/kube/label-selector.ts';
+import type { DisruptionBudget, Pod } from '../../../src/kube/objects.ts';
+import { ApiError } from '../../../src/kube/transport.ts';
+import type { Storage } from './storage.ts';
 
 /** Throws unless the pod may go. Budgets are judged from the pods as they are, as if their controller never lagged. */
 export function checkEviction(storage: Storage, pod: Pod): void {

@@ -1,7 +1,7 @@
-import { leases, services } from '../../src/kube/kinds.ts';
-import type { Kind } from '../../src/kube/kinds.ts';
-import type { KubeObject, Lease } from '../../src/kube/objects.ts';
-import { ApiError } from '../../src/kube/transport.ts';
+import { leases, services } from '../../../src/kube/kinds.ts';
+import type { Kind } from '../../../src/kube/kinds.ts';
+import type { KubeObject, Lease } from '../../../src/kube/objects.ts';
+import { ApiError } from '../../../src/kube/transport.ts';
 
 const subdomain = /^(?=.{1,253}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/;
 const serviceName = /^[a-z]([a-z0-9-]{0,61}[a-z0-9])?$/;

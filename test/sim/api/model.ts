@@ -1,15 +1,15 @@
-import type { Cancel, Clock } from '../../src/base/clock.ts';
-import { claims, pods } from '../../src/kube/kinds.ts';
-import type { Kind } from '../../src/kube/kinds.ts';
-import type { KubeObject, Pod, Ref } from '../../src/kube/objects.ts';
-import { ApiError } from '../../src/kube/transport.ts';
-import type { ApiRequest, Call, Transport, WatchEvent, WatchRequest } from '../../src/kube/transport.ts';
-import { Connection } from './api-model-connection.ts';
-import { checkEviction } from './api-model-eviction.ts';
-import { isSame, mergePatched, stored } from './api-model-json.ts';
-import { Storage } from './api-model-storage.ts';
-import type { Scope, Write } from './api-model-storage.ts';
-import { validate } from './api-model-validation.ts';
+import type { Cancel, Clock } from '../../../src/base/clock.ts';
+import { claims, pods } from '../../../src/kube/kinds.ts';
+import type { Kind } from '../../../src/kube/kinds.ts';
+import type { KubeObject, Pod, Ref } from '../../../src/kube/objects.ts';
+import { ApiError } from '../../../src/kube/transport.ts';
+import type { ApiRequest, Call, Transport, WatchEvent, WatchRequest } from '../../../src/kube/transport.ts';
+import { Connection } from './connection.ts';
+import { checkEviction } from './eviction.ts';
+import { isSame, mergePatched, stored } from './json.ts';
+import { Storage } from './storage.ts';
+import type { Scope, Write } from './storage.ts';
+import { validate } from './validation.ts';
 
 type Stored = KubeObject & { status?: unknown };
 type Actor = string | undefined;
@@ -99,6 +99,7 @@ export class ApiModel implements Transport {
         return this.#update(kind, current, mergePatched(current, request.body) as Stored, request.subresource, actor);
       case 'delete':
         checkPrecondition(current, 'uid', request.uid);
+        checkPrecondition(current, 'resourceVersion', request.resourceVersion);
         return this.#delete(kind, current, request.gracePeriodSeconds, actor);
       case 'evict':
         checkPrecondition(current, 'uid', request.uid);

@@ -1,10 +1,10 @@
-import type { Random } from '../../src/base/clock.ts';
-import type { LogFields, Logger } from '../../src/base/logger.ts';
-import { Client } from '../../src/kube/client.ts';
-import type { ObjectMeta, Pod } from '../../src/kube/objects.ts';
-import type { Connection } from './api-model-connection.ts';
-import { ApiModel } from './api-model.ts';
-import { seededRandom, VirtualClock } from './virtual-clock.ts';
+import type { Random } from '../../../src/base/clock.ts';
+import type { LogFields, Logger } from '../../../src/base/logger.ts';
+import { Client } from '../../../src/kube/client.ts';
+import type { ObjectMeta, Pod } from '../../../src/kube/objects.ts';
+import type { Connection } from './connection.ts';
+import { ApiModel } from './model.ts';
+import { seededRandom, VirtualClock } from '../virtual-clock.ts';
 
 export interface LogLine extends LogFields {
   level: keyof Logger;

@@ -1,11 +1,11 @@
-import type { Cancel } from '../../src/base/clock.ts';
-import type { Kind } from '../../src/kube/kinds.ts';
-import { labelMatcher } from '../../src/kube/label-selector.ts';
-import { keyOf } from '../../src/kube/objects.ts';
-import type { KubeObject, Ref } from '../../src/kube/objects.ts';
-import { ApiError } from '../../src/kube/transport.ts';
-import type { ApiRequest, ListPage, WatchEvent, WatchRequest } from '../../src/kube/transport.ts';
-import { stored } from './api-model-json.ts';
+import type { Cancel } from '../../../src/base/clock.ts';
+import type { Kind } from '../../../src/kube/kinds.ts';
+import { labelMatcher } from '../../../src/kube/label-selector.ts';
+import { keyOf } from '../../../src/kube/objects.ts';
+import type { KubeObject, Ref } from '../../../src/kube/objects.ts';
+import { ApiError } from '../../../src/kube/transport.ts';
+import type { ApiRequest, ListPage, WatchEvent, WatchRequest } from '../../../src/kube/transport.ts';
+import { stored } from './json.ts';
 
 /** One change to one object. `before` is missing for a creation, and `after` for a removal. */
 export interface Write {

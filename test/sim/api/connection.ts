@@ -1,6 +1,6 @@
-import type { Cancel, Clock } from '../../src/base/clock.ts';
-import type { ApiRequest, Call, Transport, WatchEvent, WatchRequest } from '../../src/kube/transport.ts';
-import type { Storage } from './api-model-storage.ts';
+import type { Cancel, Clock } from '../../../src/base/clock.ts';
+import type { ApiRequest, Call, Transport, WatchEvent, WatchRequest } from '../../../src/kube/transport.ts';
+import type { Storage } from './storage.ts';
 
 export interface RequestFault {
   /** Before the server acts. It acts even if the caller has given up by then. Infinity loses the request. */
@@ -11,6 +11,8 @@ export interface RequestFault {
   refuseWith?: Error;
   /** The server acts, and the caller gets this in place of the reply. */
   replyWith?: Error;
+  /** The server does not act, and the caller is told this all the same. */
+  answerWith?: unknown;
 }
 
 export interface Faults {
@@ -44,7 +46,7 @@ export class Connection implements Transport {
       this.#after(fault.requestDelayMs, () => {
         try {
           if (fault.refuseWith) throw fault.refuseWith;
-          const reply = this.#server.execute(request);
+          const reply = fault.answerWith ?? this.#server.execute(request);
           this.#after(fault.replyDelayMs, () => (fault.replyWith ? reject(fault.replyWith) : resolve(reply)));
         } catch (error) {
           this.#after(fault.replyDelayMs, () => reject(error));

@@ -1,0 +1,60 @@
+import type { Engine } from '../world/engine.ts';
+import type { World } from '../world/world.ts';
+
+const NO_LOSS = 'No acknowledged write is lost';
+const ONE_WRITER = 'One writer';
+const NO_DELETION = 'Data is deleted only when asked';
+
+/** Promises 1, 2 and 5, judged inside the engines at the instant that they lead, acknowledge or destroy. */
+export class Durability {
+  /** Uncopied writes that a failover lost, and said that it might. */
+  readonly forfeited = new Set<string>();
+  lastAcknowledgedAt = 0;
+  readonly #world: World;
+  readonly #lossyEpochs: number[] = [];
+  #acknowledged: { index: number; entry: string; isCopied: boolean; epoch: number }[] = [];
+  #latestEpoch = 0;
+
+  constructor(world: World) {
+    this.#world = world;
+  }
+
+  allowLossIn(epoch: number): void {
+    this.#lossyEpochs.push(epoch);
+  }
+
+  onLead(engine: Engine): void {
+    const { name, epoch, disk, stage } = engine;
+    stage.note(name, `leads epoch ${epoch} at ${disk.log.length}`);
+    // A deposed leader that resumes its stored order is harmless for as long as it acknowledges nothing.
+    if (epoch < this.#latestEpoch) return stage.mark('deposed leader resumes');
+    this.#latestEpoch = epoch;
+    this.#acknowledged = this.#acknowledged.filter((write) => {
+      if (disk.log[write.index] === write.entry) return true;
+      const wasAnnounced = this.#lossyEpochs.some((lossy) => lossy > write.epoch);
+      if (write.isCopied || !wasAnnounced) stage.violate(NO_LOSS, `${name} leads epoch ${epoch} without ${write.entry}`);
+      this.forfeited.add(write.entry);
+      return false;
+    });
+  }
+
+  onAcknowledge({ name, epoch, disk, stage }: Engine, index: number, isCopied: boolean): void {
+    const entry = disk.log[index];
+    // An answer to a write that the successor holds too was only slow.
+    const successor = this.#world.containers.find(({ engine }) => engine.epoch === this.#latestEpoch)?.engine;
+    if (epoch < this.#latestEpoch && !(isCopied && (successor?.disk.log[index] ?? entry) === entry)) {
+      stage.violate(ONE_WRITER, `${name} acknowledged ${entry} in epoch ${epoch}, after epoch ${this.#latestEpoch} began`);
+    }
+    this.#acknowledged.push({ index, entry, isCopied, epoch });
+    this.lastAcknowledgedAt = stage.clock.now();
+  }
+
+  onDestroy({ name, disk, stage }: Engine, source: Engine | undefined): void {
+    stage.note(name, source ? `replaces its data from ${source.name}` : 'initialises');
+    const others = [...this.#world.kubelet.disks.values()].filter((other) => other !== disk && !other.isTorn);
+    const last = this.#acknowledged.findLast(({ isCopied }) => isCopied || !source);
+    if (last && !(source && others.some(({ log }) => log[last.index] === last.entry))) {
+      stage.violate(NO_DELETION, `${name} destroyed the last copy of ${last.entry}`);
+    }
+  }
+}

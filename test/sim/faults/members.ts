@@ -1,0 +1,105 @@
+import { claimName } from '../../../src/api/names.ts';
+import { claims, pods } from '../../../src/kube/kinds.ts';
+import { Disk } from '../world/disk.ts';
+import type { Sandbox } from '../world/kubelet.ts';
+import type { World } from '../world/world.ts';
+import { CLUSTER } from '../world/world.ts';
+import type { Fault, Injection } from './fault.ts';
+import { victimOf } from './fault.ts';
+
+function onMember(weight: number, inject: (sandbox: Sandbox, world: World) => Injection | undefined): Fault {
+  return {
+    weight,
+    inject(world) {
+      const sandbox = victimOf(world);
+      const injection = sandbox?.container && inject(sandbox, world);
+      return injection && { ...injection, what: `${sandbox.name}: ${injection.what}` };
+    },
+  };
+}
+
+/** Losing a disk is survivable only while every other copy is whole, so only then is convergence owed. */
+function canLoseDisk(world: World, name: string): boolean {
+  const { record, set, isConverged, containers } = world;
+  if (!isConverged || record.members.length < 2 || set.status.observedGeneration !== set.metadata.generation) return false;
+  const isWhole = containers.every(({ member }) => member?.feed.current.data === 'intact' && member.feed.current.ready);
+  return isWhole && (name !== record.leader || (set.status.durability === 'Required' && record.members.length >= 3));
+}
+
+function removePod({ stage: { api } }: World, name: string, grace?: number): boolean {
+  const pod = api.get(pods, { name, namespace: CLUSTER.namespace });
+  if (pod) api.remove(pods, pod.metadata, grace);
+  return pod !== undefined;
+}
+
+export const MEMBER_FAULTS: Fault[] = [
+  onMember(8, ({ container: { engine } }) => {
+    engine.crash('killed');
+    return { what: 'the engine is killed' };
+  }),
+  onMember(3, ({ container: { engine } }) => {
+    engine.freeze();
+    return { what: 'the engine hangs', heal: () => engine.thaw() };
+  }),
+  onMember(5, ({ container: { process } }) => {
+    process.kill();
+    return { what: 'the agent is killed' };
+  }),
+  onMember(5, ({ name, container: { process } }, { stage }) => {
+    process.crashAfter(stage.between(0, 14), () => {
+      stage.note('fault', `${name}: the agent crashes between two steps`);
+      process.kill();
+    });
+    return { what: 'the agent will crash', heal: () => process.crashAfter(Infinity, () => {}) };
+  }),
+  // With one copy the promise of one writer needs a running agent, so there the engine stops with it.
+  onMember(2, ({ container: { process, engine } }, { hasOneCopy }) => {
+    process.pause();
+    if (hasOneCopy) engine.freeze();
+    const heal = () => {
+      process.resume();
+      engine.stage.clock.after(1, () => engine.thaw());
+    };
+    return { what: 'the agent is paused', heal };
+  }),
+  onMember(3, ({ name }, world) => (removePod(world, name) ? { what: 'the pod is deleted' } : undefined)),
+  onMember(1, ({ name }, world) => (removePod(world, name, 0) ? { what: 'the pod is deleted by force' } : undefined)),
+  onMember(2, ({ disk, container: { engine } }, { stage }) => {
+    disk.stalledUntil = stage.clock.now() + 5000;
+    engine.freeze();
+    stage.clock.after(5000, () => engine.thaw());
+    return { what: 'the disk stalls for 5 s' };
+  }),
+  onMember(1, ({ disk }) => {
+    disk.isFull = true;
+    return { what: 'the disk is full', heal: () => (disk.isFull = false) };
+  }),
+  onMember(2, ({ disk }) => {
+    disk.discarded = disk.log.length;
+    return { what: 'old log is discarded' };
+  }),
+  onMember(4, (sandbox, world) => {
+    const { name, disk, container } = sandbox;
+    const { api } = world.stage;
+    if (!canLoseDisk(world, name)) return undefined;
+    world.hasLostADisk = true;
+    container.process.kill();
+    if (world.stage.chance(0.5)) {
+      world.kubelet.disks.set(name, (sandbox.disk = new Disk(disk.node)));
+      return { what: 'the disk is wiped' };
+    }
+    sandbox.isStopping = true;
+    removePod(world, name, 0);
+    api.remove(claims, { name: claimName(name), namespace: CLUSTER.namespace });
+    world.kubelet.disks.delete(name);
+    return { what: 'the claim is deleted' };
+  }),
+  {
+    weight: 2,
+    inject({ containers }) {
+      const drivers = containers.map(({ driver }) => driver).filter((_, index) => index > 0);
+      for (const driver of drivers) driver.stallsPromotion = true;
+      return { what: 'promotions stall', heal: () => drivers.forEach((driver) => (driver.stallsPromotion = false)) };
+    },
+  },
+];

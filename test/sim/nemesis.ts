@@ -1,0 +1,67 @@
+import { CONTROL_PLANE_FAULTS } from './faults/control-plane.ts';
+import type { Fault } from './faults/fault.ts';
+import { INFRASTRUCTURE_FAULTS } from './faults/infrastructure.ts';
+import { MEMBER_FAULTS } from './faults/members.ts';
+import { USER_FAULTS } from './faults/users.ts';
+import type { World } from './world/world.ts';
+
+const FAULTS = [...MEMBER_FAULTS, ...INFRASTRUCTURE_FAULTS, ...CONTROL_PLANE_FAULTS, ...USER_FAULTS];
+const MAX_FAULTS = 20;
+
+/** Injects faults at random moments, and by preference in the middle of a change of leader. */
+export class Nemesis {
+  injected = 0;
+  readonly #world: World;
+  /** Each run leaves out about half of the kinds, so that the rest meet each other more often. */
+  readonly #urn: Fault[];
+  readonly #active = new Map<() => void, Fault>();
+  #isStriking = false;
+
+  constructor(world: World) {
+    this.#world = world;
+    this.#urn = FAULTS.flatMap((fault) => (world.stage.chance(0.5) ? Array(fault.weight).fill(fault) : []));
+  }
+
+  get hindersOperator(): boolean {
+    return [...this.#active.values()].some(({ hindersOperator }) => hindersOperator);
+  }
+
+  start(): void {
+    const { stage } = this.#world;
+    this.#isStriking = true;
+    const again = () => {
+      if (!this.#isStriking) return;
+      this.#strike();
+      stage.clock.after(stage.chance(0.3) ? stage.between(0, 500) : stage.between(1000, 9000), again);
+    };
+    again();
+  }
+
+  onRecordWritten(): void {
+    const { stage } = this.#world;
+    if (stage.chance(0.25)) stage.clock.after(stage.between(0, stage.pick([20, 200, 1500])), () => this.#strike());
+  }
+
+  healEverything(): void {
+    this.#isStriking = false;
+    for (const heal of this.#active.keys()) heal();
+  }
+
+  #strike(): void {
+    if (!this.#isStriking || this.injected >= MAX_FAULTS) return;
+    const { stage } = this.#world;
+    const fault = stage.pick(this.#urn);
+    const injection = fault?.inject(this.#world);
+    if (!injection) return;
+    this.injected++;
+    stage.note('fault', injection.what);
+    if (!injection.heal) return;
+    const heal = () => {
+      if (!this.#active.delete(heal)) return;
+      stage.note('healed', injection.what);
+      injection.heal();
+    };
+    this.#active.set(heal, fault);
+    stage.clock.after(stage.between(300, stage.pick([3000, 10_000, 25_000])), heal);
+  }
+}

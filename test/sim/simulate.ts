@@ -1,0 +1,133 @@
+import { isDeepStrictEqual } from 'node:util';
+import { engines } from '../../src/api/engine.ts';
+import { audit } from '../../tools/ledger/ledger.ts';
+import { watchBranches } from './checks/branches.ts';
+import { Candour } from './checks/candour.ts';
+import { Conduct } from './checks/conduct.ts';
+import { endStateOf, freshEndState } from './checks/end-state.ts';
+import { Nemesis } from './nemesis.ts';
+import { isPrefix } from './world/disk.ts';
+import { API } from './world/network.ts';
+import { Stage } from './world/stage.ts';
+import { World } from './world/world.ts';
+
+const FAULTS_MS = 36_000;
+/** Longer than the back-offs that the faults can have built up. */
+const CONVERGES_WITHIN_MS = 300_000;
+/** Calls that were lost take this long to time out, and are then tried again. */
+const STRAGGLERS_MS = 45_000;
+const QUIET_MS = 8000;
+
+export interface Run {
+  seed: number;
+  violation: string | undefined;
+  faults: number;
+  leaderChanges: number;
+  marks: Record<string, number>;
+  timeline: string[] | undefined;
+}
+
+function firstIntent(stage: Stage) {
+  const durability = stage.pick(['Required', 'Required', 'Required', 'Preferred', 'Async']);
+  return { postgres: { replicas: stage.pick([2, 3, 3, 3, 3, 3, 3, 5]), durability } };
+}
+
+/** Runs until the condition holds or a promise is broken, and gives whether it holds. */
+async function until({ stage }: World, holds: () => boolean, maxMs: number): Promise<boolean> {
+  for (let elapsedMs = 0; elapsedMs < maxMs && stage.violation === undefined && !holds(); elapsedMs += 500) {
+    await stage.clock.run(500);
+  }
+  return stage.violation === undefined && holds();
+}
+
+/** Converged, and no write for a while. */
+async function comesToRest(world: World, conduct: Conduct): Promise<boolean> {
+  const { stage } = world;
+  const healedAt = stage.clock.now();
+  let firstConvergedAt: number | undefined;
+  while (await until(world, () => world.isConverged, healedAt + CONVERGES_WITHIN_MS - stage.clock.now())) {
+    firstConvergedAt ??= stage.clock.now();
+    const { writes } = conduct;
+    if (!(await until(world, () => conduct.writes !== writes || !world.isConverged, QUIET_MS))) return stage.violation === undefined;
+    if (world.isConverged && stage.clock.now() - firstConvergedAt > 2 * STRAGGLERS_MS) {
+      stage.violate('Quiet at rest', 'the operator goes on writing');
+    }
+  }
+  stage.violate('It converges once the faults end', world.cluster?.status?.message ?? 'status says that all is well');
+  return false;
+}
+
+async function checkEndState(world: World): Promise<void> {
+  const { stage, durability, routed, direct } = world;
+  const { log } = world.engineOf(world.record.leader).disk;
+  const { lost, phantom } = audit([...routed, ...direct], new Set([...log, ...durability.forfeited]));
+  if (lost.length + phantom.length > 0) stage.violate('No acknowledged write is lost', [...lost, ...phantom].join());
+  const stray = world.containers.find(({ engine }) => !isPrefix(engine.disk.log, log));
+  if (stray) stage.violate('The members hold equal data', stray.engine.name);
+  if (stage.clock.now() - durability.lastAcknowledgedAt > 2000) stage.violate('It converges once the faults end', 'no write succeeds');
+
+  const [actual, fresh] = [endStateOf(world), await freshEndState(world.intent)];
+  const differing = Object.keys(fresh).filter((part) => !isDeepStrictEqual(actual[part], fresh[part]));
+  if (differing.length > 0) stage.violate('The end state is that of a fresh create', `${differing.join()} differ`);
+}
+
+/** Promise 8: neither a new operator nor an edited Engine causes a write. */
+async function checkUpgrade(world: World, conduct: Conduct): Promise<void> {
+  const { stage, operators } = world;
+  const { writes } = conduct;
+  stage.note('check', 'Baton is upgraded and the Engine edited');
+  stage.api.patch(engines, { name: 'postgres' }, { spec: { versions: [{ version: '15.99', image: 'newer' }] } });
+  for (const operator of operators) {
+    operator.agentImage = 'baton:2';
+    operator.process.kill();
+  }
+  if (await until(world, () => conduct.writes !== writes, 10_000)) stage.violate('Quiet at rest', 'an upgrade caused a write');
+}
+
+/** Promise 9: with no control plane, a member that restarts takes up its stored order. */
+async function checkIndependence(world: World): Promise<void> {
+  const { stage, operators, durability } = world;
+  stage.note('check', 'the control plane goes down, and then every member restarts');
+  stage.network.cut((from, to) => from === API || to === API);
+  for (const operator of operators) {
+    operator.isHeldDown = true;
+    operator.process.kill();
+  }
+  for (const { process } of world.containers) process.kill();
+  const since = stage.clock.now();
+  if (!(await until(world, () => durability.lastAcknowledgedAt > since, 30_000))) {
+    stage.violate('Databases outlive the control plane', 'writes did not resume');
+  }
+}
+
+/** One seed: faults, then healing, then the demand that all is as if nothing had happened. */
+export async function simulate(seed: number, keepsTimeline = false): Promise<Run> {
+  const stage = new Stage(seed, keepsTimeline);
+  const world = new World(stage, firstIntent(stage));
+  const [conduct, candour, nemesis] = [new Conduct(world), new Candour(world), new Nemesis(world)];
+  let leaderChanges = 0;
+  watchBranches(world, (isNewLeader) => {
+    leaderChanges += Number(isNewLeader);
+    nemesis.onRecordWritten();
+  });
+  let hinderedAt = -Infinity;
+  const sample = () => {
+    if (nemesis.hindersOperator) hinderedAt = stage.clock.now();
+    conduct.sample();
+    candour.sample(stage.clock.now() - hinderedAt > STRAGGLERS_MS / 3 && !world.operators[0].isHeldDown);
+    stage.clock.after(1000, sample);
+  };
+  sample();
+
+  if (stage.chance(0.9)) await until(world, () => world.isConverged, 30_000);
+  nemesis.start();
+  await until(world, () => false, FAULTS_MS);
+  nemesis.healEverything();
+  if (await comesToRest(world, conduct)) {
+    await checkEndState(world);
+    if (stage.chance(0.15)) await checkUpgrade(world, conduct);
+    if (stage.chance(0.15)) await checkIndependence(world);
+  }
+  const { violation, marks, timeline } = stage;
+  return { seed, violation, faults: nemesis.injected, leaderChanges, marks, timeline };
+}

@@ -1,0 +1,176 @@
+import { depart } from '../../../src/agent/departure.ts';
+import { Member } from '../../../src/agent/member.ts';
+import { Volume } from '../../../src/agent/volume.ts';
+import { claimName } from '../../../src/api/names.ts';
+import { claims, pods } from '../../../src/kube/kinds.ts';
+import type { Pod } from '../../../src/kube/objects.ts';
+import { isPodReady } from '../../../src/members/facts.ts';
+import { ENV } from '../../../src/protocol/pod-layout.ts';
+import { Disk } from './disk.ts';
+import { ModelDriver } from './driver.ts';
+import type { Neighbourhood } from './engine.ts';
+import { Engine } from './engine.ts';
+import { API } from './network.ts';
+import { Process } from './process.ts';
+import type { Stage } from './stage.ts';
+
+export const NODES = ['n1', 'n2', 'n3', 'n4', 'n5'];
+export const UNSCHEDULABLE_CPU = 1000;
+export const UNSTARTABLE_BUFFERS = '1TB';
+
+const UNREADY_AFTER_MS = 3000;
+
+/** The real agent, running on the engine model. */
+export interface Container {
+  process: Process;
+  engine: Engine;
+  driver: ModelDriver;
+  member?: Member;
+}
+
+export interface Sandbox {
+  name: string;
+  uid: string;
+  ip: string;
+  disk: Disk;
+  cannotStart: boolean;
+  container?: Container;
+  isStopping: boolean;
+  isReady: boolean;
+  restartAt: number;
+}
+
+/** The scheduler, the volume provisioner and every node's kubelet. A node acts on the API only while it reaches it. */
+export class Kubelet {
+  readonly sandboxes = new Map<string, Sandbox>();
+  readonly disks = new Map<string, Disk>();
+  readonly poweredOff = new Set<string>();
+  readonly #stage: Stage;
+  readonly #neighbourhood: Neighbourhood;
+  readonly #namespace: string;
+  #addresses = 0;
+
+  constructor(stage: Stage, neighbourhood: Neighbourhood, namespace: string) {
+    this.#stage = stage;
+    this.#neighbourhood = neighbourhood;
+    this.#namespace = namespace;
+    stage.api.onWrite(({ kind, before, after }) => {
+      const isNews = !before || !after || before.metadata.deletionTimestamp !== after.metadata.deletionTimestamp;
+      const { name, ownerReferences } = (after ?? before).metadata;
+      if (kind === pods && isNews && ownerReferences) this.#syncIn(name, stage.between(20, 500));
+      if (kind === claims && !before) this.#syncIn(name.replace('data-', ''), 500);
+    });
+  }
+
+  powerOff(node: string): void {
+    this.poweredOff.add(node);
+    for (const { disk, container } of this.sandboxes.values()) if (disk.node === node) container?.process.kill(false);
+  }
+
+  powerOn(node: string): void {
+    this.poweredOff.delete(node);
+    for (const { name, disk } of this.sandboxes.values()) if (disk.node === node) this.#syncIn(name, 500);
+  }
+
+  #syncIn(name: string, delayMs: number): void {
+    this.#stage.clock.after(delayMs, () => this.#sync(name));
+  }
+
+  #sync(name: string): void {
+    const { api, network, clock } = this.#stage;
+    const node = NODES[Number(name.at(-1))];
+    if (this.poweredOff.has(node)) return;
+    const sandbox = this.sandboxes.get(name);
+    if (sandbox && !sandbox.container && !sandbox.isStopping && clock.now() >= sandbox.restartAt) this.#start(sandbox);
+    if (!network.connects(node, API)) return network.atNextHeal(() => this.#syncIn(name, 100));
+
+    const pod = api.get(pods, { name, namespace: this.#namespace });
+    const isOwn = sandbox && sandbox.uid === pod?.metadata.uid;
+    if (sandbox && (!isOwn || pod.metadata.deletionTimestamp)) return this.#terminate(sandbox, isOwn ? pod : undefined);
+    if (!pod) return;
+    if (pod.metadata.deletionTimestamp) api.remove(pods, pod.metadata, 0);
+    else if (!sandbox) this.#admit(pod, node);
+    else if (sandbox.isReady !== isPodReady(pod)) {
+      api.patchStatus(pods, pod.metadata, { status: { conditions: [{ type: 'Ready', status: sandbox.isReady ? 'True' : 'False' }] } });
+    }
+  }
+
+  #admit(pod: Pod, node: string): void {
+    const { api } = this.#stage;
+    const { name, uid, namespace } = pod.metadata;
+    const [{ resources, env }] = pod.spec.containers;
+    const claim = api.get(claims, { name: claimName(name), namespace });
+    if (!claim || resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
+      const conditions = [{ type: 'PodScheduled', status: 'False', message: 'no node fits' }];
+      api.patchStatus(pods, pod.metadata, { status: { conditions } });
+      return;
+    }
+    if (!claim.spec.volumeName) {
+      this.disks.set(name, new Disk(node));
+      api.patch(claims, claim.metadata, { spec: { volumeName: claim.metadata.uid } });
+      api.patchStatus(claims, claim.metadata, { status: { phase: 'Bound' } });
+    }
+    // Few addresses, so that they are reused.
+    const ip = `${node}.${this.#addresses++ % 2}`;
+    const cannotStart = env.some((variable) => variable.name === ENV.startupParameters && variable.value.includes(UNSTARTABLE_BUFFERS));
+    const sandbox = { name, uid, ip, disk: this.disks.get(name), cannotStart, isStopping: false, isReady: false, restartAt: 0 };
+    this.sandboxes.set(name, sandbox);
+    api.patch(pods, pod.metadata, { spec: { nodeName: node } });
+    api.patchStatus(pods, pod.metadata, { status: { phase: 'Running', podIP: ip, conditions: [] } });
+    this.#syncIn(name, this.#stage.between(50, 600));
+  }
+
+  #start(sandbox: Sandbox): void {
+    const stage = this.#stage;
+    const { name, uid, disk } = sandbox;
+    const process = new Process(stage.clock, disk.node);
+    const engine = new Engine(name, disk, stage, this.#neighbourhood);
+    const driver = new ModelDriver(engine, process, sandbox.cannotStart);
+    const container: Container = { process, engine, driver };
+    sandbox.container = container;
+    process.onDeath((isOrderly) => {
+      engine.stop(isOrderly);
+      sandbox.container = undefined;
+      sandbox.isReady = false;
+      sandbox.restartAt = stage.clock.now() + stage.pick([300, 1000, 10_000]);
+      this.#syncIn(name, 100);
+      this.#syncIn(name, sandbox.restartAt - stage.clock.now());
+    });
+    void Volume.open(disk.storeFor(process), driver, stage.random).then((volume) => {
+      container.member = new Member({ name, podUid: uid, driver, volume, clock: process, log: stage.logger(name) });
+      this.#probeReadiness(sandbox, container);
+    });
+  }
+
+  #probeReadiness(sandbox: Sandbox, { member: { feed }, process }: Container): void {
+    let wasReady = false;
+    let cancel: (() => void) | undefined;
+    feed.onChange(() => {
+      if (feed.current.ready === wasReady) return;
+      wasReady = feed.current.ready;
+      cancel?.();
+      cancel = process.after(wasReady ? this.#stage.between(10, 1000) : UNREADY_AFTER_MS, () => {
+        sandbox.isReady = wasReady;
+        this.#sync(sandbox.name);
+      });
+    });
+  }
+
+  /** Without its Pod object, which was deleted by force, a container gets two seconds. */
+  #terminate(sandbox: Sandbox, pod: Pod | undefined): void {
+    const { api, clock } = this.#stage;
+    const { name, container } = sandbox;
+    if (!container) {
+      this.sandboxes.delete(name);
+      if (pod) api.remove(pods, pod.metadata, 0);
+      else this.#sync(name);
+      return;
+    }
+    const { process, member } = container;
+    clock.after(1000 * (pod?.metadata.deletionGracePeriodSeconds ?? 2), () => process.kill());
+    if (sandbox.isStopping) return;
+    sandbox.isStopping = true;
+    if (!member) process.kill();
+    else process.deliver(() => void depart(name, member, process).then(() => process.kill()));
+  }
+}

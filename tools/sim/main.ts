@@ -1,0 +1,82 @@
+import { parseArgs } from 'node:util';
+import { messageOf } from '../../src/base/logger.ts';
+import type { Plant, Run } from './pool.ts';
+import { Pool } from './pool.ts';
+
+const USAGE = 'Usage: npm run sim -- [--seeds N [--from S] | --seed S | --plants]';
+const PLANT_SEEDS = 1000;
+/** A run this long has to reach every rare branch. */
+const THOROUGH_SEEDS = 5000;
+const MAX_FAILURES = 20;
+
+const medianOf = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+function count(flag: string, text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new Error(`--${flag} takes a whole number, not "${text}". ${USAGE}`);
+  return Number(text);
+}
+
+async function replay(pool: Pool, seed: number): Promise<boolean> {
+  const { timeline = [], violation } = await pool.replay(seed);
+  console.log(timeline.join('\n'));
+  console.log(`\nSeed ${seed} (simulated): ${violation ?? 'every promise held'}`);
+  return violation === undefined;
+}
+
+async function campaign(pool: Pool, first: number, seeds: number): Promise<boolean> {
+  const startedAt = performance.now();
+  const seconds = (): string => ((performance.now() - startedAt) / 1000).toFixed(0);
+  const runs: Run[] = [];
+  const failures: Run[] = [];
+  await pool.runAll(first, seeds, (run) => {
+    if (runs.push(run) % 1000 === 0) console.log(`${runs.length} of ${seeds} seeds, ${seconds()} s`);
+    if (run.violation !== undefined) failures.push(run);
+    return failures.length < MAX_FAILURES;
+  });
+  const [failure] = failures.sort((a, b) => a.seed - b.seed);
+  if (failure) await replay(pool, failure.seed);
+
+  const reached = Object.keys(runs[0]?.marks ?? {}).map((branch) => ({
+    branch,
+    times: runs.reduce((sum, { marks }) => sum + (marks[branch] ?? 0), 0),
+  }));
+  console.log('\nRare branches reached');
+  for (const { branch, times } of reached) console.log(`${String(times).padStart(8)}  ${branch}`);
+  const [faults, changes] = [medianOf(runs.map((run) => run.faults)), medianOf(runs.map((run) => run.leaderChanges))];
+  console.log(`\n${runs.length} simulated seeds in ${seconds()} s. The median seed: ${faults} faults, ${changes} leader changes.`);
+  for (const { seed, violation } of failures) console.log(`npm run sim -- --seed ${seed}   # ${violation}`);
+  const missed = runs.length >= THOROUGH_SEEDS ? reached.filter(({ times }) => times === 0) : [];
+  for (const { branch } of missed) console.log(`Never reached: ${branch}`);
+  if (!failure) console.log('Every promise held.');
+  return !failure && missed.length === 0;
+}
+
+async function isCaught(plant: Plant): Promise<boolean> {
+  const pool = await Pool.start(plant);
+  const caught: Run[] = [];
+  await pool.runAll(1, PLANT_SEEDS, (run) => run.violation === undefined || caught.push(run) === 0);
+  await pool.close();
+  const [first] = caught.sort((a, b) => a.seed - b.seed);
+  console.log(`${plant.name}\n  ${first ? `caught by seed ${first.seed}. ${first.violation}` : `NOT CAUGHT in ${PLANT_SEEDS} seeds`}`);
+  return first !== undefined;
+}
+
+async function main(): Promise<boolean> {
+  const number = { type: 'string' } as const;
+  const { values } = parseArgs({ options: { seeds: number, from: number, seed: number, plants: { type: 'boolean' } } });
+  if (values.plants) {
+    const { PLANTS } = (await import(new URL('../../test/sim/plants.ts', import.meta.url).href)) as { PLANTS: Plant[] };
+    const outcomes: boolean[] = [];
+    for (const plant of PLANTS) outcomes.push(await isCaught(plant));
+    return !outcomes.includes(false);
+  }
+  const pool = await Pool.start();
+  if (values.seed !== undefined) return replay(pool, count('seed', values.seed));
+  return campaign(pool, count('from', values.from ?? '1'), count('seeds', values.seeds ?? '300'));
+}
+
+const succeeded = await main().catch((error: unknown) => {
+  console.error(messageOf(error));
+  return false;
+});
+process.stdout.write('', () => process.exit(succeeded ? 0 : 1));
