@@ -67,8 +67,8 @@ test.each([
 });
 
 test.each([
-  [{ parameters: { fsync: false } }, 'parameters.fsync: this is no parameter that can be set'],
-  [{ parameters: { constructor: 1 } }, 'this is no parameter that can be set'],
+  [{ parameters: { fsync: false } }, 'left out on purpose'],
+  [{ parameters: { constructor: 1 } }, 'has no such parameter'],
   [{ parameters: { max_connections: 1.5 } }, 'Write a whole number from 10 to 262143'],
   [{ parameters: { max_connections: [1] } }, 'Write a string, a number or a boolean'],
   [{ parameters: { shared_buffers: '1Gi' } }, 'Write a value such as "256MB"'],

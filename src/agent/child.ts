@@ -51,6 +51,10 @@ export class Child {
     return this.#process.pid !== undefined && this.#process.exitCode === null && this.#process.signalCode === null;
   }
 
+  forgetOutput(): void {
+    this.#output = '';
+  }
+
   signal(signal: NodeJS.Signals): void {
     this.#process.kill(signal);
   }

@@ -91,6 +91,7 @@ export interface Driver {
   canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean>;
   /** Fails unless everything from the fork point on was undone. */
   rewind(upstream: Upstream, forkPoint: bigint, signal: AbortSignal): Promise<void>;
+  /** Fails unless the source led that epoch throughout. */
   copy(upstream: Upstream, signal: AbortSignal): Promise<void>;
 
   /** Undefined while the engine is stopped or still starting. Fails if it should answer and does not. */

@@ -41,6 +41,7 @@ export class Duty {
   #fulfilled: Order | undefined;
   #fulfilledAt = 0;
   #rule: WriteRule | undefined;
+  #setback: string | undefined;
   #failures = 0;
   #crashes = 0;
   #unhandledExit: EngineExited | undefined;
@@ -80,7 +81,7 @@ export class Duty {
       let delayMs: number;
       try {
         this.#throwIfExited();
-        if (this.#fulfilled !== order) await this.#fulfil(order);
+        if (this.#fulfilled !== order) await this.#fulfil(order).catch((error: unknown) => this.#carryOnAfter(error));
         await this.#tend(order);
         // Quick at first, because the operator is waiting to see the change work.
         delayMs = Math.min(PROBE_MS.steady, PROBE_MS.first + (clock.now() - this.#fulfilledAt) / 2);
@@ -103,9 +104,17 @@ export class Duty {
     await TRANSITIONS[this.#goal](this.#transition(order));
     this.#throwIfExited();
     this.#fulfilled = order;
+    this.#setback = undefined;
     this.#fulfilledAt = clock.now();
     if (feed.current.state !== this.#goal) log.info({ epoch: order.record.epoch }, `now ${this.#goal}`);
     feed.update({ state: this.#goal, data: volume.state.data, generation: order.generation, activity: undefined });
+  }
+
+  /** An engine that is already at its post is still watched when an amendment fails, perhaps because it has hung. */
+  #carryOnAfter(error: unknown): void {
+    const isAtPost = this.#fulfilledAt > 0 && this.#options.feed.current.state === this.#goal;
+    if (!isAtPost || this.#ended.signal.aborted) throw error;
+    this.#setback = messageOf(error);
   }
 
   #throwIfExited(): void {
@@ -155,7 +164,9 @@ export class Duty {
       feed.update({ data: 'intact' });
     }
     const facts = this.#health.answered(probe, feed.current, clock.now());
-    feed.update({ ...facts, confirmedSerial: this.#rule?.confirmedSerial });
+    facts.confirmedSerial = this.#rule?.confirmedSerial;
+    if (this.#setback !== undefined) facts.problem = this.#setback;
+    feed.update(facts);
     if (feed.current.ready) this.#failures = 0;
     await this.#rebuildIfLeftBehind(order);
   }

@@ -40,13 +40,15 @@ export class Health {
         ? {}
         : { engine: 'stopped', problem: undefined, streaming, ready: ready && state === 'sealed' };
     }
-    const up = { engine: 'up', problem: undefined, streaming, needsRestart: probe.needsRestart } as const;
+    const { needsRestart } = probe;
+    const up: Partial<Observation> = { engine: 'up', problem: undefined, streaming, needsRestart, ready: true };
     if (probe.role === 'leader') {
-      const followers = probe.followers.map(({ name }) => name);
-      const closeFollowers = probe.followers.filter(({ isClose }) => isClose).map(({ name }) => name);
-      return { ...up, ready: true, followers, closeFollowers };
+      up.followers = probe.followers.map(({ name }) => name);
+      up.closeFollowers = probe.followers.filter(({ isClose }) => isClose).map(({ name }) => name);
+    } else {
+      const staysReady = ready && this.adriftForMs(now) < READY_WITHOUT_LEADER_MS;
+      up.ready = data === 'intact' && (staysReady || probe.caughtUp);
     }
-    const staysReady = ready && this.adriftForMs(now) < READY_WITHOUT_LEADER_MS;
-    return { ...up, ready: data === 'intact' && (staysReady || probe.caughtUp) };
+    return up;
   }
 }

@@ -88,7 +88,11 @@ async function join(transition: Transition): Promise<void> {
     await driver.forgetBeyond(BigInt(seal.position), signal);
     await volume.update({ lineage: order.record.lineage });
   } else {
-    await replaceData(transition, 'rewinding', (upstream) => driver.rewind(upstream, fork, signal));
+    await replaceData(transition, 'rewinding', async (upstream) => {
+      await driver.rewind(upstream, fork, signal);
+      // Had the source moved on to a later epoch meanwhile, this record's lineage would not describe the data.
+      await driver.confirmLeader(upstream, signal);
+    });
   }
 }
 
@@ -110,7 +114,5 @@ async function replaceData(
   await volume.update({ data: 'broken' });
   report({ activity, seal: undefined });
   await replace(upstream);
-  // Had the source moved on to a later epoch meanwhile, this lineage would not describe the data.
-  await driver.confirmLeader(upstream, signal);
   await volume.update({ data: 'catching-up', lineage: order.record.lineage });
 }

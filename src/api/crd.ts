@@ -33,7 +33,7 @@ function intOrString([first, second, ...more]: JsonSchema[], path: string): Json
   if (first?.type !== 'integer' || second?.type !== 'string' || more.length > 0) {
     throw new Error(`${path}: a CRD can express no union but integer-or-string`);
   }
-  return { 'x-kubernetes-int-or-string': true, minimum: first.minimum, pattern: second.pattern };
+  return { 'x-kubernetes-int-or-string': true, minimum: first.minimum, maxLength: second.maxLength };
 }
 
 function toSchema(schema: z.ZodType, path: string): JsonSchema {

@@ -52,7 +52,9 @@ const spec = z.object({
   replicas: replicas.optional(),
   ...revisionInputs.shape,
   volumeClaimTemplates: z.array(claimTemplate).min(1).max(1).describe('The data volume, mounted at /data.'),
-  port: port.describe('The port that clients and members reach the engine on.'),
+  port: checked(port, unchanged('port cannot change: create another MemberSet')).describe(
+    'The port that clients and members reach the engine on.',
+  ),
   parameters: settings.optional().describe('Engine parameters that are applied without a restart.'),
   credentials: z
     .object({ secretName: objectName })

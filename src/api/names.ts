@@ -19,6 +19,8 @@ export const ANNOTATION = {
   user: 'baton.dev/user',
   /** On a pod or a MemberSet: the generation of its owner that it was made from. */
   generation: 'baton.dev/generation',
+  /** On a claim: a digest of the template that it was made from. */
+  template: 'baton.dev/template',
   /** On a claim whose member was scaled away. */
   retired: 'baton.dev/retired',
   /** On a Secret that Baton generated. */

@@ -31,10 +31,10 @@ export const text = (maxLength: number): z.ZodString => z.string().max(maxLength
 
 export const objectName = text(253).min(1);
 
-export const quantity = z.union([
-  z.int32().min(0),
-  text(32).regex(/^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$/),
-]);
+export const quantity = checked(z.union([z.int32().min(0), text(32)]), {
+  rule: "type(self) == int || (isQuantity(self) && !self.startsWith('-'))",
+  message: 'write a Kubernetes quantity, such as 10Gi, 512Mi or 100m',
+});
 
 export const condition = z.object({
   type: text(63),

@@ -19,6 +19,14 @@ export function includesJson(actual: unknown, wanted: unknown): boolean {
   return true;
 }
 
+/** The merge patch that turns one into the other, removing what is not wanted. */
+export function exactMergePatch(actual: unknown, wanted: unknown): unknown {
+  if (!isObject(actual) || !isObject(wanted) || Array.isArray(wanted)) return wanted ?? null;
+  return Object.fromEntries(
+    Object.keys({ ...actual, ...wanted }).map((key) => [key, exactMergePatch(actual[key], wanted[key])]),
+  );
+}
+
 function withSortedKeys(_: string, value: unknown): unknown {
   if (!isObject(value) || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));

@@ -90,7 +90,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
     },
     spec: {
       driver: runtime.driver,
-      replicas: spec.replicas ?? DEFAULT_REPLICAS,
+      replicas: spec.replicas ?? current?.spec.replicas ?? DEFAULT_REPLICAS,
       template: { spec: podSpecOf(component, name, spec) },
       volumeClaimTemplates: [
         { metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } },

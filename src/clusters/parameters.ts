@@ -46,8 +46,8 @@ export function parameterFaults(
     if (!parameter) {
       const guess = nearest(name, Object.keys(catalogue));
       const fix =
-        guess === undefined ? 'Remove it: `kubectl get ben -o yaml` lists those that can.' : `Did you mean ${guess}?`;
-      return [`${field}: this is no parameter that can be set. ${fix}`];
+        guess === undefined ? 'Remove it. What is unsafe to change is left out on purpose.' : `Did you mean ${guess}?`;
+      return [`${field}: the Engine's catalogue has no such parameter. ${fix}`];
     }
     const fault = valueFault(value, parameter);
     return fault === undefined

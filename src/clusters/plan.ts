@@ -7,7 +7,7 @@ import { ANNOTATION, applicationSecretName, LABEL, memberSetName } from '../api/
 import { includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
-import { findingOf } from '../control/conditions.ts';
+import { faultOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create, warning, writeStatus } from '../control/effects.ts';
 import { fieldOf } from '../control/secrets.ts';
@@ -43,12 +43,22 @@ const done: Step = { effects: [], obstacles: [], isDone: true };
 const doing = (...effects: Effect[]): Step => ({ effects, obstacles: [], isDone: false });
 const blocked = (obstacle: string): Step => ({ effects: [], obstacles: [obstacle], isDone: false });
 
-function planSecret({ secretNamed, newPassword }: ClusterSnapshot, component: Component, set: string): Step {
+function planSecret(
+  { secretNamed, memberSetNamed, newPassword }: ClusterSnapshot,
+  component: Component,
+  set: string,
+): Step {
   const actual = secretNamed(applicationSecretName(set));
   if (actual && actual.metadata.labels?.[LABEL.cluster] !== component.cluster.metadata.name)
     return blocked(inTheWay(actual));
   const wanted = renderApplicationSecret(component, fieldOf(actual, 'password') ?? newPassword());
-  if (!actual) return doing(create(secrets, wanted));
+  if (!actual) {
+    const notice = warning(
+      'PasswordReplaced',
+      `The Secret ${wanted.metadata.name} was gone. It is made again, with a new password.`,
+    );
+    return doing({ ...create(secrets, wanted), events: memberSetNamed(set)?.status?.hasBeenReady ? [notice] : [] });
+  }
   const patch = { data: wanted.data };
   return includesJson(actual, patch) ? done : doing({ verb: 'patch', kind: secrets, object: actual, patch });
 }
@@ -93,9 +103,9 @@ export function planCluster(snapshot: ClusterSnapshot): Effect[] {
   const pinned = isValid ? verdict.pinned : cluster.status?.pinned;
   const status = statusOf(cluster, { sets, pinned, refusal, isRendered: steps.every(({ isDone }) => isDone) }, date);
 
-  const finding = findingOf({ ...cluster, status }, 'UpToDate');
-  const isNews = refusal !== undefined && !isSameJson(findingOf(cluster, 'UpToDate'), finding);
-  const events = isNews && finding ? [warning(finding.reason, finding.message)] : [];
+  const fault = faultOf({ ...cluster, status }, 'UpToDate');
+  const isNews = refusal !== undefined && !isSameJson(faultOf(cluster, 'UpToDate'), fault);
+  const events = isNews && fault ? [warning(fault.reason, fault.message)] : [];
   return [
     ...steps.flatMap(({ effects }) => effects),
     ...(isSameJson(status, cluster.status) ? [] : [writeStatus(clusters, cluster, status, events)]),

@@ -2,8 +2,8 @@ import type { Cluster, ClusterStatus, Phase, Pinned } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { SetSummary } from '../api/replication.ts';
-import type { ConditionType, Findings, Wait } from '../control/conditions.ts';
-import { conditionsOf, findingOf } from '../control/conditions.ts';
+import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
+import { conditionsOf, faultOf } from '../control/conditions.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
 const APPLYING: Wait = { reason: 'Applying', message: 'The spec is being applied.' };
@@ -33,12 +33,13 @@ function summaryOf({ status }: MemberSet): SetSummary | undefined {
   } as SetSummary;
 }
 
-function findingsOf({ sets, refusal, isRendered }: Standing): Findings {
+function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
   if (sets.length === 0 || sets.some((set) => !summaryOf(set))) {
     const wait = refusal ?? CREATING;
-    return { Available: wait, Ready: wait, UpToDate: wait, Degraded: undefined };
+    const none = refusal ? { reason: refusal.reason, message: `No member runs. ${refusal.message}` } : wait;
+    return { Available: none, Ready: none, UpToDate: wait, Degraded: undefined };
   }
-  const first = (type: ConditionType): Wait | undefined => sets.map((set) => findingOf(set, type)).find(Boolean);
+  const first = (type: ConditionType): Wait | undefined => sets.map((set) => faultOf(set, type)).find(Boolean);
   const isObserved = isRendered && sets.every((set) => set.status?.observedGeneration === set.metadata.generation);
   return {
     Available: first('Available'),
@@ -48,12 +49,13 @@ function findingsOf({ sets, refusal, isRendered }: Standing): Findings {
   };
 }
 
-function phaseOf(cluster: Cluster, { sets, refusal }: Standing, findings: Findings): Phase {
+function phaseOf(cluster: Cluster, { sets, refusal }: Standing, faults: Faults): Phase {
   if (cluster.metadata.deletionTimestamp) return 'Deleting';
   if (sets.length === 0) return refusal ? 'Failed' : 'Creating';
-  if (findings.Degraded) return findings.Available ? 'Failed' : 'Degraded';
+  if (faults.Degraded) return faults.Available ? 'Failed' : 'Degraded';
   if (sets.some((set) => set.status?.hasBeenReady !== true)) return 'Creating';
-  return findings.Ready || (findings.UpToDate && !refusal) ? 'Updating' : 'Running';
+  const isRefused = refusal !== undefined || faults.UpToDate?.reason === 'ParametersRejected';
+  return faults.Ready || (faults.UpToDate && !isRefused) ? 'Updating' : 'Running';
 }
 
 /** A version counts as run once an engine has come up on it, so that a bad upgrade can always be taken back. */
@@ -65,16 +67,16 @@ function highestVersionRun(cluster: Cluster, { sets, pinned }: Standing): string
 }
 
 export function statusOf(cluster: Cluster, standing: Standing, date: Date): ClusterStatus {
-  const findings = findingsOf(standing);
+  const faults = faultsOf(standing);
   const components = standing.sets.flatMap((set) => {
     const summary = summaryOf(set);
     return summary ? [[set.metadata.labels?.[LABEL.component] ?? '', summary] as const] : [];
   });
-  const conditions = conditionsOf(cluster, findings, date);
+  const conditions = conditionsOf(cluster, faults, date);
   return {
-    phase: phaseOf(cluster, standing, findings),
+    phase: phaseOf(cluster, standing, faults),
     observedGeneration: cluster.metadata.generation,
-    message: (standing.refusal ?? findings.Available ?? findings.UpToDate ?? findings.Ready)?.message.slice(0, 2048),
+    message: (standing.refusal ?? faults.Available ?? faults.UpToDate ?? faults.Ready)?.message.slice(0, 2048),
     pinned: standing.pinned,
     highestVersionRun: highestVersionRun(cluster, standing),
     components: Object.fromEntries(components),

@@ -12,7 +12,7 @@ export interface Wait {
 export type ConditionType = 'Available' | 'Ready' | 'UpToDate' | 'Degraded';
 
 /** What is wrong under each condition. Nothing means that all is well. */
-export type Findings = Record<ConditionType, Wait | undefined>;
+export type Faults = Record<ConditionType, Wait | undefined>;
 
 const ALL_WELL: Record<ConditionType, Wait> = {
   Available: { reason: 'Serving', message: 'The leader accepts writes.' },
@@ -26,7 +26,7 @@ type Conditioned = KubeObject & { status?: { conditions?: Condition[] } };
 const statusOf = (type: ConditionType, isWrong: boolean): Condition['status'] =>
   isWrong === (type === 'Degraded') ? 'True' : 'False';
 
-export function conditionsOf(object: Conditioned, findings: Findings, date: Date): Condition[] {
+export function conditionsOf(object: Conditioned, findings: Faults, date: Date): Condition[] {
   return (Object.keys(ALL_WELL) as ConditionType[]).map((type) => {
     const status = statusOf(type, findings[type] !== undefined);
     const { reason, message } = findings[type] ?? ALL_WELL[type];
@@ -44,7 +44,7 @@ export function conditionsOf(object: Conditioned, findings: Findings, date: Date
 }
 
 /** What an object's status says is wrong under one condition. */
-export function findingOf(object: Conditioned, type: ConditionType): Wait | undefined {
+export function faultOf(object: Conditioned, type: ConditionType): Wait | undefined {
   const condition = object.status?.conditions?.find((candidate) => candidate.type === type);
   return condition?.status === statusOf(type, true)
     ? { reason: condition.reason, message: condition.message }

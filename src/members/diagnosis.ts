@@ -39,6 +39,13 @@ function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
   if (!pod) return ['has no pod yet', false];
   if (pod.metadata.deletionTimestamp) return ['is stopping', false];
   const trouble = podTrouble(pod);
+  if (trouble !== undefined && claim?.status?.phase === 'Pending') {
+    const storageClass =
+      claim.spec.storageClassName === undefined
+        ? 'no storage class'
+        : `the storage class "${claim.spec.storageClassName}"`;
+    return [`has no volume yet, from ${storageClass}, and ${trouble}`, true];
+  }
   if (trouble !== undefined) return [trouble, true];
   const isUnreachable = pod.status?.phase === 'Running' && (contact === 'silent' || isPodReady(pod));
   return isUnreachable ? [`does not answer on node ${pod.spec.nodeName}`, true] : ['is starting', false];

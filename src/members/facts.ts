@@ -1,5 +1,5 @@
 /** What the planners ask of a snapshot. */
-import { LABEL } from '../api/names.ts';
+import { ANNOTATION, LABEL } from '../api/names.ts';
 import type { LeaderRecord, Rule } from '../api/record.ts';
 import type { Pod } from '../kube/objects.ts';
 import type { Observation } from '../protocol/messages.ts';
@@ -20,6 +20,11 @@ export const isCounted = (record: LeaderRecord, name: string): boolean =>
 /** Sealing these members fences any leader, and finds every write that was copied. */
 export const completeTheCount = (record: LeaderRecord, names: string[]): boolean =>
   bindingRules(record).every((rule) => meetsEveryQuorum(rule, names));
+
+export function mayHoldData({ claim, isWanted }: MemberView): boolean {
+  const isRetired = !isWanted && claim?.metadata.annotations?.[ANNOTATION.retired] !== undefined;
+  return claim?.spec.volumeName !== undefined && !isRetired;
+}
 
 export function isPodReady(pod: Pod | undefined): boolean {
   return pod?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;

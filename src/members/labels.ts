@@ -9,18 +9,22 @@ const INHERITED = [LABEL.cluster, LABEL.component, LABEL.name, LABEL.instance, L
 
 export const selectorOf = (set: MemberSet): Record<string, string> => ({ [LABEL.memberSet]: set.metadata.name });
 
-/** For claims and Secrets. With no owner reference, no garbage collection can take them. */
-export function retainedMetadata(set: MemberSet, name: string, labels: Record<string, string> = {}): ObjectMeta {
-  const inherited = Object.entries(set.metadata.labels ?? {}).filter(([key]) =>
-    INHERITED.some((label) => label === key),
-  );
-  return {
-    name,
-    namespace: set.metadata.namespace,
-    labels: { ...Object.fromEntries(inherited), [LABEL.managedBy]: MANAGER, ...selectorOf(set), ...labels },
-  };
+function labelsOf(set: MemberSet, extra: Record<string, string> | undefined): Record<string, string> {
+  const labels = selectorOf(set);
+  labels[LABEL.managedBy] = MANAGER;
+  for (const key of INHERITED) {
+    const value = set.metadata.labels?.[key];
+    if (value !== undefined) labels[key] = value;
+  }
+  return Object.assign(labels, extra);
 }
 
-export function ownedMetadata(set: MemberSet, name: string, labels: Record<string, string> = {}): ObjectMeta {
-  return { ...retainedMetadata(set, name, labels), ownerReferences: [controllerReference(set)] };
+/** For claims and Secrets. With no owner reference, no garbage collection can take them. */
+export function retainedMetadata(set: MemberSet, name: string, labels?: Record<string, string>): ObjectMeta {
+  return { name, namespace: set.metadata.namespace, labels: labelsOf(set, labels) };
+}
+
+export function ownedMetadata(set: MemberSet, name: string, labels?: Record<string, string>): ObjectMeta {
+  const ownerReferences = [controllerReference(set)];
+  return { name, namespace: set.metadata.namespace, labels: labelsOf(set, labels), ownerReferences };
 }

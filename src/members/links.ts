@@ -8,7 +8,7 @@ import { operatorCredentialsIn } from './keyring.ts';
 import type { Dial } from './link.ts';
 import { Link } from './link.ts';
 import type { Hearing } from './snapshot.ts';
-import { policyOf } from './snapshot.ts';
+import { policyOf, UNHEARD } from './snapshot.ts';
 
 export interface LinksOptions {
   caches: Caches;
@@ -32,7 +32,7 @@ export class Links {
   }
 
   hear(setKey: string, pod: Pod): Hearing {
-    return this.#linkTo(setKey, pod)?.hearing ?? { contact: 'absent' };
+    return this.#linkTo(setKey, pod)?.hearing ?? UNHEARD;
   }
 
   send(setKey: string, pod: Pod, message: ToAgent): void {

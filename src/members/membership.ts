@@ -1,15 +1,15 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { ANNOTATION, claimName, LABEL } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
+import { digestOf } from '../base/json.ts';
 import type { Effect } from '../control/effects.ts';
 import { create, normal } from '../control/effects.ts';
 import { claims, pods } from '../kube/kinds.ts';
 import type { Claim } from '../kube/objects.ts';
-import { isCounted } from './facts.ts';
+import { isCounted, mayHoldData } from './facts.ts';
 import { retainedMetadata } from './labels.ts';
-import { mayHoldData } from './leadership/first-record.ts';
 import { dataDirectoryOf, renderPod } from './pod.ts';
-import { inputsFor } from './rollout.ts';
+import { inputsFor } from './replacement.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** A member that the spec no longer asks for runs until the record has let it go. */
@@ -21,6 +21,7 @@ export function isNeeded({ record }: Snapshot, member: MemberView): boolean {
 function renderClaim(set: MemberSet, member: string): Claim {
   const user = set.spec.template.spec.securityContext?.runAsUser;
   const annotations = {
+    [ANNOTATION.template]: digestOf(set.spec.volumeClaimTemplates),
     [ANNOTATION.dataDirectory]: dataDirectoryOf(set),
     ...(user !== undefined && { [ANNOTATION.user]: String(user) }),
   };
@@ -32,7 +33,15 @@ function renderClaim(set: MemberSet, member: string): Claim {
   };
 }
 
+/** A claim that was never bound holds no data, and cannot be edited. A corrected template has to replace it. */
+function isSuperseded(set: MemberSet, { metadata, spec, status }: Claim): boolean {
+  const template = metadata.annotations?.[ANNOTATION.template];
+  if (spec.volumeName !== undefined || status?.phase !== 'Pending' || template === undefined) return false;
+  return template !== digestOf(set.spec.volumeClaimTemplates);
+}
+
 function planClaim(set: MemberSet, claim: Claim): Effect[] {
+  if (isSuperseded(set, claim)) return [{ verb: 'delete', kind: claims, object: claim }];
   if (claim.metadata.annotations?.[ANNOTATION.retired] !== undefined) return [markRetired(claim, null)];
   const storage = set.spec.volumeClaimTemplates[0]?.spec.resources?.requests?.storage;
   const isTooSmall =
@@ -70,7 +79,7 @@ function planAbsence({ record }: Snapshot, { name, pod, claim }: MemberView): Ef
   return record && pod && !pod.metadata.deletionTimestamp ? [{ verb: 'evict', kind: pods, object: pod }] : [];
 }
 
-/** A claim and a pod for every member that is needed. No claim is ever deleted. */
+/** A claim and a pod for every member that is needed. No claim that was ever bound is deleted. */
 export function planMembership(snapshot: Snapshot, agentImage: string): Effect[] {
   return snapshot.members.flatMap((member) =>
     isNeeded(snapshot, member) ? planPresence(snapshot, member, agentImage) : planAbsence(snapshot, member),

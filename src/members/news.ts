@@ -1,7 +1,7 @@
 /** Events are derived from the change of status that they report, so each is raised once, by whoever wrote that status. */
 import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
-import { findingOf } from '../control/conditions.ts';
+import { faultOf } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
 import { describeDifference } from './revision.ts';
@@ -49,14 +49,14 @@ function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetSt
 export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   const before = set.status ?? {};
   const fresh = (type: 'Available' | 'UpToDate' | 'Degraded', reasons: string[]): Occurrence[] => {
-    const finding = findingOf({ ...set, status: after }, type);
-    const isNew = finding && reasons.includes(finding.reason) && findingOf(set, type)?.reason !== finding.reason;
-    return isNew ? [warning(finding.reason, finding.message)] : [];
+    const fault = faultOf({ ...set, status: after }, type);
+    const isNew = fault && reasons.includes(fault.reason) && faultOf(set, type)?.reason !== fault.reason;
+    return isNew ? [warning(fault.reason, fault.message)] : [];
   };
   const leaders = after.record && after.servedEpoch !== before.servedEpoch ? [leaderNews(after.record)] : [];
   const failures = [...fresh('Available', OUTAGES), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
-  const hasRecovered = findingOf(set, 'Degraded') && !findingOf({ ...set, status: after }, 'Ready');
+  const hasRecovered = faultOf(set, 'Degraded') && !faultOf({ ...set, status: after }, 'Ready');
   return [
     ...leaders,
     ...rolloutNews(set, before, after),

@@ -15,12 +15,22 @@ export function revisionOf(inputs: RevisionInputs): string {
   return revision;
 }
 
+function templateDifferences(before: RevisionInputs, after: RevisionInputs): string[] {
+  const flattened = ({ template: { spec } }: RevisionInputs): Record<string, unknown> => ({
+    ...spec,
+    ...spec.containers.find(({ name }) => name === 'engine'),
+    containers: spec.containers.filter(({ name }) => name !== 'engine'),
+  });
+  const [a, b] = [flattened(before), flattened(after)];
+  return Object.keys({ ...a, ...b }).filter((field) => !isSameJson(a[field], b[field]));
+}
+
 export function describeDifference(before: RevisionInputs, after: RevisionInputs): string {
   const parameters = Object.keys({ ...before.startupParameters, ...after.startupParameters });
   const changed = [
     ...(before.restartedAt === after.restartedAt ? [] : ['restartedAt']),
     ...parameters.filter((name) => before.startupParameters?.[name] !== after.startupParameters?.[name]),
-    ...(isSameJson(before.template, after.template) ? [] : ['the pod template']),
+    ...templateDifferences(before, after),
   ];
   return changed.length > 0 ? `${listOf(changed)} changed` : 'the spec went back to an earlier revision';
 }

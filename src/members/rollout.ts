@@ -7,54 +7,23 @@
  * 3. The leader is never replaced: it hands over, and then it is a follower. A set of one is the exception.
  * 4. A revision that no engine has yet come up on runs on one member only.
  */
-import type { MemberSetStatus, RevisionInputs } from '../api/member-set.ts';
+import type { MemberSetStatus } from '../api/member-set.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { normal } from '../control/effects.ts';
 import { pods } from '../kube/kinds.ts';
 import { formsQuorum } from '../protocol/quorum.ts';
+import { budgetOf } from './budget.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import {
-  isHealthy,
-  isLeaving,
-  isOutdated,
-  isPodReady,
-  memberNamed,
-  namesOf,
-  podRevision,
-  servingLeader,
-} from './facts.ts';
+import { isHealthy, isLeaving, isOutdated, memberNamed, namesOf, podRevision } from './facts.ts';
+import { inputsFor, isBroken, nextToReplace } from './replacement.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
-import { budgetOf } from './supporting.ts';
 
 export interface RolloutPlan {
   effects: Effect[];
   replacing: MemberSetStatus['replacing'];
   wait?: Wait & { isTrouble: boolean };
-}
-
-/** What a new pod for this member is made from. */
-export function inputsFor({ set, updateRevision }: Snapshot, { name }: MemberView): RevisionInputs {
-  const { proven, replacing } = set.status ?? {};
-  const isOnTrialElsewhere = replacing !== undefined && replacing.member !== name;
-  return proven && proven.revision !== updateRevision && isOnTrialElsewhere ? proven.inputs : set.spec;
-}
-
-/** The healthy member whose turn it is. The leader's comes last. */
-export function nextToReplace(snapshot: Snapshot): MemberView | undefined {
-  const due = snapshot.members.filter(
-    (member) => member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member),
-  );
-  return due.findLast(({ name }) => name !== snapshot.record?.leader) ?? due[0];
-}
-
-/** Nobody says that it serves: not Kubernetes, not its agent, and not the leader. */
-function isBroken(snapshot: Snapshot, member: MemberView): boolean {
-  const { name, pod, contact, observation } = member;
-  if (!pod || isLeaving(member) || isPodReady(pod) || contact === 'dialling' || observation?.ready) return false;
-  if (name !== snapshot.record?.leader) return !servingLeader(snapshot)?.observation.followers.includes(name);
-  return !snapshot.members.some((follower) => follower.observation?.streaming);
 }
 
 function replaceBroken(snapshot: Snapshot): Effect[] {

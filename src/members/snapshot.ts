@@ -18,6 +18,8 @@ export interface Hearing {
   observation?: Observation;
 }
 
+export const UNHEARD: Hearing = { contact: 'absent' };
+
 export interface MemberView extends Hearing {
   name: string;
   /** Whether the spec asks for it. */
@@ -61,27 +63,34 @@ export function policyOf({ spec }: MemberSet): Policy {
   };
 }
 
+const wantedBySpec = new WeakMap<object, string[]>();
+
+function wantedMembers(spec: object, set: string, replicas: number): string[] {
+  const names = wantedBySpec.get(spec) ?? Array.from({ length: replicas }, (_, ordinal) => memberName(set, ordinal));
+  wantedBySpec.set(spec, names);
+  return names;
+}
+
 export function observe(set: MemberSet, caches: Caches, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
   const { name, namespace } = set.metadata;
   const key = (objectName: string): string => `${namespace}/${objectName}`;
   const policy = policyOf(set);
   const record = set.status?.record;
-  const pods = caches.pods.indexed(keyOf(set));
+  const ownPods = caches.pods.indexed(keyOf(set)).filter((pod) => isControlledBy(pod, set));
   const claims = caches.claims.indexed(keyOf(set));
 
-  const wanted = Array.from({ length: policy.replicas }, (_, ordinal) => memberName(name, ordinal));
-  const known = [
-    ...(record ? [...record.members, ...Object.keys(record.volumes)] : []),
-    ...pods.filter((pod) => isControlledBy(pod, set)).map((pod) => pod.metadata.name),
-    ...claims.flatMap((claim) => claim.metadata.labels?.[LABEL.member] ?? []),
-  ];
-  const members = [...new Set([...wanted, ...known.toSorted()])].map((member): MemberView => {
+  const wanted = wantedMembers(set.spec, name, policy.replicas);
+  const others = (record?.members ?? [])
+    .concat(Object.keys(record?.volumes ?? {}))
+    .concat(ownPods.map((pod) => pod.metadata.name))
+    .concat(claims.map((claim) => claim.metadata.labels?.[LABEL.member] ?? ''))
+    .filter((member) => member !== '' && !wanted.includes(member));
+  const members = wanted.concat([...new Set(others)].sort()).map((member): MemberView => {
     const claim = claims.find(({ metadata }) => metadata.labels?.[LABEL.member] === member);
-    const pod = caches.pods.get(key(member));
-    const view = { name: member, isWanted: wanted.includes(member), claim };
-    return pod && isControlledBy(pod, set)
-      ? { ...view, pod, ...hear(pod) }
-      : { ...view, strayPod: pod, contact: 'absent' };
+    const pod = ownPods.find(({ metadata }) => metadata.name === member);
+    const strayPod = pod ? undefined : caches.pods.get(key(member));
+    const { contact, observation } = pod ? hear(pod) : UNHEARD;
+    return { name: member, isWanted: wanted.includes(member), claim, pod, strayPod, contact, observation };
   });
 
   return {

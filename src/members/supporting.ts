@@ -1,6 +1,6 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL, membersServiceName, readServiceName } from '../api/names.ts';
-import { includesJson } from '../base/json.ts';
+import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
@@ -8,16 +8,16 @@ import type { Kind } from '../kube/kinds.ts';
 import { disruptionBudgets, services } from '../kube/kinds.ts';
 import type { DisruptionBudget, KubeObject, Service } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
-import { majorityOf } from '../protocol/quorum.ts';
-import { isCounted, namesOf } from './facts.ts';
+import { budgetOf } from './budget.ts';
 import { ownedMetadata, ROLE, selectorOf } from './labels.ts';
-import { canDegrade } from './leadership/rule.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Upkeep {
   effects: Effect[];
   obstacles: string[];
 }
+
+const IN_ORDER: Upkeep = { effects: [], obstacles: [] };
 
 function service(set: MemberSet, name: string, selector: Record<string, string>, spec: Service['spec']): Service {
   const { driver, port } = set.spec;
@@ -26,14 +26,8 @@ function service(set: MemberSet, name: string, selector: Record<string, string>,
     apiVersion: 'v1',
     kind: 'Service',
     metadata: ownedMetadata(set, name),
-    spec: { ...spec, ports, selector: { ...selectorOf(set), ...selector } },
+    spec: { ports, selector: Object.assign(selectorOf(set), selector), ...spec },
   };
-}
-
-/** The members that share the budget, and how many of them must stay. */
-export function budgetOf({ members, record, policy }: Snapshot): { names: string[]; minAvailable: number } {
-  const names = namesOf(members.filter(({ name, isWanted }) => isWanted || (record && isCounted(record, name))));
-  return { names, minAvailable: names.length === 2 && canDegrade(policy, 2) ? 1 : majorityOf(names.length) };
 }
 
 function budget(snapshot: Snapshot): DisruptionBudget {
@@ -51,7 +45,7 @@ function budget(snapshot: Snapshot): DisruptionBudget {
   };
 }
 
-function ensure<T extends KubeObject & { spec: object }>(
+function ensure<T extends KubeObject & { spec: { selector?: object } }>(
   set: MemberSet,
   kind: Kind<T>,
   actual: T | undefined,
@@ -59,11 +53,13 @@ function ensure<T extends KubeObject & { spec: object }>(
 ): Upkeep {
   if (!actual) return { effects: [create(kind, wanted)], obstacles: [] };
   if (!isControlledBy(actual, set)) return { effects: [], obstacles: [inTheWay(actual)] };
-  const patch = { metadata: { labels: wanted.metadata.labels }, spec: wanted.spec };
-  return {
-    effects: includesJson(actual, patch) ? [] : [{ verb: 'patch', kind, object: actual, patch }],
-    obstacles: [],
-  };
+  const { labels } = wanted.metadata;
+  // A selector with one key too many selects nothing, so there more is not enough.
+  const hasSelector = isSameJson(actual.spec.selector, wanted.spec.selector);
+  if (hasSelector && includesJson(actual.spec, wanted.spec) && includesJson(actual.metadata.labels, labels))
+    return IN_ORDER;
+  const spec = { ...wanted.spec, selector: exactMergePatch(actual.spec.selector, wanted.spec.selector) };
+  return { effects: [{ verb: 'patch', kind, object: actual, patch: { metadata: { labels }, spec } }], obstacles: [] };
 }
 
 /** The three Services and the disruption budget. */

@@ -14,7 +14,7 @@ import type { Dial } from '../members/link.ts';
 export const LEASE_NAME = 'baton-operator';
 /** The Lease only saves work, so it can be short: safety comes from the record. */
 const LEASE_MS = 3000;
-const CALL_MS = { general: 30_000, leadership: 10_000 };
+const CALL_MS = { general: 15_000, leadership: 10_000 };
 /** When the members really are down, no operator can hear them, and passing the Lease to and fro helps nobody. */
 const STEP_ASIDE_EVERY_MS = 20_000;
 

@@ -1,15 +1,21 @@
 import { z } from 'zod';
+import type { LeaderRecord } from '../api/record.ts';
 import { leaderRecord, lineage, position } from '../api/record.ts';
 
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 500;
 
+/** An agent outlives many operators. It stores and hands back all of a record, whatever it understands of it. */
+const anyRecord = leaderRecord
+  .extend({ change: z.looseObject({ kind: z.string(), from: z.string() }) })
+  .loose() as z.ZodType as z.ZodType<LeaderRecord>;
+
 /** An order is the whole intent and not a step towards it, so it may be lost, repeated or overtaken. */
 export const order = z.object({
   /** Differs whenever anything else here does. */
   id: z.string(),
-  record: leaderRecord,
+  record: anyRecord,
   upstream: z.object({ host: z.string(), address: z.string().optional() }).optional(),
   /** The MemberSet generation that the settings below come from. */
   generation: z.number(),
@@ -37,7 +43,7 @@ const observation = z.object({
   podUid: z.string(),
   volumeId: z.string(),
   /** The record on the volume. `state`, `fenced` and `seal` speak of its epoch. */
-  record: leaderRecord.optional(),
+  record: anyRecord.optional(),
   /** The last order received, and the last generation whose settings are in force. */
   orderId: z.string().optional(),
   generation: z.number().optional(),

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { findingOf } from '../../src/control/conditions.ts';
+import { faultOf } from '../../src/control/conditions.ts';
 import type { Database } from '../../tools/testbed/database.ts';
 import { waitFor } from '../../tools/testbed/waiting.ts';
 
@@ -22,11 +22,8 @@ export async function podUids(database: Database) {
 
 /** Waits until UpToDate is false for this reason, and gives its message. */
 export async function notUpToDate(database: Database, reason: string) {
-  const cluster = await database.until(
-    `to report ${reason}`,
-    (found) => findingOf(found, 'UpToDate')?.reason === reason,
-  );
-  return findingOf(cluster, 'UpToDate').message;
+  const cluster = await database.until(`to report ${reason}`, (found) => faultOf(found, 'UpToDate')?.reason === reason);
+  return faultOf(cluster, 'UpToDate').message;
 }
 
 export function eventWith(database: Database, reason: string) {

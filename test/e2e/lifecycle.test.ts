@@ -87,6 +87,7 @@ test.each([
   ['typed', { engine: 'postgres', version: 15.2 }, 'spec.version in body must be of type string'],
   ['typed', { engine: 'postgres', components: { postgres: { replicas: 'three' } } }, 'must be of type integer'],
   ['typed', { engine: 'postgres', components: { 'a-b': {} } }, "with no '-'"],
+  ['typed', { engine: 'postgres', components: { postgres: { storage: { size: '10GB' } } } }, 'such as 10Gi'],
   ['typed', { engine: 'postgres', replicas: 3 }, 'unknown field "spec.replicas"'],
 ])('%s with %j is refused at apply', async (name, spec, advice) => {
   const manifest = { apiVersion: 'baton.dev/v1alpha1', kind: 'Cluster', metadata: { name }, spec };
@@ -119,6 +120,22 @@ test("another's Service of the same name is reported and left alone", async () =
   await kubectl(['delete', 'service', 'clash-postgres-read']);
   await clash.untilConverged();
   await clash.removeWithData();
+});
+
+test("an edit that would empty the leader's Service is undone", async () => {
+  const selector = () => kubectl(['get', 'service', 'life-postgres', '-o', 'jsonpath={.spec.selector}']);
+  const before = await selector();
+  await kubectl(['patch', 'service', 'life-postgres', '--type=merge', '-p', '{"spec":{"selector":{"x":"y"}}}']);
+  await expect.poll(selector, { timeout: 30_000 }).toBe(before);
+});
+
+test('a misspelt storage class is named in status, and repaired by the next spec', async () => {
+  const typo = new Database('typo');
+  await typo.create({ replicas: 1, storage: { storageClassName: 'locl' } });
+  await typo.until('to name the class', ({ status }) => status.message?.includes('the storage class "locl"'));
+  await typo.changeComponent({ storage: { storageClassName: 'local' } });
+  expect((await typo.untilConverged()).status.components.postgres.readyReplicas).toBe(1);
+  await typo.removeWithData();
 });
 
 test('deleting a Cluster keeps its claims and credentials, and creating it again brings the data back', async () => {

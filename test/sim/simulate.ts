@@ -1,10 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
 import { engines } from '../../src/api/engine.ts';
 import { audit } from '../../tools/ledger/ledger.ts';
 import { watchBranches } from './checks/branches.ts';
 import { Candour } from './checks/candour.ts';
 import { Conduct } from './checks/conduct.ts';
-import { endStateOf, freshEndState } from './checks/end-state.ts';
+import { differenceOf, endStateOf, freshEndState } from './checks/end-state.ts';
 import { Nemesis } from './nemesis.ts';
 import { isPrefix } from './world/disk.ts';
 import { API } from './world/network.ts';
@@ -14,8 +13,8 @@ import { World } from './world/world.ts';
 const FAULTS_MS = 36_000;
 /** Longer than the back-offs that the faults can have built up. */
 const CONVERGES_WITHIN_MS = 300_000;
-/** Calls that were lost take this long to time out, and are then tried again. */
-const STRAGGLERS_MS = 45_000;
+/** A call that was lost takes this long to time out. */
+const LOST_CALL_MS = 15_000;
 const QUIET_MS = 8000;
 
 export interface Run {
@@ -40,35 +39,35 @@ async function until({ stage }: World, holds: () => boolean, maxMs: number): Pro
   return stage.violation === undefined && holds();
 }
 
-/** Converged, and no write for a while. */
+/** Converged, in the state of a fresh create, and with no write for a while. */
 async function comesToRest(world: World, conduct: Conduct): Promise<boolean> {
   const { stage } = world;
-  const healedAt = stage.clock.now();
-  let firstConvergedAt: number | undefined;
-  while (await until(world, () => world.isConverged, healedAt + CONVERGES_WITHIN_MS - stage.clock.now())) {
-    firstConvergedAt ??= stage.clock.now();
+  const fresh = await freshEndState(world.intent);
+  const difference = () => differenceOf(endStateOf(world), fresh);
+  const deadline = stage.clock.now() + CONVERGES_WITHIN_MS;
+  while (
+    stage.clock.now() < deadline &&
+    (await until(world, () => world.isConverged && !difference(), deadline - stage.clock.now()))
+  ) {
     const { writes } = conduct;
-    if (!(await until(world, () => conduct.writes !== writes || !world.isConverged, QUIET_MS))) return stage.violation === undefined;
-    if (world.isConverged && stage.clock.now() - firstConvergedAt > 2 * STRAGGLERS_MS) {
-      stage.violate('Quiet at rest', 'the operator goes on writing');
-    }
+    const isDisturbed = await until(world, () => conduct.writes !== writes || !world.isConverged, QUIET_MS);
+    if (!isDisturbed) return stage.violation === undefined;
   }
-  stage.violate('It converges once the faults end', world.cluster?.status?.message ?? 'status says that all is well');
+  if (!world.isConverged) stage.violate('It converges once the faults end', world.cluster?.status?.message ?? 'not so');
+  else if (difference()) stage.violate('The end state is that of a fresh create', difference());
+  else stage.violate('Quiet at rest', 'the operator goes on writing');
   return false;
 }
 
-async function checkEndState(world: World): Promise<void> {
+function checkData(world: World): void {
   const { stage, durability, routed, direct } = world;
   const { log } = world.engineOf(world.record.leader).disk;
   const { lost, phantom } = audit([...routed, ...direct], new Set([...log, ...durability.forfeited]));
   if (lost.length + phantom.length > 0) stage.violate('No acknowledged write is lost', [...lost, ...phantom].join());
   const stray = world.containers.find(({ engine }) => !isPrefix(engine.disk.log, log));
   if (stray) stage.violate('The members hold equal data', stray.engine.name);
-  if (stage.clock.now() - durability.lastAcknowledgedAt > 2000) stage.violate('It converges once the faults end', 'no write succeeds');
-
-  const [actual, fresh] = [endStateOf(world), await freshEndState(world.intent)];
-  const differing = Object.keys(fresh).filter((part) => !isDeepStrictEqual(actual[part], fresh[part]));
-  if (differing.length > 0) stage.violate('The end state is that of a fresh create', `${differing.join()} differ`);
+  if (stage.clock.now() - durability.lastAcknowledgedAt > 2000)
+    stage.violate('It converges once the faults end', 'no write succeeds');
 }
 
 /** Promise 8: neither a new operator nor an edited Engine causes a write. */
@@ -81,7 +80,8 @@ async function checkUpgrade(world: World, conduct: Conduct): Promise<void> {
     operator.agentImage = 'baton:2';
     operator.process.kill();
   }
-  if (await until(world, () => conduct.writes !== writes, 10_000)) stage.violate('Quiet at rest', 'an upgrade caused a write');
+  if (await until(world, () => conduct.writes !== writes, 10_000))
+    stage.violate('Quiet at rest', `an upgrade caused a write of ${conduct.lastWrite}`);
 }
 
 /** Promise 9: with no control plane, a member that restarts takes up its stored order. */
@@ -114,7 +114,7 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
   const sample = () => {
     if (nemesis.hindersOperator) hinderedAt = stage.clock.now();
     conduct.sample();
-    candour.sample(stage.clock.now() - hinderedAt > STRAGGLERS_MS / 3 && !world.operators[0].isHeldDown);
+    candour.sample(stage.clock.now() - hinderedAt > LOST_CALL_MS && !world.operators[0].isHeldDown);
     stage.clock.after(1000, sample);
   };
   sample();
@@ -124,7 +124,7 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
   await until(world, () => false, FAULTS_MS);
   nemesis.healEverything();
   if (await comesToRest(world, conduct)) {
-    await checkEndState(world);
+    checkData(world);
     if (stage.chance(0.15)) await checkUpgrade(world, conduct);
     if (stage.chance(0.15)) await checkIndependence(world);
   }

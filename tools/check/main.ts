@@ -31,6 +31,7 @@ if (!long) {
   await tally.command('types', ['tsc']);
   await tally.command('dead code', ['knip']);
   await tally.vitest('unit');
+  await tally.command('simulation', ['tsx', 'tools/sim/main.ts', '--seeds=300']);
 }
 if (!tally.isInterrupted) await inLab(long ? 'long' : 'lab');
 process.exit(tally.report());

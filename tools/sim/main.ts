@@ -43,7 +43,9 @@ async function campaign(pool: Pool, first: number, seeds: number): Promise<boole
   console.log('\nRare branches reached');
   for (const { branch, times } of reached) console.log(`${String(times).padStart(8)}  ${branch}`);
   const [faults, changes] = [medianOf(runs.map((run) => run.faults)), medianOf(runs.map((run) => run.leaderChanges))];
-  console.log(`\n${runs.length} simulated seeds in ${seconds()} s. The median seed: ${faults} faults, ${changes} leader changes.`);
+  console.log(
+    `\n${runs.length} simulated seeds in ${seconds()} s. The median seed: ${faults} faults, ${changes} leader changes.`,
+  );
   for (const { seed, violation } of failures) console.log(`npm run sim -- --seed ${seed}   # ${violation}`);
   const missed = runs.length >= THOROUGH_SEEDS ? reached.filter(({ times }) => times === 0) : [];
   for (const { branch } of missed) console.log(`Never reached: ${branch}`);
@@ -57,7 +59,9 @@ async function isCaught(plant: Plant): Promise<boolean> {
   await pool.runAll(1, PLANT_SEEDS, (run) => run.violation === undefined || caught.push(run) === 0);
   await pool.close();
   const [first] = caught.sort((a, b) => a.seed - b.seed);
-  console.log(`${plant.name}\n  ${first ? `caught by seed ${first.seed}. ${first.violation}` : `NOT CAUGHT in ${PLANT_SEEDS} seeds`}`);
+  console.log(
+    `${plant.name}\n  ${first ? `caught by seed ${first.seed}. ${first.violation}` : `NOT CAUGHT in ${PLANT_SEEDS} seeds`}`,
+  );
   return first !== undefined;
 }
 

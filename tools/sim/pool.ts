@@ -46,7 +46,10 @@ export class Pool {
 
   private constructor(code: string) {
     const resourceLimits = { maxYoungGenerationSizeMb: 192 };
-    this.#workers = Array.from({ length: availableParallelism() }, () => new Worker(code, { eval: true, resourceLimits, execArgv: [] }));
+    this.#workers = Array.from(
+      { length: availableParallelism() },
+      () => new Worker(code, { eval: true, resourceLimits, execArgv: [] }),
+    );
   }
 
   static async start(plant?: Plant): Promise<Pool> {

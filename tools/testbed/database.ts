@@ -3,7 +3,7 @@ import { clusters } from '../../src/api/cluster.ts';
 import type { MemberSetStatus } from '../../src/api/member-set.ts';
 import { memberSets } from '../../src/api/member-set.ts';
 import { applicationSecretName, LABEL, memberSetName } from '../../src/api/names.ts';
-import { findingOf } from '../../src/control/conditions.ts';
+import { faultOf } from '../../src/control/conditions.ts';
 import { fieldOf } from '../../src/control/secrets.ts';
 import { events, pods, secrets } from '../../src/kube/kinds.ts';
 import type { KubeEvent, Pod, Ref } from '../../src/kube/objects.ts';
@@ -79,10 +79,7 @@ export class Database {
   }
 
   untilConverged(): Promise<Cluster> {
-    return this.until(
-      'to converge',
-      (cluster) => cluster.status?.phase === 'Running' && !findingOf(cluster, 'UpToDate'),
-    );
+    return this.until('to converge', (cluster) => cluster.status?.phase === 'Running' && !faultOf(cluster, 'UpToDate'));
   }
 
   /** As the superuser, in the application's database. */

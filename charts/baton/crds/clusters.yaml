@@ -93,9 +93,12 @@ spec:
                         properties:
                           size:
                             description: A minimum for each volume. The default is 10Gi.
+                            x-kubernetes-validations:
+                              - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                             x-kubernetes-int-or-string: true
                             minimum: 0
-                            pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                            maxLength: 32
                           storageClassName:
                             description: For new volumes. The default is the cluster's default class.
                             type: string
@@ -109,32 +112,50 @@ spec:
                             type: object
                             properties:
                               cpu:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                                 x-kubernetes-int-or-string: true
                                 minimum: 0
-                                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                                maxLength: 32
                               memory:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                                 x-kubernetes-int-or-string: true
                                 minimum: 0
-                                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                                maxLength: 32
                               ephemeral-storage:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                                 x-kubernetes-int-or-string: true
                                 minimum: 0
-                                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                                maxLength: 32
                           limits:
                             type: object
                             properties:
                               cpu:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                                 x-kubernetes-int-or-string: true
                                 minimum: 0
-                                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                                maxLength: 32
                               memory:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                                 x-kubernetes-int-or-string: true
                                 minimum: 0
-                                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                                maxLength: 32
                               ephemeral-storage:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
                                 x-kubernetes-int-or-string: true
                                 minimum: 0
-                                pattern: ^([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$
+                                maxLength: 32
                       parameters:
                         description: Strings, numbers or booleans, checked against the Engine's catalogue.
                         type: object

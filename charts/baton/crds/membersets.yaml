@@ -142,6 +142,9 @@ spec:
                   type: integer
                   minimum: 1
                   maximum: 65535
+                  x-kubernetes-validations:
+                    - rule: self == oldSelf
+                      message: "port cannot change: create another MemberSet"
                   description: The port that clients and members reach the engine on.
                 parameters:
                   description: Engine parameters that are applied without a restart.

@@ -13,10 +13,9 @@ rules:
   - { apiGroups: [baton.dev], resources: [clusters], verbs: [get, list, watch] }
   - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update] }
   - { apiGroups: [baton.dev], resources: [clusters/status, membersets/status], verbs: [update] }
-  - { apiGroups: [''], resources: [pods], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [''], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [''], resources: [pods/eviction, events], verbs: [create] }
-  # It cannot delete a claim or a Secret.
-  - { apiGroups: [''], resources: [persistentvolumeclaims, secrets, services], verbs: [get, list, watch, create, patch] }
+  - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -15,6 +15,7 @@ export class ConfigFiles {
   #posture: Posture = {
     acknowledgers: NOBODY,
     admitsMembers: false,
+    admitsClients: true,
     isEager: true,
     detectionSeconds: DEFAULT_DETECTION_SECONDS,
   };
@@ -48,12 +49,17 @@ export class ConfigFiles {
 
   /** PostgreSQL itself judges the values first: it ignores a bad one at a reload, but would not start again with it. */
   async setLive(parameters: Parameters, signal: AbortSignal): Promise<string | undefined> {
-    const { blocks, bsize } = statfsSync(dirname(this.#context.dataDirectory));
-    this.#volumeBytes = blocks * bsize;
     const objection = await this.#objectionTo(parameters, signal);
     if (objection === undefined) this.#live = parameters;
-    this.#write();
+    this.fitToVolume();
     return objection;
+  }
+
+  /** The limits on WAL are shares of the volume, which can grow while it is mounted. */
+  fitToVolume(): void {
+    const { blocks, bsize } = statfsSync(dirname(this.#context.dataDirectory));
+    this.#volumeBytes = blocks * bsize;
+    this.#write();
   }
 
   async #objectionTo(parameters: Parameters, signal: AbortSignal): Promise<string | undefined> {

@@ -13,6 +13,7 @@ export interface Posture {
   upstream?: { connection: string; slot: string };
   /** Whether other members may connect. Only a leader lets them, once it has none of an older epoch's slots. */
   admitsMembers: boolean;
+  admitsClients: boolean;
   /** Set around a change of leader, when speed is worth a noisy log and WAL segments that are slower to sync. */
   isEager: boolean;
   detectionSeconds: number;
@@ -109,13 +110,13 @@ export function renderConfig(context: DriverContext, posture: Posture, user: Par
   return [defaults(volumeBytes), user, fixed(context, posture)].map(renderParameters).join('');
 }
 
-export function renderAccess({ admitsMembers }: Posture): string {
+export function renderAccess({ admitsMembers, admitsClients }: Posture): string {
   const members = admitsMembers ? 'cert' : 'reject';
   return [
     `local all ${SUPERUSER} trust`,
     `hostssl replication,postgres "${MEMBER_IDENTITY}" all ${members}`,
     `host all ${SUPERUSER},"${MEMBER_IDENTITY}" all reject`,
-    'host all all all scram-sha-256',
+    `host all all all ${admitsClients ? 'scram-sha-256' : 'reject'}`,
     '',
   ].join('\n');
 }

@@ -15,6 +15,8 @@ export interface ControlData {
   isShutDown: boolean;
   wasStandby: boolean;
   checkpoint: bigint;
+  /** Set for a standby that stopped cleanly. */
+  replayedAtStop: bigint | undefined;
   fields: Map<string, string>;
 }
 
@@ -28,6 +30,8 @@ export async function readControlData(dataDirectory: string, signal: AbortSignal
     isShutDown: state === 'shut down',
     wasStandby: state === 'shut down in recovery' || state === 'in archive recovery',
     checkpoint: parseLsn(fields.get('Latest checkpoint location') ?? ''),
+    replayedAtStop:
+      state === 'shut down in recovery' ? parseLsn(fields.get('Minimum recovery ending location') ?? '') : undefined,
     fields,
   };
 }

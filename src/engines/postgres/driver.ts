@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { run } from '../../agent/child.ts';
 import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstream } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
+import { CommitGate } from './commit-gate.ts';
 import { ConfigFiles } from './config-files.ts';
 import { parametersToHold, readControlData } from './control-data.ts';
+import { endByStopping, endInView, untilOpenOrStuck } from './end-of-log.ts';
 import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
 import { followerSlot } from './names.ts';
@@ -25,11 +28,13 @@ const REPLAY_STALL_MS = 5000;
 const PROMOTE_MS = 60_000;
 const EAGER_MS = 10_000;
 const PING_EVERY_MS = 2000;
+const SEGMENT_REMOVED = /from WAL stream: ERROR: +requested WAL segment \w{24} has already been removed/;
 
 export class PostgresDriver implements Driver {
   readonly #context: DriverContext;
   readonly #server: Server;
   readonly #config: ConfigFiles;
+  readonly #gate: CommitGate;
   readonly #session: Session;
   #onExit: (exit: EngineExited) => void = () => {};
   /** The most that this run of the server has been allowed to do. */
@@ -42,11 +47,13 @@ export class PostgresDriver implements Driver {
   #changedAt = 0;
   #pingedAt = 0;
   #needsRestart = false;
+  #endAtStop: bigint | undefined;
 
   constructor(context: DriverContext) {
     this.#context = context;
     this.#server = new Server(context, (exit) => this.#onExit(exit));
     this.#config = new ConfigFiles(context, () => this.#server.reload());
+    this.#gate = new CommitGate(context, this.#config);
     this.#session = localSession(context);
   }
 
@@ -81,30 +88,38 @@ export class PostgresDriver implements Driver {
   async position(signal: AbortSignal): Promise<bigint> {
     const { dataDirectory } = this.#context;
     if (!this.#server.isRunning) {
+      if (this.#endAtStop !== undefined) return this.#endAtStop;
       const { isShutDown, checkpoint } = await readControlData(dataDirectory, signal);
       if (isShutDown && !existsSync(this.#standbySignal())) return endOfRecordAt(dataDirectory, checkpoint);
       await this.#startStandby(signal);
     }
-    await this.#server.untilItAcceptsConnections(signal);
+    if ((await untilOpenOrStuck(this.#server, signal)) === 'stuck') {
+      const standby = { start: () => this.#startStandby(signal), stop: () => this.#stop(STOP_MS.forGood) };
+      this.#endAtStop = await endByStopping(this.#server, standby, dataDirectory, signal);
+      return this.#endAtStop;
+    }
     let progress = { replayed: -1n, at: 0 };
     return this.#server.until(async () => {
       const view = await this.#viewStandby(signal);
-      if (view.isDetached && view.isStarved && (await this.#hasReplayedAll(view))) return view.replayed;
+      const end = await endInView(view, dataDirectory);
       if (view.replayed !== progress.replayed) progress = { replayed: view.replayed, at: performance.now() };
-      if (this.#hasFollowed && performance.now() - progress.at > REPLAY_STALL_MS) await this.#giveUp('replay stalled');
-      return undefined;
+      const hasStalled = end === undefined && this.#hasFollowed && performance.now() - progress.at > REPLAY_STALL_MS;
+      return hasStalled ? this.#giveUp('replay stalled') : end;
     }, signal);
   }
 
   requireAcknowledgers(acknowledgers: Acknowledgers): void {
-    this.#config.change({ acknowledgers });
+    this.#gate.require(acknowledgers);
   }
 
   async lead({ epoch, followerVolumes, password }: Term, signal: AbortSignal): Promise<void> {
     this.#mode = 'leading';
     this.#wasLeader = true;
     if (!this.#server.isRunning) await this.#startAsItWas(signal);
-    await this.#server.untilItAcceptsConnections(signal);
+    if ((await untilOpenOrStuck(this.#server, signal)) === 'stuck') {
+      await run(['pg_ctl', 'promote', '--no-wait', '-D', this.#context.dataDirectory], { isLogged: false }, signal);
+      await this.#server.untilItAcceptsConnections(signal);
+    }
     const isStandby = await isInRecovery(this.#session, signal);
     // Its own wait polls only ten times a second, and the slots can be made meanwhile.
     if (isStandby) await this.#session.query({ text: 'select pg_promote(wait => false)' }, signal);
@@ -141,24 +156,26 @@ export class PostgresDriver implements Driver {
     this.#config.change({ upstream: { connection, slot: leader.slot }, isEager: true });
     if (!this.#server.isRunning) await this.#startStandby(signal);
     this.#hasFollowed = true;
+    this.#server.forgetLog();
     this.#upkeep?.abort();
     this.#upkeep = new AbortController();
     void keepUp(this.#context, leader, this.#wasLeader, this.#upkeep.signal);
     this.#wasLeader = false;
   }
 
-  confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void> {
-    return new LeaderLink(this.#context, upstream).ask(() => Promise.resolve(), signal);
+  async confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void> {
+    await new LeaderLink(this.#context, upstream).confirm(signal);
   }
 
   async canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean> {
-    const refusals = this.#server.recentLog.matchAll(/requested WAL segment (\w{24}) has already been removed/g);
-    const segment = [...refusals].at(-1)?.[1];
-    return segment === undefined || new LeaderLink(this.#context, upstream).hasSegment(segment, signal);
+    if (!SEGMENT_REMOVED.test(this.#server.recentLog)) return true;
+    await this.confirmLeader(upstream, signal);
+    return false;
   }
 
   async rewind(upstream: Upstream, forkPoint: bigint, signal: AbortSignal): Promise<void> {
     await this.#stop(STOP_MS.forGood);
+    this.#endAtStop = undefined;
     await new LeaderLink(this.#context, upstream).rewind(forkPoint, signal);
   }
 
@@ -189,13 +206,14 @@ export class PostgresDriver implements Driver {
   async #probeRunning(signal: AbortSignal): Promise<Probe> {
     if (performance.now() - this.#pingedAt > PING_EVERY_MS) {
       await pingPostmaster(this.#context, signal);
+      this.#config.fitToVolume();
       if (Object.keys(this.#config.held).length > 0) {
         this.#needsRestart = JSON.stringify(await this.#parametersToHold(signal)) !== JSON.stringify(this.#config.held);
       }
       this.#pingedAt = performance.now();
     }
     if (this.#mode === 'leading') {
-      return { ...(await viewLeader(this.#session, this.#config.posture.acknowledgers, signal)), needsRestart: false };
+      return { ...(await viewLeader(this.#session, this.#gate.rule, signal)), needsRestart: false };
     }
     const { receiver, replayed } = await this.#viewStandby(signal);
     // A receiver that the leader turns away shows as streaming for an instant.
@@ -209,12 +227,6 @@ export class PostgresDriver implements Driver {
     const view = await viewStandby(this.#session, signal);
     if (view.isPaused) await this.#giveUp("replay paused at a parameter that is below the leader's");
     return view;
-  }
-
-  /** The last record received may be incomplete. Nobody was told that it was committed. */
-  async #hasReplayedAll({ replayed, received }: StandbyView): Promise<boolean> {
-    if (received === undefined || replayed >= received) return true;
-    return (await endOfRecordAt(this.#context.dataDirectory, replayed)) > received;
   }
 
   async #detaches(signal: AbortSignal): Promise<boolean> {
@@ -260,6 +272,8 @@ export class PostgresDriver implements Driver {
 
   async #start(): Promise<void> {
     this.#session.close();
+    this.#gate.settle();
+    this.#endAtStop = undefined;
     this.#hasFollowed = false;
     this.#isUnresponsive = false;
     this.#needsRestart = false;
@@ -270,6 +284,7 @@ export class PostgresDriver implements Driver {
     this.#upkeep?.abort();
     this.#session.close();
     await this.#server.stop(this.#isUnresponsive ? 0 : deadlineMs);
+    this.#gate.settle();
   }
 
   async #parametersToHold(signal: AbortSignal): Promise<Record<string, string | number>> {

@@ -7,13 +7,12 @@ import { SESSION_SETTINGS } from './session.ts';
 
 const MEMBER = `"${MEMBER_IDENTITY}"`;
 
-/** What pg_rewind calls on its source, and what shows whether the leader still has a WAL segment. */
+/** What pg_rewind calls on its source. */
 const MEMBER_FUNCTIONS = [
   'pg_ls_dir(text, boolean, boolean)',
   'pg_stat_file(text, boolean)',
   'pg_read_binary_file(text)',
   'pg_read_binary_file(text, bigint, bigint, boolean)',
-  'pg_ls_waldir()',
 ];
 
 const STATEMENTS = [

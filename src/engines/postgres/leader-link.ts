@@ -47,24 +47,21 @@ export class LeaderLink {
     return pairs.join(' ');
   }
 
-  /** Runs queries on the leader, once it has shown by this follower's slot that it leads the right epoch. */
-  async ask<T>(work: (session: Session) => Promise<T>, signal: AbortSignal): Promise<T> {
+  /**
+   * Fails unless the upstream leads and has this follower's slot, and so is in the right epoch. Gives where it answered.
+   * It asks as a replica, since clients whose commits wait for this very follower can use up all ordinary connections.
+   */
+  confirm(signal: AbortSignal): Promise<string> {
     const { host, address } = this.#upstream;
-    const confirmed = (target: string): Promise<Session> => this.#confirmedSession(target, signal);
-    const session = await confirmed(address ?? host).catch((error: unknown) => {
+    return this.#confirmAt(address ?? host, signal).catch((error: unknown) => {
       if (address === undefined) throw error;
-      return confirmed(host).catch(() => Promise.reject(error));
+      return this.#confirmAt(host, signal).catch(() => Promise.reject(error));
     });
-    try {
-      return await work(session);
-    } finally {
-      session.close();
-    }
   }
 
-  hasSegment(name: string, signal: AbortSignal): Promise<boolean> {
-    const query = { text: 'select from pg_ls_waldir() where name = $1', values: [name] };
-    return this.ask(async (session) => (await session.query(query, signal)).length > 0, signal);
+  async ask(work: (session: Session) => Promise<unknown>, signal: AbortSignal): Promise<void> {
+    const session = this.#session(await this.confirm(signal), {});
+    await work(session).finally(() => session.close());
   }
 
   async rewind(forkPoint: bigint, signal: AbortSignal): Promise<void> {
@@ -86,25 +83,26 @@ export class LeaderLink {
     await run(['pg_basebackup', '-D', dataDirectory, ...source, ...options], { isLogged: true }, signal);
   }
 
-  async #confirmedSession(target: string, signal: AbortSignal): Promise<Session> {
+  async #confirmAt(target: string, signal: AbortSignal): Promise<string> {
+    const session = this.#session(target, { replication: 'true' });
+    try {
+      const slot = await session.row<{ slot_type: string | null }>(
+        { text: `READ_REPLICATION_SLOT ${this.slot}` },
+        signal,
+      );
+      const role = await session.row<{ in_hot_standby: string }>({ text: 'SHOW in_hot_standby' }, signal);
+      if (slot.slot_type !== null && role.in_hot_standby === 'off') return target;
+      throw new Error(`${this.#upstream.host} does not yet serve this member in epoch ${this.#upstream.epoch}`);
+    } finally {
+      session.close();
+    }
+  }
+
+  #session(host: string, mode: { replication?: 'true' }): Session {
     const read = (file: string): Buffer => readFileSync(this.#keyring(file));
-    const { host, epoch } = this.#upstream;
-    const session = new Session({
-      host: target,
-      port: this.#context.port,
-      user: MEMBER_IDENTITY,
-      database: 'postgres',
-      ssl: {
-        servername: host,
-        ca: read(KEYRING_FILE.authority),
-        cert: read(KEYRING_FILE.certificate),
-        key: read(KEYRING_FILE.key),
-      },
-    });
-    const text = 'select from pg_replication_slots where slot_name = $1 and not pg_is_in_recovery()';
-    if ((await session.query({ text, values: [this.slot] }, signal)).length > 0) return session;
-    session.close();
-    throw new Error(`${host} does not yet serve this member in epoch ${epoch}`);
+    const { authority, certificate, key } = KEYRING_FILE;
+    const ssl = { servername: this.#upstream.host, ca: read(authority), cert: read(certificate), key: read(key) };
+    return new Session({ host, port: this.#context.port, user: MEMBER_IDENTITY, database: 'postgres', ssl, ...mode });
   }
 
   #keyring(file: string): string {

@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, readlinkSync, rmSync } from 'node:fs';
+import { chmodSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Child } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
@@ -6,10 +6,12 @@ import { EngineExited } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { configPath } from './config.ts';
 import { readControlData } from './control-data.ts';
+import { killAll, processesIn } from './processes.ts';
 
 const POLL_MS = 5;
+const STOP_POLL_MS = 250;
 /** After its shutdown checkpoint a leader only waits for its followers, and a frozen one never answers. */
-const FOLLOWERS_DRAIN_MS = 250;
+const DRAIN_MS = { forTheFirst: 3000, forTheRest: 250 };
 
 /** The postmaster and its processes. */
 export class Server {
@@ -35,6 +37,10 @@ export class Server {
     return this.#child?.output ?? '';
   }
 
+  forgetLog(): void {
+    this.#child?.forgetOutput();
+  }
+
   async start(): Promise<void> {
     const { command, dataDirectory } = this.#context;
     await this.kill();
@@ -48,7 +54,7 @@ export class Server {
     this.#isStopping = false;
     void child.exited.then((how) => {
       if (this.#child !== child || this.#isStopping) return;
-      this.#killProcesses();
+      killAll(dataDirectory);
       this.#onExit(new EngineExited(`PostgreSQL ${how}${causeIn(child.output, how)}`));
     });
   }
@@ -79,13 +85,15 @@ export class Server {
     const child = this.#child;
     this.#isStopping = true;
     child?.signal('SIGINT');
-    const deadline = AbortSignal.timeout(deadlineMs);
+    const senders = this.#senders();
+    let deadline = performance.now() + deadlineMs;
+    const shorten = (ms: number): number => (deadline = Math.min(deadline, performance.now() + ms));
     let hasCheckpointed = false;
-    while (child?.isRunning && !deadline.aborted) {
-      await Promise.race([child.exited, sleep(systemClock, FOLLOWERS_DRAIN_MS, deadline)]);
-      if (hasCheckpointed || !child.isRunning) break;
-      const control = await readControlData(this.#context.dataDirectory, deadline).catch(() => undefined);
-      hasCheckpointed = control?.isShutDown ?? false;
+    while (child?.isRunning && performance.now() < deadline) {
+      await Promise.race([child.exited, sleep(systemClock, Math.min(STOP_POLL_MS, deadline - performance.now()))]);
+      if (!child.isRunning) break;
+      hasCheckpointed ||= await this.#hasShutDown();
+      if (hasCheckpointed) shorten(this.#senders() < senders ? DRAIN_MS.forTheRest : DRAIN_MS.forTheFirst);
     }
     await this.kill();
   }
@@ -94,20 +102,19 @@ export class Server {
     this.#isStopping = true;
     this.#child?.signal('SIGKILL');
     await this.#child?.exited;
-    while (this.#killProcesses() > 0) await sleep(systemClock, POLL_MS);
+    while (killAll(this.#context.dataDirectory) > 0) await sleep(systemClock, POLL_MS);
   }
 
-  /** Backends outlive a killed postmaster, each in a session of its own. Their working directory gives them away. */
-  #killProcesses(): number {
-    return readdirSync('/proc').filter((pid) => {
-      try {
-        if (!/^\d+$/.test(pid) || readlinkSync(`/proc/${pid}/cwd`) !== this.#context.dataDirectory) return false;
-        return readFileSync(`/proc/${pid}/comm`, 'utf8') === 'postgres\n' && process.kill(Number(pid), 'SIGKILL');
-      } catch {
-        // It ended meanwhile, or is another user's.
-        return false;
-      }
-    }).length;
+  #senders(): number {
+    return processesIn(this.#context.dataDirectory).filter(({ title }) => title.includes(': walsender ')).length;
+  }
+
+  async #hasShutDown(): Promise<boolean> {
+    const control = readControlData(this.#context.dataDirectory, AbortSignal.timeout(DRAIN_MS.forTheFirst));
+    return control.then(
+      ({ isShutDown }) => isShutDown,
+      () => false,
+    );
   }
 
   #lockFile(): string {
@@ -126,7 +133,7 @@ export class Server {
 
 /** Without times and pids, so that the same failure reads the same each time. */
 function causeIn(log: string, how: string): string {
-  if (how.startsWith('was killed')) return '';
+  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', as it is when it exceeds its memory limit' : '';
   const lines = [
     ...log.matchAll(/(?:FATAL|PANIC): +(.*)|LOG: +(.*(?:invalid value|outside the valid|terminated by).*)/g),
   ];

@@ -101,6 +101,12 @@ export function localSession({ runDirectory, port }: DriverContext): Session {
   return new Session({ host: runDirectory, port, ...who, options, ssl: false });
 }
 
+export async function closeClientSessions(session: Session, signal: AbortSignal): Promise<void> {
+  const text = `select pg_terminate_backend(pid) from pg_stat_activity
+                where backend_type = 'client backend' and client_addr is not null`;
+  await session.query({ text }, signal);
+}
+
 const SSL_REQUEST = Buffer.from([0, 0, 0, 8, 4, 210, 22, 47]);
 
 /** A kept connection still answers when the postmaster is frozen. This takes no connection slot and logs nothing. */

@@ -2,15 +2,12 @@ import type { DriverContext } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { LeaderLink } from './leader-link.ts';
-import { localSession } from './session.ts';
+import { closeClientSessions, localSession } from './session.ts';
 import { advanceStandbySlot } from './slots.ts';
 
 /** By now every node routes the leader's Service to the new leader. */
 const REROUTED_MS = 2000;
 const ADVANCE_EVERY_MS = 10_000;
-
-const CLOSE_SESSIONS = `select pg_terminate_backend(pid) from pg_stat_activity
-                        where backend_type = 'client backend' and client_addr is not null`;
 
 /** A follower's chores. They are apart from its probes, which must not wait on a leader that may be gone. */
 export async function keepUp(
@@ -28,7 +25,7 @@ export async function keepUp(
   ) {
     try {
       // Clients that reconnected before the rerouting are stuck on a member that refuses their writes.
-      if (hasStraySessions) await own.query({ text: CLOSE_SESSIONS }, signal);
+      if (hasStraySessions) await closeClientSessions(own, signal);
       hasStraySessions = false;
       await leader.ask((session) => advanceStandbySlot(own, session, signal), signal);
     } catch (error) {

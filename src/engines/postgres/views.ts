@@ -21,16 +21,21 @@ const LEADER_VIEW = `
      where state = 'streaming' and flush_lsn is not null and replay_lsn is not null
        and application_name <> '${COPY_APPLICATION}') as senders`;
 
-export async function viewLeader(session: Session, rule: Acknowledgers, signal: AbortSignal): Promise<LeaderProbe> {
+export async function viewLeader(
+  session: Session,
+  rule: Acknowledgers | undefined,
+  signal: AbortSignal,
+): Promise<LeaderProbe> {
   const row = await session.row<LeaderRow>({ name: 'leader', text: LEADER_VIEW }, signal);
   const position = parseLsn(row.position);
   const senders = row.senders ?? [];
   // Each sender rereads the configuration for itself.
-  const sendersObey = senders.every(({ name, counts }) => counts === (rule.count > 0 && rule.names.includes(name)));
+  const obeys = ({ names, count }: Acknowledgers): boolean =>
+    senders.every(({ name, counts }) => counts === (count > 0 && names.includes(name)));
   return {
     role: 'leader',
     position,
-    ruleInForce: row.rule === standbyNames(rule) && sendersObey,
+    ruleInForce: rule !== undefined && row.rule === standbyNames(rule) && obeys(rule),
     followers: senders.map(({ name, flushed, replayed, reply }) => ({
       name,
       position: parseLsn(flushed),

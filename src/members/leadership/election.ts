@@ -63,6 +63,12 @@ export function planElection(snapshot: Recorded, timers: Timers): Decision {
   const leader = sealed.find(({ name }) => name === from);
   const candidate = sealed.find(({ name }) => name === to);
   if (leader && candidate && compareSeals(candidate.seal, leader.seal) >= 0) return elect(snapshot, candidate, change);
+  // The leader has stopped sending, so a candidate that is behind stays behind. Another follower may have got everything.
+  const isFit = (member: Sealed): boolean =>
+    member !== leader && member.isWanted && !isLeaving(member) && !isOutdated(snapshot, member);
+  const standIn =
+    leader && candidate && sealed.find((member) => isFit(member) && compareSeals(member.seal, leader.seal) >= 0);
+  if (standIn) return elect(snapshot, standIn, change);
   if (!(leader && candidate) && !timers.hasLasted(`candidate-seals/${epoch}`, CANDIDATE_SEALS_MS)) return handingOver;
 
   const detail = leader
@@ -75,28 +81,29 @@ function chooseFrom(snapshot: Recorded, sealed: Sealed[], change: Change, timers
   const { record } = snapshot;
   const others = sealed.filter(({ name }) => name !== change.from);
   const othersSuffice = completeTheCount(record, namesOf(others));
-  const canLoseWrites = bindingRules(record).some(isAsynchronous);
+  const isLastSealed = namesOf(sealed).includes(change.from);
+  const hasOneCopy = bindingRules(record).some(isAsynchronous);
+  const avoidsLast = shouldAvoidLastLeader(change, hasOneCopy);
   const isGraceOver = timers.hasLasted(`grace/${record.epoch}`, GRACE_MS);
-  // A failed leader's log is the longest, but choosing it again would cure nothing. With one copy it would save writes.
-  const shunsLast =
-    change.from !== change.to && change.kind !== 'Bootstrap' && (!canLoseWrites || change.cause === 'LeaderIsolated');
 
-  if (others.length < sealed.length && !(shunsLast && othersSuffice)) {
-    const isCountIn = !shunsLast && completeTheCount(record, namesOf(sealed));
-    if (isCountIn || isGraceOver || hasEveryoneAnswered(snapshot))
+  if (isLastSealed && !(avoidsLast && othersSuffice)) {
+    const isCountIn = !avoidsLast && completeTheCount(record, namesOf(sealed));
+    const unanswered = snapshot.members.filter(
+      (member) => isCounted(record, member.name) && currentView(snapshot, member)?.state !== 'sealed',
+    );
+    if (isCountIn || isGraceOver || unanswered.length === 0)
       return elect(snapshot, best(snapshot, sealed, change), change);
+    return waiting('ChoosingLeader', diagnoseAll(snapshot, unanswered));
   }
   if (!othersSuffice) return waitingForSeals(snapshot, sealed);
-  if (!canLoseWrites) return elect(snapshot, best(snapshot, others, change), change);
-  return (
-    waitingForLastLeader(snapshot, change, !shunsLast && !isGraceOver, timers) ??
-    elect(snapshot, best(snapshot, others, change), { ...change, lossy: true })
-  );
+  const wait = hasOneCopy ? waitingForLastLeader(snapshot, change, !avoidsLast && !isGraceOver, timers) : undefined;
+  return wait ?? elect(snapshot, best(snapshot, others, change), hasOneCopy ? { ...change, lossy: true } : change);
 }
 
-function hasEveryoneAnswered(snapshot: Recorded): boolean {
-  const voters = snapshot.members.filter(({ name }) => isCounted(snapshot.record, name));
-  return voters.every((member) => currentView(snapshot, member)?.state === 'sealed');
+/** A failed leader has the longest log, but choosing it again would cure nothing. With one copy it would save writes. */
+function shouldAvoidLastLeader({ kind, cause, from, avoid }: Change, hasOneCopy: boolean): boolean {
+  const hasFailed = kind === 'Failover' || avoid === from;
+  return hasFailed && (!hasOneCopy || cause === 'LeaderIsolated');
 }
 
 /** With one copy, only the last leader is sure to hold everything, and only time fences it if it cannot be reached. */

@@ -1,19 +1,13 @@
-import { ANNOTATION } from '../../api/names.ts';
 import type { LeaderRecord } from '../../api/record.ts';
 import { RECORD_FORMAT } from '../../api/record.ts';
 import { listOf } from '../../base/wording.ts';
 import { compareRecords, ORIGIN } from '../../protocol/lineage.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
-import { namesOf } from '../facts.ts';
+import { mayHoldData, namesOf } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import type { Decision } from './decision.ts';
 import { waiting } from './decision.ts';
-
-export function mayHoldData({ claim, isWanted }: MemberView): boolean {
-  const isRetired = !isWanted && claim?.metadata.annotations?.[ANNOTATION.retired] !== undefined;
-  return claim?.spec.volumeName !== undefined && !isRetired;
-}
 
 /** With no record in status, the volumes decide. A dataset is initialised only when every one of them is empty. */
 export function planFirstRecord(snapshot: Snapshot, newDatasetId: string): Decision {

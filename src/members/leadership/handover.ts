@@ -4,7 +4,7 @@ import { formsQuorum } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
 import type { ServingLeader } from '../facts.ts';
 import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
-import { nextToReplace } from '../rollout.ts';
+import { nextToReplace } from '../replacement.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { ageOfLastChange, bumped, waiting } from './decision.ts';

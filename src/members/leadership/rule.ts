@@ -8,16 +8,13 @@ import type { Rule } from '../../api/record.ts';
 import { isSameJson } from '../../base/json.ts';
 import type { Timers } from '../../control/timers.ts';
 import { formsQuorum, majorityOf } from '../../protocol/quorum.ts';
+import { canDegrade } from '../budget.ts';
 import type { ServingLeader } from '../facts.ts';
 import { isBeingReplaced, isHealthy, isLeaving, namesOf } from '../facts.ts';
-import type { MemberView, Policy } from '../snapshot.ts';
+import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { amended } from './decision.ts';
 import { couldServeInstead } from './suspicion.ts';
-
-/** Whether a set of this size writes on alone when it loses its followers. */
-export const canDegrade = ({ durability }: Policy, size: number): boolean =>
-  durability === 'Preferred' || (durability === 'Async' && size <= 2);
 
 function ruleOver({ policy }: Recorded, members: MemberView[]): Rule {
   return { members: namesOf(members), copies: policy.durability === 'Async' ? 1 : majorityOf(members.length) };

@@ -5,7 +5,14 @@ import { completeTheCount } from '../../../src/members/facts.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
 import type { World } from '../world/world.ts';
 
-const CAUSES = ['EngineCrashed', 'LeaderLost', 'LeaderLostData', 'LeaderUnresponsive', 'LeaderIsolated', 'PositionChanged'];
+const CAUSES = [
+  'EngineCrashed',
+  'LeaderLost',
+  'LeaderLostData',
+  'LeaderUnresponsive',
+  'LeaderIsolated',
+  'PositionChanged',
+];
 const MOTIVES = ['Rollout', 'PodDeleted', 'ScaleIn'];
 const WAITS = [
   'FailoverUnsafe',
@@ -55,7 +62,8 @@ export function watchBranches(world: World, onRecord: (isNewLeader: boolean) => 
     for (const [index, { type, status, reason, message }] of (after.status.conditions ?? []).entries()) {
       const earlier = before.status?.conditions?.[index];
       if (reason !== earlier?.reason && type !== 'Ready' && WAITS.includes(reason)) stage.mark(`waits: ${reason}`);
-      if (message !== earlier?.message && type !== 'Degraded') stage.note('status', `${type}=${status} ${reason}: ${message}`);
+      if (message !== earlier?.message && type !== 'Degraded')
+        stage.note('status', `${type}=${status} ${reason}: ${message}`);
     }
     const [old, record] = [before.status?.record, after.status.record];
     if (!record || record.serial === old?.serial) return;
@@ -70,13 +78,21 @@ function markRecord(world: World, old, record): void {
   const { stage } = world;
   const { epoch, serial, leader, members, copies, earlier, change } = record;
   if (stage.timeline) {
-    const rule = [record, ...earlier].map((each) => `${each.copies} of ${each.members.map((name) => name.at(-1)).join('')}`);
-    stage.note('record', `${epoch}.${serial} ${leader ?? 'no leader'}, ${rule.join(' and ')}, ${change.kind}: ${change.cause}`);
+    const rule = [record, ...earlier].map(
+      (each) => `${each.copies} of ${each.members.map((name) => name.at(-1)).join('')}`,
+    );
+    stage.note(
+      'record',
+      `${epoch}.${serial} ${leader ?? 'no leader'}, ${rule.join(' and ')}, ${change.kind}: ${change.cause}`,
+    );
   }
-  if (epoch !== old?.epoch) stage.mark(change.kind === 'FailedHandover' ? 'promotion times out' : `${change.kind}: ${change.cause}`);
+  if (epoch !== old?.epoch)
+    stage.mark(change.kind === 'FailedHandover' ? 'promotion times out' : `${change.kind}: ${change.cause}`);
   if (!old) return;
-  if (copies === 1 && old.copies > 1 && members.length < world.intent.postgres.replicas) stage.mark('rule degrades to one copy');
-  if (members.some((name) => old.volumes[name] && old.volumes[name] !== record.volumes[name])) stage.mark('volume is replaced');
+  if (copies === 1 && old.copies > 1 && members.length < world.intent.postgres.replicas)
+    stage.mark('rule degrades to one copy');
+  if (members.some((name) => old.volumes[name] && old.volumes[name] !== record.volumes[name]))
+    stage.mark('volume is replaced');
   if (!leader || old.leader) return;
   if (change.kind !== old.change.kind) stage.mark('handover times out');
   if (earlier.length > 0) stage.mark('choice under several rules');

@@ -1,4 +1,4 @@
-import { findingOf } from '../../../src/control/conditions.ts';
+import { faultOf } from '../../../src/control/conditions.ts';
 import type { World } from '../world/world.ts';
 
 const HAS_A_REASON = 'Every wait has a reason in status';
@@ -23,15 +23,23 @@ export class Candour {
     const silent = conditions.find(({ reason, message }) => !reason || !message || message.includes('undefined'));
     if (silent) stage.violate(HAS_A_REASON, `${silent.type} says "${silent.message}"`);
 
-    const replicating = this.#world.containers.filter(({ engine }) => engine.mode === 'leader' || engine.inbound).length;
+    const replicating = this.#world.containers.filter(
+      ({ engine }) => engine.mode === 'leader' || engine.inbound,
+    ).length;
     const hidden = {
-      'an outage': cluster && routed.length > 0 && now - durability.lastAcknowledgedAt > 2000 && !findingOf(cluster, 'Available'),
-      'a member that is down': cluster && replicating < intent.postgres.replicas && !findingOf(cluster, 'Ready') && !findingOf(cluster, 'UpToDate'),
+      'an outage':
+        cluster && routed.length > 0 && now - durability.lastAcknowledgedAt > 2000 && !faultOf(cluster, 'Available'),
+      'a member that is down':
+        cluster &&
+        replicating < intent.postgres.replicas &&
+        !faultOf(cluster, 'Ready') &&
+        !faultOf(cluster, 'UpToDate'),
       'a spec that it has not seen': cluster && cluster.status?.observedGeneration !== cluster.metadata.generation,
     };
     for (const [what, isHidden] of Object.entries(hidden)) {
       if (!isHidden || !canOperatorWork) this.#hiddenSince.set(what, now);
-      else if (now - this.#hiddenSince.get(what) > REPORTED_WITHIN_MS) stage.violate(HAS_A_REASON, `status hides ${what}`);
+      else if (now - this.#hiddenSince.get(what) > REPORTED_WITHIN_MS)
+        stage.violate(HAS_A_REASON, `status hides ${what}`);
     }
   }
 }

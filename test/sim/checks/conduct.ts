@@ -21,6 +21,7 @@ const NOTICED_WITHIN_MS = 12_000;
 /** Promises 3, 4, 5 and 7, judged at each of the operator's writes. */
 export class Conduct {
   writes = 0;
+  lastWrite = '';
   readonly #world: World;
   readonly #evicted = new Set<string>();
   /** Pods that were marked for replacement while they were followers. */
@@ -48,9 +49,14 @@ export class Conduct {
     this.#evicted.add(request.uid);
     this.sample();
     const isRecent = (name) => stage.clock.now() - (this.#lastServedAt.get(name) ?? -Infinity) < NOTICED_WITHIN_MS;
-    if (set?.status?.replacing?.podUid !== request.uid || !record.members.includes(request.name) || !isRecent(request.name)) return;
+    if (
+      set?.status?.replacing?.podUid !== request.uid ||
+      !record.members.includes(request.name) ||
+      !isRecent(request.name)
+    )
+      return;
     const rest = record.members.filter((name) => name !== request.name && isRecent(name));
-    if (rest.length < Math.floor(record.members.length / 2)  + (record.members.length > 2 ? 1 : 0)) {
+    if (rest.length < Math.floor(record.members.length / 2) + (record.members.length > 2 ? 1 : 0)) {
       stage.violate(NO_OUTAGE, `${request.name} was evicted while only ${rest.join() || 'nobody'} served`);
     }
   }
@@ -60,17 +66,21 @@ export class Conduct {
     if (kind === memberSets && after) this.#onSet(before, after);
     if (!actor?.startsWith('operator') || kind.plural === 'leases') return;
     this.writes++;
+    this.lastWrite = `${kind.kind} ${(before ?? after).metadata.name}`;
     const { name, labels } = (before ?? after).metadata;
-    if (before && kind !== clusters && labels?.[LABEL.managedBy] !== MANAGER) stage.violate(NO_DELETION, `${name} is not Baton's`);
+    if (before && kind !== clusters && labels?.[LABEL.managedBy] !== MANAGER)
+      stage.violate(NO_DELETION, `${name} is not Baton's`);
     const isRemoval = before && !before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp);
-    if (isRemoval && (kind === claims || kind === secrets)) stage.violate(NO_DELETION, `${name} was deleted`);
+    if (isRemoval && ((kind === claims && before.spec.volumeName) || kind === secrets))
+      stage.violate(NO_DELETION, `${name} was deleted`);
     if (isRemoval && kind === pods) this.#onPodRemoved(before as Pod, actor);
   }
 
   #onSet(before, after): void {
     const { replacing, record } = after.status ?? {};
     if (replacing && replacing.member !== record?.leader) this.#markedAsFollowers.add(replacing.podUid);
-    const isNew = !before || revisionOf(before.spec) !== revisionOf(after.spec) || before.spec.replicas !== after.spec.replicas;
+    const isNew =
+      !before || revisionOf(before.spec) !== revisionOf(after.spec) || before.spec.replicas !== after.spec.replicas;
     if (isNew) this.#specs++;
   }
 
@@ -79,12 +89,14 @@ export class Conduct {
     const { name, uid } = pod.metadata;
     stage.note(actor, `${this.#evicted.has(uid) ? 'evicts' : 'deletes'} ${name}`);
     this.#restarts.set(name, (this.#restarts.get(name) ?? 0) + 1);
-    if (this.#restarts.get(name) > this.#specs) stage.violate(ANY_STEP_LAST, `${name} restarted more often than the spec changed`);
+    if (this.#restarts.get(name) > this.#specs)
+      stage.violate(ANY_STEP_LAST, `${name} restarted more often than the spec changed`);
     if (!isPodReady(pod) || !record) return;
 
     const budget = stage.api.get(disruptionBudgets, SET)?.spec;
     const size = Math.min(record.members.length, budget?.selector.matchExpressions[0].values.length ?? Infinity);
-    if (!this.#evicted.has(uid) && size > 2 && !this.#wasSmall) stage.violate(NO_OUTAGE, `${name} was deleted, not evicted`);
+    if (!this.#evicted.has(uid) && size > 2 && !this.#wasSmall)
+      stage.violate(NO_OUTAGE, `${name} was deleted, not evicted`);
     // A failover can make a leader of a follower whose eviction is already on its way.
     const isLeader = name === record.leader && this.#world.engineOf(name)?.mode === 'leader';
     if (isLeader && !this.#markedAsFollowers.has(uid) && record.members.length > 1 && !this.#wasSmall) {

@@ -32,7 +32,8 @@ export class Durability {
     this.#acknowledged = this.#acknowledged.filter((write) => {
       if (disk.log[write.index] === write.entry) return true;
       const wasAnnounced = this.#lossyEpochs.some((lossy) => lossy > write.epoch);
-      if (write.isCopied || !wasAnnounced) stage.violate(NO_LOSS, `${name} leads epoch ${epoch} without ${write.entry}`);
+      if (write.isCopied || !wasAnnounced)
+        stage.violate(NO_LOSS, `${name} leads epoch ${epoch} without ${write.entry}`);
       this.forfeited.add(write.entry);
       return false;
     });
@@ -43,7 +44,10 @@ export class Durability {
     // An answer to a write that the successor holds too was only slow.
     const successor = this.#world.containers.find(({ engine }) => engine.epoch === this.#latestEpoch)?.engine;
     if (epoch < this.#latestEpoch && !(isCopied && (successor?.disk.log[index] ?? entry) === entry)) {
-      stage.violate(ONE_WRITER, `${name} acknowledged ${entry} in epoch ${epoch}, after epoch ${this.#latestEpoch} began`);
+      stage.violate(
+        ONE_WRITER,
+        `${name} acknowledged ${entry} in epoch ${epoch}, after epoch ${this.#latestEpoch} began`,
+      );
     }
     this.#acknowledged.push({ index, entry, isCopied, epoch });
     this.lastAcknowledgedAt = stage.clock.now();

@@ -4,7 +4,8 @@ import { Stage } from '../world/stage.ts';
 import type { Intent } from '../world/world.ts';
 import { World } from '../world/world.ts';
 
-const byName = (objects, project) => Object.fromEntries(objects.map((object) => [object.metadata.name, project(object)]));
+const byName = (objects, project) =>
+  Object.fromEntries(objects.map((object) => [object.metadata.name, project(object)]));
 
 /** All that should follow from the spec alone, whatever happened on the way. */
 export function endStateOf(world: World) {
@@ -19,8 +20,14 @@ export function endStateOf(world: World) {
       spec,
       labels: { ...labels, [LABEL.role]: labels[LABEL.role] === asRole(name) },
     })),
-    claims: byName(api.list(claims).filter(({ metadata }) => !metadata.annotations[ANNOTATION.retired]), ({ spec }) => spec.resources),
-    services: byName(api.list(services), ({ spec }) => ({ ...spec, selector: { ...spec.selector, [LABEL.member]: undefined } })),
+    claims: byName(
+      api.list(claims).filter(({ metadata }) => !metadata.annotations[ANNOTATION.retired]),
+      ({ spec }) => spec.resources,
+    ),
+    services: byName(api.list(services), ({ spec }) => ({
+      ...spec,
+      selector: { ...spec.selector, [LABEL.member]: undefined },
+    })),
     routedTo: asRole(routedTo),
     budgets: byName(api.list(disruptionBudgets), ({ spec }) => spec),
     parameters: world.containers.map(({ driver }) => driver.parameters),
@@ -39,4 +46,13 @@ export async function freshEndState(intent: Intent) {
     freshStates.set(key, endStateOf(world));
   }
   return freshStates.get(key);
+}
+
+export function differenceOf(actual, fresh, path = ''): string | undefined {
+  if (typeof actual !== 'object' || typeof fresh !== 'object') {
+    return actual === fresh ? undefined : `${path} is ${JSON.stringify(actual)}, not ${JSON.stringify(fresh)}`;
+  }
+  return Object.keys({ ...actual, ...fresh })
+    .map((key) => differenceOf(actual[key], fresh[key], `${path}/${key}`))
+    .find(Boolean);
 }

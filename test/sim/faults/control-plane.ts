@@ -52,16 +52,19 @@ export const CONTROL_PLANE_FAULTS: Fault[] = [
     return { what: 'is paused', heal: () => process.resume() };
   }),
   onCalls(3, 'believes that it holds the Lease, as the other may', () => ({
-    request: ({ kind, verb, body }) => (kind.plural === 'leases' && verb === 'replace' ? { answerWith: body } : undefined),
+    request: ({ kind, verb, body }) =>
+      kind.plural === 'leases' && verb === 'replace' ? { answerWith: body } : undefined,
   })),
   onCalls(2, 'meets 409, 429 and 5xx', ({ stage }) => ({
     request: () => (stage.chance(0.3) ? { refuseWith: stage.pick(REFUSALS) } : undefined),
   })),
   onCalls(2, 'loses replies', ({ stage }) => ({
-    request: () => (stage.chance(0.3) ? stage.pick([{ replyDelayMs: Infinity }, { replyWith: REFUSALS[2] }]) : undefined),
+    request: () =>
+      stage.chance(0.3) ? stage.pick([{ replyDelayMs: Infinity }, { replyWith: REFUSALS[2] }]) : undefined,
   })),
   onCalls(2, 'has requests applied late', ({ stage }) => ({
-    request: ({ kind }) => (kind.plural !== 'leases' && stage.chance(0.4) ? { requestDelayMs: stage.between(100, 12_000) } : undefined),
+    request: ({ kind }) =>
+      kind.plural !== 'leases' && stage.chance(0.4) ? { requestDelayMs: stage.between(100, 12_000) } : undefined,
   })),
   onCalls(3, 'has a stale cache', ({ stage }) => {
     const [plural, delayMs] = [stage.pick(['pods', 'membersets', 'clusters', 'services']), stage.between(200, 8000)];
@@ -79,6 +82,9 @@ export const CONTROL_PLANE_FAULTS: Fault[] = [
   {
     weight: 1,
     hindersOperator: true,
-    inject: ({ stage }) => ({ what: 'the API server is down', heal: stage.network.cut((from, to) => from === API || to === API) }),
+    inject: ({ stage }) => ({
+      what: 'the API server is down',
+      heal: stage.network.cut((from, to) => from === API || to === API),
+    }),
   },
 ];

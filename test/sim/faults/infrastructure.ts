@@ -27,7 +27,11 @@ function powerOff({ kubelet, operators }: World, nodes: string[]) {
 export const INFRASTRUCTURE_FAULTS: Fault[] = [
   cut(5, 'is cut off', (node, from, to) => from === node || to === node),
   cut(4, 'is cut from its peers', (node, from, to) => (from === node || to === node) && from !== API && to !== API),
-  cut(1, 'is cut from the API server', (node, from, to) => (from === node && to === API) || (from === API && to === node)),
+  cut(
+    1,
+    'is cut from the API server',
+    (node, from, to) => (from === node && to === API) || (from === API && to === node),
+  ),
   cut(2, 'cannot send', (node, from) => from === node),
   cut(2, 'cannot receive', (node, _, to) => to === node),
   {

@@ -21,7 +21,8 @@ function onMember(weight: number, inject: (sandbox: Sandbox, world: World) => In
 /** Losing a disk is survivable only while every other copy is whole, so only then is convergence owed. */
 function canLoseDisk(world: World, name: string): boolean {
   const { record, set, isConverged, containers } = world;
-  if (!isConverged || record.members.length < 2 || set.status.observedGeneration !== set.metadata.generation) return false;
+  if (!isConverged || record.members.length < 2 || set.status.observedGeneration !== set.metadata.generation)
+    return false;
   const isWhole = containers.every(({ member }) => member?.feed.current.data === 'intact' && member.feed.current.ready);
   return isWhole && (name !== record.leader || (set.status.durability === 'Required' && record.members.length >= 3));
 }
@@ -38,8 +39,7 @@ export const MEMBER_FAULTS: Fault[] = [
     return { what: 'the engine is killed' };
   }),
   onMember(3, ({ container: { engine } }) => {
-    engine.freeze();
-    return { what: 'the engine hangs', heal: () => engine.thaw() };
+    return { what: 'the engine hangs', heal: engine.freeze() };
   }),
   onMember(5, ({ container: { process } }) => {
     process.kill();
@@ -55,10 +55,10 @@ export const MEMBER_FAULTS: Fault[] = [
   // With one copy the promise of one writer needs a running agent, so there the engine stops with it.
   onMember(2, ({ container: { process, engine } }, { hasOneCopy }) => {
     process.pause();
-    if (hasOneCopy) engine.freeze();
+    const thaw = hasOneCopy ? engine.freeze() : () => {};
     const heal = () => {
       process.resume();
-      engine.stage.clock.after(1, () => engine.thaw());
+      engine.stage.clock.after(1, thaw);
     };
     return { what: 'the agent is paused', heal };
   }),
@@ -66,8 +66,7 @@ export const MEMBER_FAULTS: Fault[] = [
   onMember(1, ({ name }, world) => (removePod(world, name, 0) ? { what: 'the pod is deleted by force' } : undefined)),
   onMember(2, ({ disk, container: { engine } }, { stage }) => {
     disk.stalledUntil = stage.clock.now() + 5000;
-    engine.freeze();
-    stage.clock.after(5000, () => engine.thaw());
+    stage.clock.after(5000, engine.freeze());
     return { what: 'the disk stalls for 5 s' };
   }),
   onMember(1, ({ disk }) => {

@@ -126,7 +126,8 @@ export class ModelDriver implements Driver {
       // As pg_rewind does, it takes whatever answers at that address.
       const source = neighbourhood.find(upstream)?.disk.log ?? [];
       const common = own.findLastIndex((entry, index) => entry === source[index]) + 1;
-      if (common === 0 || common > forkPoint || stage.chance(0.1)) throw new Error('the rewind did not go back to the fork');
+      if (common === 0 || common > forkPoint || stage.chance(0.1))
+        throw new Error('the rewind did not go back to the fork');
       Object.assign(disk, { log: source.slice(0, common), isTorn: false, isInconsistent: true });
     });
   }
@@ -168,7 +169,8 @@ export class ModelDriver implements Driver {
 
   #look(): Probe | undefined {
     const { mode, disk, outbound, inbound, replayedAt } = this.#engine;
-    if (mode === 'stopped' || mode === 'stopping' || disk.isInconsistent || this.#process.now() < replayedAt) return undefined;
+    if (mode === 'stopped' || mode === 'stopping' || disk.isInconsistent || this.#process.now() < replayedAt)
+      return undefined;
     const streaming = inbound !== undefined;
     if (mode === 'standby') return { role: 'standby', streaming, caughtUp: streaming, needsRestart: false };
     const followers = [];

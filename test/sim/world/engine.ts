@@ -16,7 +16,7 @@ export interface Neighbourhood {
 
 const ATTACH_MS = { first: 30, last: 1000 };
 
-export const slotOf = ({ epoch, volumeId }: Upstream): string => `${epoch}/${volumeId}`;
+const slotOf = ({ epoch, volumeId }: Upstream): string => `${epoch}/${volumeId}`;
 
 /** A replicated log that behaves as PostgreSQL does: the server process, without its driver. */
 export class Engine {
@@ -27,7 +27,6 @@ export class Engine {
   mode: 'stopped' | 'standby' | 'leader' | 'stopping' = 'stopped';
   /** Until then it is replaying its own log, and does not know where that ends. */
   replayedAt = 0;
-  isFrozen = false;
   epoch = 0;
   slots = new Set<string>();
   acknowledgers: Acknowledgers = { names: [], count: 1 };
@@ -38,6 +37,7 @@ export class Engine {
   isLeftBehind = false;
   onCrash: (cause: string) => void = () => {};
   #waiting: { index: number; answer: (outcome: Outcome) => void }[] = [];
+  readonly #freezes = new Set<object>();
   #onThaw: (() => void)[] = [];
   #cancelAttach: (() => void) | undefined;
 
@@ -60,7 +60,7 @@ export class Engine {
 
   stop(isOrderly = true): void {
     this.mode = 'stopped';
-    this.isFrozen = false;
+    this.#freezes.clear();
     this.#onThaw = [];
     this.slots = new Set();
     this.follow(undefined, isOrderly);
@@ -74,14 +74,19 @@ export class Engine {
     this.onCrash(cause);
   }
 
-  freeze(): void {
-    this.isFrozen = this.mode !== 'stopped';
+  /** Gives the function that thaws it. Freezes can overlap. */
+  freeze(): () => void {
+    const freeze = {};
+    if (this.mode !== 'stopped') this.#freezes.add(freeze);
+    return () => {
+      if (!this.#freezes.delete(freeze) || this.isFrozen) return;
+      for (const run of this.#onThaw.splice(0)) run();
+      this.release();
+    };
   }
 
-  thaw(): void {
-    this.isFrozen = false;
-    for (const run of this.#onThaw.splice(0)) run();
-    this.release();
+  get isFrozen(): boolean {
+    return this.#freezes.size > 0;
   }
 
   whenAwake(run: () => void): void {
@@ -114,7 +119,9 @@ export class Engine {
   release(): void {
     if (this.#waiting.length === 0 || this.isFrozen) return;
     const { names, count } = this.acknowledgers;
-    const held = [...this.outbound].filter(({ follower }) => names.includes(follower.name)).map(({ flushed }) => flushed);
+    const held = [...this.outbound]
+      .filter(({ follower }) => names.includes(follower.name))
+      .map(({ flushed }) => flushed);
     const safe = count === 0 ? Infinity : (held.sort((a, b) => b - a)[count - 1] ?? 0);
     while (this.#waiting.length > 0 && this.#waiting[0].index < safe) {
       const { index, answer } = this.#waiting.shift();
@@ -153,7 +160,10 @@ export class Engine {
     if (!leader || [...leader.outbound].some(({ slot }) => slot === slotOf(this.upstream))) return false;
     // PostgreSQL may not notice, when two epochs took the same timeline.
     if (!isPrefix(disk.log, leader.disk.log)) {
-      stage.violate('No acknowledged write is lost', `${this.name} follows ${leader.name} with a log that has diverged`);
+      stage.violate(
+        'No acknowledged write is lost',
+        `${this.name} follows ${leader.name} with a log that has diverged`,
+      );
     }
     this.isLeftBehind = disk.log.length < leader.disk.discarded;
     if (!this.isLeftBehind) this.inbound = new Stream(leader, this, slotOf(this.upstream));

@@ -20,6 +20,8 @@ export const UNSTARTABLE_BUFFERS = '1TB';
 
 const UNREADY_AFTER_MS = 3000;
 
+const nodeFor = (member: string): string => NODES[Number(member.at(-1))];
+
 /** The real agent, running on the engine model. */
 export interface Container {
   process: Process;
@@ -48,6 +50,7 @@ export class Kubelet {
   readonly #stage: Stage;
   readonly #neighbourhood: Neighbourhood;
   readonly #namespace: string;
+  readonly #missed = new Set<string>();
   #addresses = 0;
 
   constructor(stage: Stage, neighbourhood: Neighbourhood, namespace: string) {
@@ -65,11 +68,12 @@ export class Kubelet {
   powerOff(node: string): void {
     this.poweredOff.add(node);
     for (const { disk, container } of this.sandboxes.values()) if (disk.node === node) container?.process.kill(false);
+    for (const name of this.sandboxes.keys()) this.#missed.add(name);
   }
 
   powerOn(node: string): void {
     this.poweredOff.delete(node);
-    for (const { name, disk } of this.sandboxes.values()) if (disk.node === node) this.#syncIn(name, 500);
+    for (const name of this.#missed) if (nodeFor(name) === node) this.#syncIn(name, 500);
   }
 
   #syncIn(name: string, delayMs: number): void {
@@ -78,8 +82,8 @@ export class Kubelet {
 
   #sync(name: string): void {
     const { api, network, clock } = this.#stage;
-    const node = NODES[Number(name.at(-1))];
-    if (this.poweredOff.has(node)) return;
+    const node = nodeFor(name);
+    if (this.poweredOff.has(node)) return void this.#missed.add(name);
     const sandbox = this.sandboxes.get(name);
     if (sandbox && !sandbox.container && !sandbox.isStopping && clock.now() >= sandbox.restartAt) this.#start(sandbox);
     if (!network.connects(node, API)) return network.atNextHeal(() => this.#syncIn(name, 100));
@@ -91,7 +95,9 @@ export class Kubelet {
     if (pod.metadata.deletionTimestamp) api.remove(pods, pod.metadata, 0);
     else if (!sandbox) this.#admit(pod, node);
     else if (sandbox.isReady !== isPodReady(pod)) {
-      api.patchStatus(pods, pod.metadata, { status: { conditions: [{ type: 'Ready', status: sandbox.isReady ? 'True' : 'False' }] } });
+      api.patchStatus(pods, pod.metadata, {
+        status: { conditions: [{ type: 'Ready', status: sandbox.isReady ? 'True' : 'False' }] },
+      });
     }
   }
 
@@ -112,8 +118,19 @@ export class Kubelet {
     }
     // Few addresses, so that they are reused.
     const ip = `${node}.${this.#addresses++ % 2}`;
-    const cannotStart = env.some((variable) => variable.name === ENV.startupParameters && variable.value.includes(UNSTARTABLE_BUFFERS));
-    const sandbox = { name, uid, ip, disk: this.disks.get(name), cannotStart, isStopping: false, isReady: false, restartAt: 0 };
+    const cannotStart = env.some(
+      (variable) => variable.name === ENV.startupParameters && variable.value.includes(UNSTARTABLE_BUFFERS),
+    );
+    const sandbox = {
+      name,
+      uid,
+      ip,
+      disk: this.disks.get(name),
+      cannotStart,
+      isStopping: false,
+      isReady: false,
+      restartAt: 0,
+    };
     this.sandboxes.set(name, sandbox);
     api.patch(pods, pod.metadata, { spec: { nodeName: node } });
     api.patchStatus(pods, pod.metadata, { status: { phase: 'Running', podIP: ip, conditions: [] } });

@@ -55,7 +55,8 @@ export class Stage {
       if (PROGRAMMING_ERROR.test(fields.error ?? '')) this.violate('No bug', `${who}: ${fields.error}`);
       if (message === 'refused an order') this.mark('agent refuses an order');
       if (message.startsWith('too few members answer')) this.mark('operator steps aside');
-      if (this.timeline) this.note(who, [message, fields.error ?? fields.refusal].filter(Boolean).join(': '));
+      if (this.timeline && message !== 'watch interrupted')
+        this.note(who, [message, fields.error ?? fields.refusal].filter(Boolean).join(': '));
     };
     return { debug: () => {}, info: write, warn: write, error: write };
   }

@@ -58,7 +58,8 @@ export class Stream {
     const { follower, leader } = this;
     const { disk, stage } = follower;
     if (follower.inbound !== this) {
-      const isStraggler = entries.length > 0 && follower.mode === 'standby' && disk.log.at(-1) === leader.disk.log[at - 1];
+      const isStraggler =
+        entries.length > 0 && follower.mode === 'standby' && disk.log.at(-1) === leader.disk.log[at - 1];
       if (isStraggler && !follower.upstream) disk.straggler = { at, entry: entries[0] };
       return;
     }
@@ -82,7 +83,8 @@ export class Stream {
     const { clock } = leader.stage;
     const now = clock.now();
     if (!follower.isFrozen && now - this.#followerHeardAt > follower.detectionMs) this.closeAtFollower(true);
-    if (!leader.isFrozen && now - this.#leaderHeardAt > leader.detectionMs + LEADER_PATIENCE_MS) this.closeAtLeader(true);
+    if (!leader.isFrozen && now - this.#leaderHeardAt > leader.detectionMs + LEADER_PATIENCE_MS)
+      this.closeAtLeader(true);
     const isSending = leader.outbound.has(this);
     if (isSending && !leader.isFrozen && now - this.#followerHeardAt >= KEEPALIVE_MS / 2) this.push();
     if (isSending || follower.inbound === this) clock.after(KEEPALIVE_MS, () => this.#keepAlive());

@@ -4,7 +4,7 @@ import { engines } from '../../../src/api/engine.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
 import { LABEL } from '../../../src/api/names.ts';
-import { findingOf } from '../../../src/control/conditions.ts';
+import { faultOf } from '../../../src/control/conditions.ts';
 import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
 import { leases, services } from '../../../src/kube/kinds.ts';
 import { LEASE_NAME } from '../../../src/operator/operator.ts';
@@ -47,7 +47,8 @@ export class World {
     this.durability = new Durability(this);
     const find = ({ address, host }) => {
       const sandboxes = [...this.kubelet.sandboxes.values()];
-      const sandbox = sandboxes.find(({ ip }) => ip === address) ?? sandboxes.find(({ name }) => host.startsWith(`${name}.`));
+      const sandbox =
+        sandboxes.find(({ ip }) => ip === address) ?? sandboxes.find(({ name }) => host.startsWith(`${name}.`));
       return sandbox?.container?.engine;
     };
     const neighbourhood = {
@@ -61,7 +62,9 @@ export class World {
     stage.api.create(engines, postgresEngine);
     this.createCluster();
     const first = stage.between(0, 2);
-    this.operators = ['a', 'b'].map((id, index) => new OperatorPod(`operator-${id}`, NODES[first + index], stage, this.kubelet));
+    this.operators = ['a', 'b'].map(
+      (id, index) => new OperatorPod(`operator-${id}`, NODES[first + index], stage, this.kubelet),
+    );
     this.#writeSoon();
   }
 
@@ -89,11 +92,12 @@ export class World {
   /** As its status says, and then as its engines show. */
   get isConverged(): boolean {
     const { cluster } = this;
-    if (cluster?.status?.phase !== 'Running' || cluster.status.observedGeneration !== cluster.metadata.generation) return false;
+    if (cluster?.status?.phase !== 'Running' || cluster.status.observedGeneration !== cluster.metadata.generation)
+      return false;
     const leader = this.engineOf(this.record?.leader);
     const streams = [...(leader?.outbound ?? [])].filter(({ isOpen }) => isOpen);
     const isReplicating = leader?.mode === 'leader' && streams.length === this.intent.postgres.replicas - 1;
-    return isReplicating && !findingOf(cluster, 'UpToDate');
+    return isReplicating && !faultOf(cluster, 'UpToDate');
   }
 
   engineOf(member: string | undefined): Engine | undefined {
@@ -108,7 +112,8 @@ export class World {
   change(intent: Partial<Intent>, postgres: ComponentSpec = {}): void {
     this.intent = { ...this.intent, ...intent, postgres: { ...this.intent.postgres, ...postgres } };
     const { cluster } = this;
-    if (cluster) this.stage.api.execute({ verb: 'replace', kind: clusters, ...CLUSTER, body: { ...cluster, spec: this.#spec() } });
+    if (cluster)
+      this.stage.api.execute({ verb: 'replace', kind: clusters, ...CLUSTER, body: { ...cluster, spec: this.#spec() } });
   }
 
   #spec() {
@@ -123,7 +128,8 @@ export class World {
       const target = this.engineOf(api.get(services, SET)?.spec.selector?.[LABEL.member]);
       this.#write(target, this.routed);
       // Routing is no fence: some client always has a connection open to a deposed leader.
-      for (const { engine } of this.containers) if (engine !== target && engine.mode === 'leader') this.#write(engine, this.direct);
+      for (const { engine } of this.containers)
+        if (engine !== target && engine.mode === 'leader') this.#write(engine, this.direct);
       this.#writeSoon();
     });
   }

@@ -1,6 +1,6 @@
 import { listOf } from '../base/wording.ts';
-import type { Findings, Wait } from '../control/conditions.ts';
-import { findingOf } from '../control/conditions.ts';
+import type { Faults, Wait } from '../control/conditions.ts';
+import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { formsQuorum } from '../protocol/quorum.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
@@ -57,7 +57,10 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
   const { set, record, members } = snapshot;
   const rejected = members.find(({ observation }) => observation?.rejectedParameters)?.observation?.rejectedParameters;
   if (rejected !== undefined) {
-    return { reason: 'ParametersRejected', message: `The engine keeps its previous parameters: ${rejected}.` };
+    return {
+      reason: 'ParametersRejected',
+      message: `The engine keeps the previous values of the parameters that need no restart: ${rejected}.`,
+    };
   }
   const isHandingOver = ['HandingOver', 'HandoverFailed', 'NoCandidate'].includes(leadership?.reason ?? '');
   if (rollout.wait) return isHandingOver ? leadership : rollout.wait;
@@ -79,14 +82,15 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
 /** A member that is being restarted, or has never been up, is expected to be down until it is in trouble. */
 function isExpectedDown(snapshot: Snapshot, member: MemberView): boolean {
   const { set, record } = snapshot;
-  const isJoining = !record?.members.includes(member.name) && findingOf(set, 'UpToDate')?.reason === 'Scaling';
+  const isNew = record?.volumes[member.name] === undefined || faultOf(set, 'UpToDate')?.reason === 'Scaling';
+  const isJoining = isNew && !record?.members.includes(member.name);
   return isBeingReplaced(snapshot, member) || isJoining || set.status?.hasBeenReady !== true;
 }
 
-export function findingsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Findings {
+export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Faults {
   const { set, record, members } = snapshot;
   const lasts = (type: 'UpToDate' | 'Degraded', reason: string): boolean =>
-    findingOf(set, type)?.reason === reason || timers.hasLasted(reason, TROUBLE_LASTS_MS);
+    faultOf(set, type)?.reason === reason || timers.hasLasted(reason, TROUBLE_LASTS_MS);
 
   const unavailable = unavailability(snapshot, progress);
   const down = members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
@@ -104,7 +108,7 @@ export function findingsOf(snapshot: Snapshot, progress: Progress, timers: Timer
   } else if (outdated && progress.rollout.wait?.isTrouble && lasts('UpToDate', 'RolloutBlocked')) {
     outdated = { reason: 'RolloutBlocked', message: outdated.message };
   } else if (outdated?.reason === 'Applying' || !outdated) {
-    const joining = findingOf(set, 'UpToDate')?.reason === 'Scaling' && uncounted.length > 0;
+    const joining = faultOf(set, 'UpToDate')?.reason === 'Scaling' && uncounted.length > 0;
     if (joining) outdated = { reason: 'Scaling', message: unready?.message ?? '' };
   }
 

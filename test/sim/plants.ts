@@ -1,0 +1,80 @@
+import type { Plant } from '../../tools/sim/pool.ts';
+
+const plant = (name: string, ...edits: [file: string, find: string, put: string][]): Plant => ({
+  name,
+  edits: edits.map(([file, find, put]) => ({ file: `src/${file}`, find, put })),
+});
+
+/** Bugs that `npm run sim -- --plants` puts into the simulator's bundle, one at a time, to show that it finds them. */
+export const PLANTS = [
+  plant('A member reports its position without being sealed', [
+    'agent/transitions.ts',
+    'await driver.fence(signal);',
+    '',
+  ]),
+  plant('The count is one short', [
+    'protocol/quorum.ts',
+    'quorumOf(rule) > rule.members.length',
+    'quorumOf(rule) >= rule.members.length',
+  ]),
+  plant('An unknown position is read as 0', [
+    'members/leadership/election.ts',
+    'const observation = currentView(snapshot, member);',
+    `const seen = currentView(snapshot, member);
+     const observation = seen?.fenced ? { ...seen, seal: seen.seal ?? { position: '0', lineage: [] } } : seen;`,
+  ]),
+  plant(
+    'A follower stores its history epoch late, after it has caught up',
+    [
+      'agent/transitions.ts',
+      'await volume.update({ lineage: order.record.lineage });',
+      'volume.late = order.record.lineage;',
+    ],
+    ['agent/transitions.ts', 'volume.state.lineage.at(-1)', '(volume.late ?? volume.state.lineage).at(-1)'],
+    ['agent/volume.ts', 'const next = {', 'if (change.lineage) this.late = undefined; const next = {'],
+    [
+      'agent/duty.ts',
+      'const facts =',
+      `if (volume.late && probe?.caughtUp && askedAt - this.#fulfilledAt > 1000) await volume.update({ lineage: volume.late });
+       const facts =`,
+    ],
+  ),
+  plant('The leader is deleted after a failed handover', [
+    'members/rollout.ts',
+    'return names.length === 1;',
+    "return names.length === 1 || snapshot.record.change.kind === 'FailedHandover';",
+  ]),
+  plant('The longest log wins, whatever its epoch', [
+    'protocol/lineage.ts',
+    'historyEpoch(a) - historyEpoch(b) ||',
+    '',
+  ]),
+  plant("With one copy, nobody waits for the leader's lease to end", [
+    'members/leadership/election.ts',
+    'WRITE_LEASE_MS + LEASE_MARGIN_MS',
+    '0',
+  ]),
+  plant('With one copy, the lease never ends', ['agent/write-rule.ts', '+ WRITE_LEASE_MS', '+ 1e9']),
+  plant('A new rule replaces the old one at once', ['members/facts.ts', '[record, ...record.earlier]', '[record]']),
+  plant(
+    'An agent obeys an older record',
+    ['agent/member.ts', 'compareRecords(record, current) < 0', 'false'],
+    ['members/leadership/orders.ts', 'compareRecords(record, stored) < 0', 'false'],
+  ),
+  plant('A member rewinds without first storing that its data is broken', [
+    'agent/transitions.ts',
+    "await driver.confirmLeader(upstream, signal);\n  await volume.update({ data: 'broken' });",
+    'await driver.confirmLeader(upstream, signal);',
+  ]),
+  plant('A dataset is initialised before every volume is heard', [
+    'members/leadership/first-record.ts',
+    ': mayHoldData(member)',
+    ': false',
+  ]),
+  plant('Status is written afresh in every pass', ['control/conditions.ts', 'previous?.status === status', 'false']),
+  plant('An agent does not resume its stored order', [
+    'agent/member.ts',
+    'if (order) this.#obey(',
+    'if (false) this.#obey(',
+  ]),
+];

@@ -1,0 +1,103 @@
+import { describe, expect, test } from 'vitest';
+import { LABEL } from '../../src/api/names.ts';
+import { pods } from '../../src/kube/kinds.ts';
+import { simulate } from './simulate.ts';
+import { UNSTARTABLE_BUFFERS } from './world/kubelet.ts';
+import { Stage } from './world/stage.ts';
+import { CLUSTER, World } from './world/world.ts';
+
+async function converged(seed, postgres = {}) {
+  const world = new World(new Stage(seed), { postgres: { replicas: 3, ...postgres } });
+  expect(await world.stage.clock.runUntil(() => world.isConverged, 30_000)).toBe(true);
+  return world;
+}
+
+test('a seed replays exactly', async () => {
+  const first = await simulate(7, true);
+  expect(first.timeline.length).toBeGreaterThan(50);
+  expect(await simulate(7, true)).toEqual(first);
+});
+
+const stall = ({ stage }, { engine }) => {
+  engine.disk.stalledUntil = stage.clock.now() + 5000;
+  stage.clock.after(5000, engine.freeze());
+};
+
+describe.each(['Required', 'Preferred', 'Async'])('under %s, no failover happens', (durability) => {
+  test.each([
+    ['with 100 ms of latency', (world) => (world.stage.network.latencyMs = 100)],
+    [
+      "when the leader's disk stalls for 5 s",
+      (world) => stall(world, world.kubelet.sandboxes.get(world.record.leader).container),
+    ],
+    ['when every disk stalls for 5 s', (world) => world.containers.forEach((container) => stall(world, container))],
+    [
+      'when the API server takes 5 s to answer',
+      (world) => world.operators.forEach((operator) => (operator.faults = { request: () => ({ replyDelayMs: 5000 }) })),
+    ],
+  ])('%s', async (_, slowDown) => {
+    for (let seed = 1; seed <= 5; seed++) {
+      const world = await converged(seed, { durability });
+      const { stage, record, durability: writes } = world;
+      await stage.clock.run(stage.between(0, 1000));
+      slowDown(world);
+      await stage.clock.run(60_000);
+      expect([world.record.epoch, stage.violation]).toEqual([record.epoch, undefined]);
+      expect(writes.lastAcknowledgedAt).toBeGreaterThan(stage.clock.now() - 2000);
+    }
+  });
+});
+
+test('a failover still happens while the API server takes 5 s to answer', async () => {
+  const world = await converged(1);
+  const { leader } = world.record;
+  for (const operator of world.operators) operator.faults = { request: () => ({ replyDelayMs: 5000 }) };
+  await world.stage.clock.run(40_000);
+  world.kubelet.powerOff(world.engineOf(leader).disk.node);
+  expect(await world.stage.clock.runUntil(() => ![leader, undefined].includes(world.record.leader), 60_000)).toBe(true);
+});
+
+test('an engine that hangs just before its order is amended is still seen to hang', async () => {
+  const world = await converged(1, { replicas: 1 });
+  const [{ engine, member }] = world.containers;
+  engine.freeze();
+  world.change({}, { parameters: { work_mem: '8MB' } });
+  await world.stage.clock.run(10_000);
+  expect(member.feed.current.engine).toBe('hung');
+});
+
+test('a revision that fails stays on one member, even if that one was down before and others are lost after', async () => {
+  const world = await converged(1);
+  const { api, clock } = world.stage;
+  const [first, second] = api.list(pods).filter(({ metadata }) => metadata.name !== world.record.leader);
+  const heal = world.engineOf(first.metadata.name).freeze();
+  await clock.run(15_000);
+  world.change({}, { parameters: { shared_buffers: UNSTARTABLE_BUFFERS } });
+  await clock.run(10_000);
+  heal();
+  api.remove(pods, { ...CLUSTER, name: second.metadata.name });
+  await clock.run(20_000);
+
+  const tried = api
+    .list(pods)
+    .filter(({ metadata }) => metadata.labels[LABEL.revision] === world.set.status.updateRevision);
+  expect(tried.map(({ metadata }) => metadata.name)).toEqual([first.metadata.name]);
+  expect(world.durability.lastAcknowledgedAt).toBeGreaterThan(clock.now() - 2000);
+});
+
+test('repeated failovers back off', async () => {
+  const world = await converged(1);
+  const { clock } = world.stage;
+  const times = [];
+  for (let round = 0; round < 6; round++) {
+    await clock.runUntil(() => world.engineOf(world.record.leader)?.mode === 'leader', 60_000);
+    const { epoch } = world.record;
+    // It dies as often as it comes back.
+    const kill = () => (world.engineOf(world.record.leader)?.crash('killed'), world.record.epoch > epoch);
+    await clock.runUntil(kill, 120_000);
+    times.push(clock.now());
+  }
+  const delays = times.slice(1).map((time, index) => Math.round((time - times[index]) / 1000));
+  expect(delays[0]).toBeLessThan(5);
+  expect(delays.slice(2)).toEqual([10, 20, 40]);
+});
