@@ -8,7 +8,7 @@ export interface ChildOptions {
   /** Whether its output goes to the pod's log too. */
   isLogged: boolean;
   input?: string;
-  cwd?: string;
+  onOutput?: (chunk: string) => void;
 }
 
 /** A child process, with the end of its output kept to explain a failure. */
@@ -20,13 +20,14 @@ export class Child {
   readonly #process: ChildProcess;
   #output = '';
 
-  constructor([program = '', ...args]: readonly string[], { isLogged, input, cwd }: ChildOptions) {
+  constructor([program = '', ...args]: readonly string[], { isLogged, input, onOutput }: ChildOptions) {
     // Its own process group, so that a signal meant for the agent does not reach it.
-    const child = spawn(program, args, { cwd, detached: true, env: { ...process.env, LC_MESSAGES: 'C' } });
+    const child = spawn(program, args, { detached: true, env: { ...process.env, LC_MESSAGES: 'C' } });
     this.#process = child;
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding('utf8').on('data', (chunk: string) => {
         this.#output = (this.#output + chunk).slice(-KEPT_OUTPUT_LENGTH);
+        onOutput?.(chunk);
         if (isLogged) process.stderr.write(chunk);
       });
     }
@@ -49,10 +50,6 @@ export class Child {
 
   get isRunning(): boolean {
     return this.#process.pid !== undefined && this.#process.exitCode === null && this.#process.signalCode === null;
-  }
-
-  forgetOutput(): void {
-    this.#output = '';
   }
 
   signal(signal: NodeJS.Signals): void {

@@ -1,3 +1,4 @@
+import type { MemberSetStatus } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION } from '../api/names.ts';
 import { isSameJson } from '../base/json.ts';
@@ -16,6 +17,7 @@ import { planSupporting } from './supporting.ts';
 
 /** How long a change of leader has the API and kube-proxy to itself. Most are over sooner. */
 const LEADER_CHANGE_MS = 1500;
+const REWORDING_MS = 1000;
 
 export interface MembersContext {
   agentImage: string;
@@ -46,6 +48,16 @@ function isSettling(snapshot: Snapshot, timers: Timers): boolean {
   return !(followers && hasLanded) && !timers.hasLasted(`leader-change/${record.epoch}`, LEADER_CHANGE_MS);
 }
 
+/** A member on its way up passes through many steps. Only one that lasts is worth a write of its own. */
+function isWorthWriting(status: MemberSetStatus, stored: MemberSetStatus | undefined, timers: Timers): boolean {
+  if (isSameJson(status, stored)) return false;
+  const conditions = status.conditions?.map((condition, index) => ({
+    ...condition,
+    message: stored?.conditions?.[index]?.message,
+  }));
+  return !isSameJson({ ...status, conditions }, stored) || timers.hasLasted('rewording', REWORDING_MS);
+}
+
 /** Everything but leadership: supporting objects, membership, the rollout, labels and status. */
 export function planMembers(snapshot: Snapshot, timers: Timers, context: MembersContext): Effect[] {
   if (isStale(snapshot)) return [];
@@ -61,6 +73,6 @@ export function planMembers(snapshot: Snapshot, timers: Timers, context: Members
     ...upkeep,
     ...rollout.effects,
     ...planRoleLabels(snapshot),
-    ...(isSameJson(status, set.status) ? [] : [writeStatus(memberSets, set, status, newsOf(set, status))]),
+    ...(isWorthWriting(status, set.status, timers) ? [writeStatus(memberSets, set, status, newsOf(set, status))] : []),
   ];
 }

@@ -1,6 +1,6 @@
 /** Which members are due for replacement, and what their next pod is made from. */
 import type { RevisionInputs } from '../api/member-set.ts';
-import { isHealthy, isLeaving, isOutdated, isPodReady, podRevision, servingLeader } from './facts.ts';
+import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, podRevision, servingLeader } from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** Nobody says that it serves: not Kubernetes, not its agent, and not its leader or followers. */
@@ -25,7 +25,8 @@ export function inputsFor(snapshot: Snapshot, member: MemberView): RevisionInput
   const { set, updateRevision } = snapshot;
   const proven = set.status?.proven;
   if (!proven || proven.revision === updateRevision || podRevision(member) === updateRevision) return set.spec;
-  return member.name === trialMember(snapshot) ? set.spec : proven.inputs;
+  // A member that could be spared may try it too: the first may be down for another cause.
+  return isBeingReplaced(snapshot, member) || member.name === trialMember(snapshot) ? set.spec : proven.inputs;
 }
 
 /** The healthy member whose turn it is. The leader's comes last. */

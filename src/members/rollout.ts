@@ -5,7 +5,7 @@
  * 2. Healthy followers go one at a time, and only while the rest can serve without them. The intent is stored first,
  *    with the pod's UID, so that no member restarts twice and no handover picks it meanwhile.
  * 3. The leader is never replaced: it hands over, and then it is a follower. A set of one is the exception.
- * 4. A revision that no engine has yet come up on runs on one member only.
+ * 4. A revision that no engine has yet come up on runs on one member, or two if the set can spare them.
  */
 import type { MemberSetStatus } from '../api/member-set.ts';
 import type { Wait } from '../control/conditions.ts';

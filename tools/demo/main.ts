@@ -5,6 +5,7 @@ import * as lab from '../lab/lab.ts';
 import { longestGapMs } from '../ledger/ledger.ts';
 import { kubectl } from '../testbed/api.ts';
 import { Database } from '../testbed/database.ts';
+import { LEADER_FAULTS } from '../testbed/leader-faults.ts';
 import { narrating } from './narration.ts';
 
 const EXAMPLE = fileURLToPath(new URL('../../examples/postgres.yaml', import.meta.url));
@@ -15,6 +16,7 @@ The lab is still up. Try:
   npm run lab -- run kubectl exec -it orders-postgres-0 -- psql app
   npm run lab -- down`;
 
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
 const say = lab.printProgress();
 const database = new Database('orders');
 
@@ -33,12 +35,23 @@ async function demonstrate(): Promise<boolean> {
     await database.untilConverged();
   });
   await writer.untilWriting();
+  const restartPauseMs = longestGapMs(writer.entries);
+
+  const leader = await database.leader();
+  const beforeKill = writer.entries.length - 1;
+  say(`Killing PostgreSQL on the leader, ${leader.metadata.name}`);
+  await narrating(database, say, async () => {
+    await LEADER_FAULTS['engine killed'].inject(leader);
+    await writer.untilWriting((member) => member !== leader.metadata.name);
+    await database.untilLedByAnother(leader.metadata.name);
+  });
 
   say('Reading every acknowledged row back');
   const { acknowledged, lost } = await database.audit();
   console.log(`\nRows acknowledged  ${acknowledged}`);
   console.log(`Rows lost          ${lost.length}`);
-  console.log(`Longest pause      ${(longestGapMs(writer.entries) / 1000).toFixed(2)} s\n`);
+  console.log(`Longest pause      ${seconds(restartPauseMs)} in the restart`);
+  console.log(`                   ${seconds(longestGapMs(writer.entries.slice(beforeKill)))} after the kill\n`);
   return lost.length === 0;
 }
 

@@ -53,12 +53,14 @@ async function campaign(pool: Pool, first: number, seeds: number): Promise<boole
   return !failure && missed.length === 0;
 }
 
-async function isCaught(plant: Plant): Promise<boolean> {
+async function isCaught(plant: Plant, unplanted: Pool): Promise<boolean> {
   const pool = await Pool.start(plant);
   const caught: Run[] = [];
   await pool.runAll(1, PLANT_SEEDS, (run) => run.violation === undefined || caught.push(run) === 0);
   await pool.close();
   const [first] = caught.sort((a, b) => a.seed - b.seed);
+  if (first && (await unplanted.replay(first.seed)).violation)
+    throw new Error(`Seed ${first.seed} fails without a plant.`);
   console.log(
     `${plant.name}\n  ${first ? `caught by seed ${first.seed}. ${first.violation}` : `NOT CAUGHT in ${PLANT_SEEDS} seeds`}`,
   );
@@ -68,13 +70,13 @@ async function isCaught(plant: Plant): Promise<boolean> {
 async function main(): Promise<boolean> {
   const number = { type: 'string' } as const;
   const { values } = parseArgs({ options: { seeds: number, from: number, seed: number, plants: { type: 'boolean' } } });
+  const pool = await Pool.start();
   if (values.plants) {
     const { PLANTS } = (await import(new URL('../../test/sim/plants.ts', import.meta.url).href)) as { PLANTS: Plant[] };
     const outcomes: boolean[] = [];
-    for (const plant of PLANTS) outcomes.push(await isCaught(plant));
+    for (const plant of PLANTS) outcomes.push(await isCaught(plant, pool));
     return !outcomes.includes(false);
   }
-  const pool = await Pool.start();
   if (values.seed !== undefined) return replay(pool, count('seed', values.seed));
   return campaign(pool, count('from', values.from ?? '1'), count('seeds', values.seeds ?? '300'));
 }

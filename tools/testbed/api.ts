@@ -4,13 +4,9 @@ import { text } from 'node:stream/consumers';
 import { systemClock } from '../../src/base/clock.ts';
 import { Client } from '../../src/kube/client.ts';
 import { HttpsTransport } from '../../src/kube/https-transport.ts';
-import { leases, pods } from '../../src/kube/kinds.ts';
 import type { Pod } from '../../src/kube/objects.ts';
-import { LEASE_NAME } from '../../src/operator/operator.ts';
 import { apiAccess, inLab, podProcesses } from '../lab/lab.ts';
-import { waitFor } from './waiting.ts';
 
-const OPERATOR_NAMESPACE = 'baton-system';
 const KUBECTL_MS = 90_000;
 
 let current: { token: unknown; client: Client } | undefined;
@@ -35,6 +31,8 @@ export async function kubectl(args: string[], input = ''): Promise<string> {
   return stdout.trim();
 }
 
+export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
+
 /** Signals the pod's processes whose command line matches. It is an error if there is none. */
 export function signalProcesses(pod: Pod, command: RegExp, signal: NodeJS.Signals): number[] {
   const pids = podProcesses(pod.metadata.uid ?? '').flatMap((found) =>
@@ -43,16 +41,4 @@ export function signalProcesses(pod: Pod, command: RegExp, signal: NodeJS.Signal
   if (pids.length === 0) throw new Error(`No process of ${pod.metadata.name} matches ${String(command)}`);
   for (const pid of pids) process.kill(pid, signal);
   return pids;
-}
-
-function operatorPods(): Promise<Pod[]> {
-  return api().list(pods, { namespace: OPERATOR_NAMESPACE, labelSelector: 'app.kubernetes.io/name=baton-operator' });
-}
-
-export function activeOperator(): Promise<Pod> {
-  return waitFor('an operator to hold the Lease', async () => {
-    const lease = await api().get(leases, { namespace: OPERATOR_NAMESPACE, name: LEASE_NAME });
-    const holder = (await operatorPods()).find(({ metadata }) => metadata.name === lease?.spec?.holderIdentity);
-    return holder?.metadata.deletionTimestamp ? undefined : holder;
-  });
 }

@@ -82,6 +82,15 @@ export class Database {
     return this.until('to converge', (cluster) => cluster.status?.phase === 'Running' && !faultOf(cluster, 'UpToDate'));
   }
 
+  /** Converged, with the old leader back as a follower. */
+  async untilLedByAnother(deposed: string): Promise<void> {
+    await this.until(
+      'to have a new leader',
+      ({ status }) => (status?.components?.postgres?.leader ?? deposed) !== deposed,
+    );
+    await this.untilConverged();
+  }
+
   /** As the superuser, in the application's database. */
   sql(member: string, statement: string): Promise<string> {
     return kubectl(['exec', member, '--', 'psql', '-d', 'app', '-XAtq', '-v', 'ON_ERROR_STOP=1', '-c', statement]);

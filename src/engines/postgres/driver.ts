@@ -28,7 +28,6 @@ const REPLAY_STALL_MS = 5000;
 const PROMOTE_MS = 60_000;
 const EAGER_MS = 10_000;
 const PING_EVERY_MS = 2000;
-const SEGMENT_REMOVED = /from WAL stream: ERROR: +requested WAL segment \w{24} has already been removed/;
 
 export class PostgresDriver implements Driver {
   readonly #context: DriverContext;
@@ -156,7 +155,7 @@ export class PostgresDriver implements Driver {
     this.#config.change({ upstream: { connection, slot: leader.slot }, isEager: true });
     if (!this.#server.isRunning) await this.#startStandby(signal);
     this.#hasFollowed = true;
-    this.#server.forgetLog();
+    this.#server.lacksSegment = false;
     this.#upkeep?.abort();
     this.#upkeep = new AbortController();
     void keepUp(this.#context, leader, this.#wasLeader, this.#upkeep.signal);
@@ -168,7 +167,7 @@ export class PostgresDriver implements Driver {
   }
 
   async canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean> {
-    if (!SEGMENT_REMOVED.test(this.#server.recentLog)) return true;
+    if (!this.#server.lacksSegment) return true;
     await this.confirmLeader(upstream, signal);
     return false;
   }

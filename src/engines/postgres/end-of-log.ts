@@ -10,7 +10,7 @@ import { endOfRecordAt } from './wal.ts';
 export async function untilOpenOrStuck(server: Server, signal: AbortSignal): Promise<'open' | 'stuck'> {
   return server.until(() => {
     if (server.acceptsConnections) return 'open';
-    return server.recentLog.split('waiting for WAL to become available').length > 4 ? 'stuck' : undefined;
+    return server.starvations > 3 ? 'stuck' : undefined;
   }, signal);
 }
 

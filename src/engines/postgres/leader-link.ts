@@ -40,6 +40,8 @@ export class LeaderLink {
       keepalives_idle: 5,
       keepalives_interval: 1,
       tcp_user_timeout: deadPeerMs,
+      // A sender that is blocked on a frozen follower holds its slot, and a checkpoint that must free the slot waits.
+      options: `-c tcp_user_timeout=${2 * deadPeerMs}`,
     };
     const pairs = Object.entries(settings).map(
       ([name, value]) => `${name}='${String(value).replaceAll(/['\\]/g, '\\$&')}'`,

@@ -9,12 +9,16 @@ import { readControlData } from './control-data.ts';
 import { killAll, processesIn } from './processes.ts';
 
 const POLL_MS = 5;
+const SEGMENT_REMOVED = /from WAL stream: ERROR: +requested WAL segment \w{24} has already been removed/;
 const STOP_POLL_MS = 250;
 /** After its shutdown checkpoint a leader only waits for its followers, and a frozen one never answers. */
 const DRAIN_MS = { forTheFirst: 3000, forTheRest: 250 };
 
 /** The postmaster and its processes. */
 export class Server {
+  /** What only the log tells: how often recovery has run out of WAL, and that the upstream no longer has what it needs. */
+  starvations = 0;
+  lacksSegment = false;
   readonly #context: DriverContext;
   readonly #onExit: (exit: EngineExited) => void;
   #child: Child | undefined;
@@ -33,14 +37,6 @@ export class Server {
     return this.#status() === 'ready';
   }
 
-  get recentLog(): string {
-    return this.#child?.output ?? '';
-  }
-
-  forgetLog(): void {
-    this.#child?.forgetOutput();
-  }
-
   async start(): Promise<void> {
     const { command, dataDirectory } = this.#context;
     await this.kill();
@@ -49,7 +45,9 @@ export class Server {
     // The kubelet may have opened the directory to the pod's group.
     chmodSync(dataDirectory, 0o700);
     const args = ['-D', dataDirectory, '-c', `config_file=${configPath(this.#context)}`];
-    const child = new Child([...command, ...args], { isLogged: true });
+    const child = new Child([...command, ...args], { isLogged: true, onOutput: (chunk) => this.#read(chunk) });
+    this.starvations = 0;
+    this.lacksSegment = false;
     this.#child = child;
     this.#isStopping = false;
     void child.exited.then((how) => {
@@ -105,6 +103,11 @@ export class Server {
     while (killAll(this.#context.dataDirectory) > 0) await sleep(systemClock, POLL_MS);
   }
 
+  #read(log: string): void {
+    if (log.includes('waiting for WAL to become available')) this.starvations++;
+    this.lacksSegment ||= SEGMENT_REMOVED.test(log);
+  }
+
   #senders(): number {
     return processesIn(this.#context.dataDirectory).filter(({ title }) => title.includes(': walsender ')).length;
   }
@@ -133,7 +136,7 @@ export class Server {
 
 /** Without times and pids, so that the same failure reads the same each time. */
 function causeIn(log: string, how: string): string {
-  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', as it is when it exceeds its memory limit' : '';
+  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
   const lines = [
     ...log.matchAll(/(?:FATAL|PANIC): +(.*)|LOG: +(.*(?:invalid value|outside the valid|terminated by).*)/g),
   ];

@@ -10,7 +10,7 @@ export class Disk {
   log: string[] = [];
   /** How many entries have been discarded, and can no longer be streamed. */
   discarded = 0;
-  /** An entry that was on its way when the member was fenced. A restart may find that it had arrived whole. */
+  /** An entry that was on its way when its stream closed. A restart may find that it had arrived whole. */
   straggler: { at: number; entry: string } | undefined;
   /** Part of the way through a rewind or a copy. */
   isTorn = false;

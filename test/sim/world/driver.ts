@@ -96,6 +96,7 @@ export class ModelDriver implements Driver {
   }
 
   forgetBeyond(): Promise<void> {
+    this.#engine.disk.straggler = undefined;
     return Promise.resolve();
   }
 

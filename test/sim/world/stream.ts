@@ -1,3 +1,4 @@
+import { isPrefix } from './disk.ts';
 import type { Engine } from './engine.ts';
 
 const KEEPALIVE_MS = 1000;
@@ -49,6 +50,10 @@ export class Stream {
 
   closeAtFollower(isOrderly: boolean): void {
     if (this.follower.inbound !== this) return;
+    const { disk } = this.follower;
+    const { log } = this.leader.disk;
+    if (log.length > disk.log.length && isPrefix(disk.log, log))
+      disk.straggler = { at: disk.log.length, entry: log[disk.log.length] };
     this.follower.inbound = undefined;
     this.follower.attachSoon();
     if (isOrderly) this.#up(() => this.closeAtLeader(false));
@@ -57,12 +62,7 @@ export class Stream {
   #receive(at: number, entries: string[]): void {
     const { follower, leader } = this;
     const { disk, stage } = follower;
-    if (follower.inbound !== this) {
-      const isStraggler =
-        entries.length > 0 && follower.mode === 'standby' && disk.log.at(-1) === leader.disk.log[at - 1];
-      if (isStraggler && !follower.upstream) disk.straggler = { at, entry: entries[0] };
-      return;
-    }
+    if (follower.inbound !== this) return;
     if (disk.isFull && entries.length > 0) return follower.crash('the disk is full');
     this.#followerHeardAt = stage.clock.now();
     for (const entry of entries) disk.log.push(entry);
