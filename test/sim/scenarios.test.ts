@@ -85,6 +85,18 @@ test('a revision that fails stays on one member, even if that one was down befor
   expect(world.durability.lastAcknowledgedAt).toBeGreaterThan(clock.now() - 2000);
 });
 
+test('when too few members answer for a failover, status names every one that it lacks', async () => {
+  const world = await converged(1, { replicas: 5 });
+  const { leader, members } = world.record;
+  const lost = [leader, ...members.filter((name) => name !== leader).slice(0, 2)];
+  const nodes = lost.map((name) => world.engineOf(name).disk.node);
+  for (const node of nodes) world.kubelet.powerOff(node);
+  await world.stage.clock.run(15_000);
+  const { reason, message } = world.cluster.status.conditions.find(({ type }) => type === 'Available');
+  expect(reason).toBe('FailoverUnsafe');
+  for (const name of lost) expect(message).toContain(`${name} does not answer`);
+});
+
 test('repeated failovers back off', async () => {
   const world = await converged(1);
   const { clock } = world.stage;

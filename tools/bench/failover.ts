@@ -1,20 +1,11 @@
 import { longestGapMs } from '../ledger/ledger.ts';
 import { Database } from '../testbed/database.ts';
 import { LEADER_FAULTS, strikeLeader } from '../testbed/leader-faults.ts';
-import { waitFor } from '../testbed/waiting.ts';
 
+/** The handover among them ends each streak of failovers, so none has to back off. */
 const FAULTS = ['engine killed', 'pod deleted', 'node loses power', 'node cut off'] as const;
 
-/** Failovers that come sooner than this after another are a streak, and back off. */
-const STREAK_ENDS_MS = 26_000;
-
 const seconds = (ms = NaN): string => `${(ms / 1000).toFixed(2)} s`;
-
-async function untilNoBackOff(database: Database): Promise<void> {
-  const change = (await database.setStatus()).record?.change;
-  if (change?.kind !== 'Failover' || change.streak < 2) return;
-  await waitFor('the streak of failovers to end', () => Date.now() - Date.parse(change.at) > STREAK_ENDS_MS);
-}
 
 /** The write gap for each fault, with the active operator on another node. Gives whether no write was lost. */
 export async function benchFailover(runs: number, say: (line: string) => void): Promise<boolean> {
@@ -24,7 +15,6 @@ export async function benchFailover(runs: number, say: (line: string) => void): 
   const gaps = new Map(FAULTS.map((fault) => [fault, [] as number[]]));
   for (let run = 1; run <= runs; run++) {
     for (const fault of FAULTS) {
-      if (fault !== 'pod deleted') await untilNoBackOff(database);
       const gapMs = longestGapMs((await strikeLeader(database, LEADER_FAULTS[fault], 'off')).routed);
       gaps.get(fault)?.push(gapMs);
       say(`Run ${run} of ${runs}, ${fault}: ${seconds(gapMs)}`);

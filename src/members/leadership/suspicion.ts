@@ -33,9 +33,10 @@ export function suspect(snapshot: Recorded, leader: MemberView, timers: Timers):
     const adrift = snapshot.members.filter((member) => recordedView(snapshot, member)?.streaming === false);
     // A pod that was deleted by force may run on where no Service reaches it.
     const isLost = meetsEveryQuorum(record, namesOf(adrift)) || (!leader.pod?.status?.podIP && persists('no-pod'));
-    return isLost
-      ? { cause: 'LeaderLost', detail: `neither the operator nor the followers can reach ${name}` }
-      : undefined;
+    if (isLost) return { cause: 'LeaderLost', detail: `neither the operator nor the followers can reach ${name}` };
+    // Then too few answer for a failover, and status has to say whom it lacks.
+    const isUnvouched = record.members.length > 1 && !snapshot.members.some((member) => member.observation?.streaming);
+    return isUnvouched ? { cause: 'LeaderLost', detail: `no member that answers can reach ${name}` } : undefined;
   }
   if (recordedView(snapshot, leader)?.data !== 'intact')
     return { cause: 'LeaderLostData', detail: `${name} has lost its data` };

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { faultOf } from '../../../src/control/conditions.ts';
 import * as lab from '../../../tools/lab/lab.ts';
 import { acknowledgedAfterSuccession } from '../../../tools/ledger/ledger.ts';
@@ -22,7 +22,18 @@ beforeAll(async () => {
   await database.create();
   await database.untilConverged();
 });
-afterEach(() => database.stopWriters());
+// A handover ends a streak of failovers, whose back-off would only make these tests slow.
+beforeEach(async () => {
+  const { kind, streak } = (await database.setStatus()).record.change;
+  if (kind !== 'Failover' || streak < 3) return;
+  const leader = await database.leader();
+  await LEADER_FAULTS['pod deleted'].inject(leader);
+  await database.untilLedByAnother(leader.metadata.name);
+});
+afterEach(async () => {
+  await database.stopWriters();
+  for (const node of [1, 2, 3]) await lab.heal(node);
+});
 afterAll(() => database.removeWithData());
 
 describe('under Required', () => {
