@@ -39,6 +39,8 @@ export interface FollowerProgress {
 export interface LeaderProbe {
   role: 'leader';
   position: bigint;
+  /** It is waiting for the disk to take its log. */
+  isWriting: boolean;
   followers: FollowerProgress[];
   /** The acknowledgers that were last required are the ones that the engine waits for. */
   ruleInForce: boolean;

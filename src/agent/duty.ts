@@ -87,6 +87,7 @@ export class Duty {
         delayMs = Math.min(PROBE_MS.steady, PROBE_MS.first + (clock.now() - this.#fulfilledAt) / 2);
       } catch (error) {
         delayMs = this.#failed(error);
+        await this.#restartIfHung();
       }
       if (order === this.#order && !this.#ended.signal.aborted) await this.#pause(delayMs);
     }
@@ -158,7 +159,10 @@ export class Duty {
       return;
     }
     this.#throwIfExited();
-    if (probe?.role === 'leader') this.#rule?.observe(probe, askedAt);
+    if (probe?.role === 'leader') {
+      this.#rule?.observe(probe, askedAt);
+      if (this.#health.isStuck(probe)) return this.#probeFailed(askedAt, new Error('its disk takes no writes'));
+    }
     if (volume.state.data === 'catching-up' && probe?.role === 'standby' && probe.streaming) {
       await volume.update({ data: 'intact' });
       feed.update({ data: 'intact' });
@@ -169,6 +173,18 @@ export class Duty {
     feed.update(facts);
     if (feed.current.ready) this.#failures = 0;
     await this.#rebuildIfLeftBehind(order);
+  }
+
+  /** A transition that keeps failing may be waiting on an engine that hangs. */
+  async #restartIfHung(): Promise<void> {
+    const { driver, clock } = this.#options;
+    const { signal } = this.#ended;
+    const askedAt = clock.now();
+    if (signal.aborted) return;
+    await driver.probe(signal).then(
+      () => this.#health.reset(),
+      (error: unknown) => (signal.aborted ? undefined : this.#probeFailed(askedAt, error)),
+    );
   }
 
   async #probeFailed(askedAt: number, error: unknown): Promise<void> {

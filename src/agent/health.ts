@@ -1,5 +1,5 @@
 import type { Observation } from '../protocol/messages.ts';
-import type { Probe } from './driver.ts';
+import type { LeaderProbe, Probe } from './driver.ts';
 
 const HUNG_AFTER_MS = 2000;
 /** Long enough for a change of leader, so that one takes no follower out of its Service. */
@@ -9,6 +9,7 @@ const READY_WITHOUT_LEADER_MS = 10_000;
 export class Health {
   #failingSince: number | undefined;
   #adriftSince: number | undefined;
+  #writingAt: bigint | undefined;
 
   failingForMs(now: number): number {
     return now - (this.#failingSince ?? now);
@@ -22,6 +23,13 @@ export class Health {
   reset(): void {
     this.#failingSince = undefined;
     this.#adriftSince = undefined;
+  }
+
+  /** A leader whose disk has hung answers every question, and commits nothing. */
+  isStuck(probe: LeaderProbe): boolean {
+    const wasWritingAt = this.#writingAt;
+    this.#writingAt = probe.isWriting ? probe.position : undefined;
+    return probe.isWriting && wasWritingAt === probe.position;
   }
 
   failed(askedAt: number, now: number): Partial<Observation> {

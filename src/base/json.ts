@@ -6,15 +6,18 @@ const isObject = (value: unknown): value is Record<string, unknown> => typeof va
 export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (!isObject(a) || !isObject(b) || Array.isArray(a) !== Array.isArray(b)) return false;
-  for (const key in a) if (!isSameJson(a[key], b[key])) return false;
-  for (const key in b) if (a[key] === undefined && b[key] !== undefined) return false;
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((item, index) => isSameJson(item, b[index]));
+  for (const key in a) if (a[key] !== b[key] && !isSameJson(a[key], b[key])) return false;
+  for (const key in b) if (!(key in a) && b[key] !== undefined) return false;
   return true;
 }
 
 /** Whether `actual` says all that `wanted` says. It may say more, as an object does once the API server has defaulted it. */
 export function includesJson(actual: unknown, wanted: unknown): boolean {
   if (!isObject(actual) || !isObject(wanted)) return wanted === undefined || actual === wanted;
-  if (Array.isArray(wanted) && actual.length !== wanted.length) return false;
+  if (Array.isArray(wanted))
+    return actual.length === wanted.length && wanted.every((item, index) => includesJson(actual[index], item));
   for (const key in wanted) if (!includesJson(actual[key], wanted[key])) return false;
   return true;
 }

@@ -3,9 +3,11 @@ import type { Fault } from './faults/fault.ts';
 import { INFRASTRUCTURE_FAULTS } from './faults/infrastructure.ts';
 import { MEMBER_FAULTS } from './faults/members.ts';
 import { USER_FAULTS } from './faults/users.ts';
+import { API } from './world/network.ts';
 import type { World } from './world/world.ts';
 
-const FAULTS = [...MEMBER_FAULTS, ...INFRASTRUCTURE_FAULTS, ...CONTROL_PLANE_FAULTS, ...USER_FAULTS];
+const HARMLESS = [...CONTROL_PLANE_FAULTS, ...USER_FAULTS];
+const FAULTS = [...MEMBER_FAULTS, ...INFRASTRUCTURE_FAULTS, ...HARMLESS];
 const MAX_FAULTS = 20;
 
 /** Injects faults at random moments, and by preference in the middle of a change of leader. */
@@ -19,11 +21,14 @@ export class Nemesis {
 
   constructor(world: World) {
     this.#world = world;
-    this.#urn = FAULTS.flatMap((fault) => (world.stage.chance(0.5) ? Array(fault.weight).fill(fault) : []));
+    const kinds = world.stage.chance(0.07) ? HARMLESS : FAULTS;
+    this.#urn = kinds.flatMap((fault) => (world.stage.chance(0.5) ? Array(fault.weight).fill(fault) : []));
   }
 
   get hindersOperator(): boolean {
-    return [...this.#active.values()].some(({ hindersOperator }) => hindersOperator);
+    const { activeOperator: operator, stage } = this.#world;
+    const canWork = operator?.process.isAlive && stage.network.connects(operator.node, API);
+    return !canWork || [...this.#active.values()].some((fault) => CONTROL_PLANE_FAULTS.includes(fault));
   }
 
   start(): void {
@@ -54,6 +59,8 @@ export class Nemesis {
     const injection = fault?.inject(this.#world);
     if (!injection) return;
     this.injected++;
+    // Deleting a Cluster stops its leader with no handover.
+    this.#world.hasSuffered ||= !HARMLESS.includes(fault) || injection.what.includes('deleted');
     stage.note('fault', injection.what);
     if (!injection.heal) return;
     const heal = () => {

@@ -55,12 +55,16 @@ export const PLANTS = [
     '0',
   ]),
   plant('With one copy, the lease never ends', ['agent/write-rule.ts', '+ WRITE_LEASE_MS', '+ 1e9']),
-  plant('A new rule replaces the old one at once', ['members/facts.ts', '[record, ...record.earlier]', '[record]']),
-  plant(
-    'An agent obeys an older record',
-    ['agent/member.ts', 'compareRecords(record, current) < 0', 'false'],
-    ['members/leadership/orders.ts', 'compareRecords(record, stored) < 0', 'false'],
-  ),
+  plant('Required degrades as Preferred does', [
+    'members/budget.ts',
+    "durability === 'Preferred'",
+    "durability !== 'Async'",
+  ]),
+  plant('A leader that does not serve is never suspected', [
+    'members/leadership/suspicion.ts',
+    "persists('not-serving')",
+    'false',
+  ]),
   plant('A member rewinds without first storing that its data is broken', [
     'agent/transitions.ts',
     "await driver.confirmLeader(upstream, signal);\n  await volume.update({ data: 'broken' });",

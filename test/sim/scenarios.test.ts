@@ -97,6 +97,46 @@ test('when too few members answer for a failover, status names every one that it
   for (const name of lost) expect(message).toContain(`${name} does not answer`);
 });
 
+test('an engine that hangs while it starts is stopped and started again', async () => {
+  const world = await converged(1, { replicas: 1 });
+  const { clock } = world.stage;
+  const [{ engine }] = world.containers;
+  engine.crash('killed');
+  await clock.runUntil(() => engine.mode === 'standby', 5000);
+  engine.freeze();
+  expect(await clock.runUntil(() => engine.mode === 'leader', 60_000)).toBe(true);
+});
+
+test('a member that dies as it joins does not keep the next one out of the rule', async () => {
+  const world = await converged(1, { replicas: 1, durability: 'Required' });
+  const { clock } = world.stage;
+  world.change({}, { replicas: 3 });
+  await clock.runUntil(() => world.record.members.length > 1, 30_000);
+  expect(world.record.members).toHaveLength(2);
+  world.engineOf(world.record.members[1]).freeze();
+  world.engineOf(world.record.members[1]).inbound.closeAtLeader(false);
+  await clock.run(20_000);
+  expect(world.durability.lastAcknowledgedAt).toBeGreaterThan(clock.now() - 2000);
+});
+
+test('an operator that hears the failed leader but too few others lets the standby fail over', async () => {
+  const world = await converged(1);
+  const { clock, network } = world.stage;
+  const { leader, members } = world.record;
+  const { node } = world.activeOperator;
+  const unheard = members
+    .map((name) => world.engineOf(name))
+    .find(({ name, disk }) => name !== leader && disk.node !== node);
+  network.cut((from, to) => from === node && to === unheard.disk.node);
+  network.cut((from, to) => to === node && from === unheard.disk.node);
+  await clock.run(5000);
+  const hasFailedOver = () => (
+    world.engineOf(leader).crash('killed'),
+    ![leader, undefined].includes(world.record.leader)
+  );
+  expect(await clock.runUntil(hasFailedOver, 20_000)).toBe(true);
+});
+
 test('repeated failovers back off', async () => {
   const world = await converged(1);
   const { clock } = world.stage;

@@ -1,5 +1,7 @@
 import { engines } from '../../src/api/engine.ts';
+import { faultOf } from '../../src/control/conditions.ts';
 import { audit } from '../../tools/ledger/ledger.ts';
+import type { Run } from '../../tools/sim/pool.ts';
 import { watchBranches } from './checks/branches.ts';
 import { Candour } from './checks/candour.ts';
 import { Conduct } from './checks/conduct.ts';
@@ -10,21 +12,12 @@ import { API } from './world/network.ts';
 import { Stage } from './world/stage.ts';
 import { World } from './world/world.ts';
 
-const FAULTS_MS = 36_000;
+const FAULTS_MS = 30_000;
 /** Longer than the back-offs that the faults can have built up. */
 const CONVERGES_WITHIN_MS = 300_000;
 /** A call that was lost takes this long to time out. */
 const LOST_CALL_MS = 15_000;
-const QUIET_MS = 8000;
-
-export interface Run {
-  seed: number;
-  violation: string | undefined;
-  faults: number;
-  leaderChanges: number;
-  marks: Record<string, number>;
-  timeline: string[] | undefined;
-}
+const QUIET_MS = 6000;
 
 function firstIntent(stage: Stage) {
   const durability = stage.pick(['Required', 'Required', 'Required', 'Preferred', 'Async']);
@@ -53,7 +46,11 @@ async function comesToRest(world: World, conduct: Conduct): Promise<boolean> {
     const isDisturbed = await until(world, () => conduct.writes !== writes || !world.isConverged, QUIET_MS);
     if (!isDisturbed) return stage.violation === undefined;
   }
-  if (!world.isConverged) stage.violate('It converges once the faults end', world.cluster?.status?.message ?? 'not so');
+  const refusal = faultOf(world.cluster, 'Available')?.reason;
+  if (world.mayStayDown && ['WaitingForSeals', 'FailoverUnsafe'].includes(refusal))
+    stage.mark('stays down after a lost disk');
+  else if (!world.isConverged)
+    stage.violate('It converges once the faults end', world.cluster?.status?.message ?? 'not so');
   else if (difference()) stage.violate('The end state is that of a fresh create', difference());
   else stage.violate('Quiet at rest', 'the operator goes on writing');
   return false;
@@ -100,6 +97,28 @@ async function checkIndependence(world: World): Promise<void> {
   }
 }
 
+/** Every other fault heals. This one does not, so only a failover can bring the writes back. */
+async function checkFailover(world: World): Promise<void> {
+  const { stage, durability, intent, record } = world;
+  if (intent.postgres.replicas < (intent.postgres.durability === 'Required' ? 3 : 2)) return;
+  const engine = world.engineOf(record.leader);
+  const { node } = engine.disk;
+  const [what, inject] = stage.pick([
+    ['is cut off', () => stage.network.cut((from, to) => from === node || to === node)],
+    ['hangs', () => engine.freeze()],
+    ['loses its disk to a hang', () => (engine.disk.stalledUntil = stage.clock.now() + CONVERGES_WITHIN_MS)],
+  ]);
+  stage.note('check', `the leader ${what} for good`);
+  world.hasSuffered = true;
+  inject();
+  const since = stage.clock.now();
+  const hasFailedOver = () =>
+    world.record.epoch > record.epoch && world.record.leader && durability.lastAcknowledgedAt > since + 5000;
+  // The longest back-off, and then the slowest detection.
+  if (!(await until(world, hasFailedOver, 60_000 + 25_000)))
+    stage.violate('It fails over', `not when the leader ${what}`);
+}
+
 /** One seed: faults, then healing, then the demand that all is as if nothing had happened. */
 export async function simulate(seed: number, keepsTimeline = false): Promise<Run> {
   const stage = new Stage(seed, keepsTimeline);
@@ -127,6 +146,7 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
     checkData(world);
     if (stage.chance(0.15)) await checkUpgrade(world, conduct);
     if (stage.chance(0.15)) await checkIndependence(world);
+    else if (stage.chance(0.25)) await checkFailover(world);
   }
   const { violation, marks, timeline } = stage;
   return { seed, violation, faults: nemesis.injected, leaderChanges, marks, timeline };

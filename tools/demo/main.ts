@@ -41,7 +41,7 @@ async function demonstrate(): Promise<boolean> {
   const beforeKill = writer.entries.length - 1;
   say(`Killing PostgreSQL on the leader, ${leader.metadata.name}`);
   await narrating(database, say, async () => {
-    await LEADER_FAULTS['engine killed'].inject(leader);
+    LEADER_FAULTS['engine killed'].inject(leader);
     await writer.untilWriting((member) => member !== leader.metadata.name);
     await database.untilLedByAnother(leader.metadata.name);
   });

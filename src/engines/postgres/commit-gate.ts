@@ -5,8 +5,9 @@ import { NOBODY } from './config.ts';
 import { closeClientSessions, localSession } from './session.ts';
 
 const POLL_MS = 10;
-/** Within the margin that the operator adds to a lease. */
+/** Both within the margin that the operator adds to a lease. */
 const SHUT_OUT_AFTER_MS = 1000;
+const GIVE_UP_AFTER_MS = 1800;
 
 const TRIAL_COMMIT = "set synchronous_commit = on; select pg_logical_emit_message(true, 'baton', '')";
 const END_IF_WAITING =
@@ -22,12 +23,15 @@ const END_IF_WAITING =
 export class CommitGate {
   readonly #context: DriverContext;
   readonly #config: ConfigFiles;
+  readonly #onUnfenced: () => void;
   #wanted = NOBODY;
   /** Whether the running server may believe that no commit has to wait. */
   #mayBeOpen = false;
   #closing: AbortController | undefined;
 
-  constructor(context: DriverContext, config: ConfigFiles) {
+  /** `onUnfenced` is called when writes must stop, and neither a waiting commit nor a shut-out could be seen in time. */
+  constructor(context: DriverContext, config: ConfigFiles, onUnfenced: () => void) {
+    this.#onUnfenced = onUnfenced;
     this.#context = context;
     this.#config = config;
   }
@@ -58,6 +62,11 @@ export class CommitGate {
   async #close(signal: AbortSignal): Promise<void> {
     const [trial, witness] = [localSession(this.#context), localSession(this.#context)];
     const startedAt = performance.now();
+    const isLeaseOver = (): boolean => this.#wanted.names.length === 0;
+    // Open sessions commit on while the postmaster is hung or cannot fork, and then neither query below is answered.
+    const cancelGivingUp = systemClock.after(GIVE_UP_AFTER_MS, () => {
+      if (isLeaseOver() && !signal.aborted) this.#onUnfenced();
+    });
     let pid: number | undefined;
     while (!signal.aborted) {
       try {
@@ -69,16 +78,17 @@ export class CommitGate {
         await sleep(systemClock, POLL_MS, signal);
         const ended = await witness.query({ text: END_IF_WAITING, values: [pid] }, signal);
         if (ended.length > 0 && !signal.aborted) this.settle();
-        else if (this.#wanted.names.length === 0 && performance.now() - startedAt > SHUT_OUT_AFTER_MS) {
+        else if (isLeaseOver() && performance.now() - startedAt > SHUT_OUT_AFTER_MS) {
           // A lease has ended, and a successor may soon be chosen.
           this.#config.change({ admitsClients: false });
           await closeClientSessions(witness, signal);
+          cancelGivingUp();
         }
       } catch {
-        // The server is starting, stopping or hung, and so acknowledges nothing.
         await sleep(systemClock, 10 * POLL_MS, signal);
       }
     }
+    cancelGivingUp();
     trial.close();
     witness.close();
   }

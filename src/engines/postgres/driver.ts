@@ -52,7 +52,10 @@ export class PostgresDriver implements Driver {
     this.#context = context;
     this.#server = new Server(context, (exit) => this.#onExit(exit));
     this.#config = new ConfigFiles(context, () => this.#server.reload());
-    this.#gate = new CommitGate(context, this.#config);
+    this.#gate = new CommitGate(context, this.#config, () => {
+      // One that is shutting down has already ended its sessions.
+      if (this.#server.acceptsConnections) this.#giveUp('it could not be made to stop writing').catch(() => {});
+    });
     this.#session = localSession(context);
   }
 
@@ -77,7 +80,7 @@ export class PostgresDriver implements Driver {
 
   async fence(signal: AbortSignal): Promise<void> {
     this.#upkeep?.abort();
-    if (this.#mode === 'leading' || !this.#server.isRunning) await this.#stop(STOP_MS.toFence);
+    if (this.#mode === 'leading' || this.#isUnresponsive || !this.#server.isRunning) await this.#stop(STOP_MS.toFence);
     this.#changedAt = performance.now();
     this.#config.change({ upstream: undefined, admitsMembers: false, isEager: true });
     if (this.#mode === 'following' && !(await this.#detaches(signal))) await this.#server.kill();
@@ -229,7 +232,7 @@ export class PostgresDriver implements Driver {
   }
 
   async #detaches(signal: AbortSignal): Promise<boolean> {
-    if (!this.#server.acceptsConnections || this.#isUnresponsive) return false;
+    if (!this.#server.acceptsConnections) return false;
     const deadline = performance.now() + DETACH_MS;
     const outcome = async (): Promise<boolean | undefined> => {
       if ((await viewStandby(this.#session, signal)).isDetached) return true;

@@ -10,11 +10,14 @@ export const CLOSE_BYTES = 32n * 2n ** 20n;
 interface LeaderRow {
   position: string;
   rule: string;
+  is_writing: boolean;
   senders: { name: string; flushed: string; replayed: string; reply: string; counts: boolean }[] | null;
 }
 
 const LEADER_VIEW = `
   select pg_current_wal_flush_lsn() as position, current_setting('synchronous_standby_names') as rule,
+    exists (select from pg_stat_activity where wait_event_type = 'IO' and wait_event ilike 'wal%'
+            and backend_type <> 'walsender') as is_writing,
     (select json_agg(json_build_object('name', application_name, 'flushed', flush_lsn, 'replayed', replay_lsn,
                                        'reply', reply_time, 'counts', sync_priority > 0) order by application_name)
      from pg_stat_replication
@@ -35,6 +38,7 @@ export async function viewLeader(
   return {
     role: 'leader',
     position,
+    isWriting: row.is_writing,
     ruleInForce: rule !== undefined && row.rule === standbyNames(rule) && obeys(rule),
     followers: senders.map(({ name, flushed, replayed, reply }) => ({
       name,

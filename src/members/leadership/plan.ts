@@ -48,7 +48,7 @@ export function planLeadership(snapshot: Snapshot, timers: Timers, newDatasetId:
     messages: messagesFor(recorded, decision, timers),
     effects: [...planRouting(recorded), ...written(decision)],
     wait: decision.wait,
-    isCutOff: isCutOff(recorded),
+    isCutOff: isCutOff(recorded, decision),
   };
 }
 
@@ -79,8 +79,11 @@ function messagesFor(snapshot: Recorded, { prepare }: Decision, timers: Timers):
   });
 }
 
-function isCutOff({ record, members }: Recorded): boolean {
-  const heard = namesOf(members.filter(({ contact }) => contact === 'heard' || contact === 'dialling'));
+function isCutOff({ record, members }: Recorded, { wait }: Decision): boolean {
+  const failed = wait?.reason === 'FailoverUnsafe' ? record.leader : undefined;
+  const heard = namesOf(
+    members.filter(({ name, contact }) => name !== failed && (contact === 'heard' || contact === 'dialling')),
+  );
   const silent = namesOf(members.filter(({ contact, pod }) => contact === 'silent' && isPodReady(pod)));
   return !completeTheCount(record, heard) && completeTheCount(record, [...heard, ...silent]);
 }

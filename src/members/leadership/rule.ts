@@ -10,7 +10,7 @@ import type { Timers } from '../../control/timers.ts';
 import { formsQuorum, majorityOf } from '../../protocol/quorum.ts';
 import { canDegrade } from '../budget.ts';
 import type { ServingLeader } from '../facts.ts';
-import { isBeingReplaced, isHealthy, isLeaving, namesOf } from '../facts.ts';
+import { collectsCopies, isBeingReplaced, isHealthy, isLeaving, namesOf } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { amended } from './decision.ts';
@@ -25,8 +25,9 @@ function wantedRule(snapshot: Recorded, leader: ServingLeader, timers: Timers): 
   const isAttached = (member: MemberView): boolean =>
     member === leader || leader.observation.followers.includes(member.name);
   const isGoing = (member: MemberView): boolean => isLeaving(member) || isBeingReplaced(snapshot, member);
-  const joins = (member: MemberView): boolean =>
-    record.earlier.length === 0 && isHealthy(snapshot, member) && !isGoing(member);
+  // Members join one confirmed rule at a time, unless that rule cannot be confirmed without them.
+  const mayGrow = record.earlier.length === 0 || !collectsCopies(record, leader);
+  const joins = (member: MemberView): boolean => mayGrow && isHealthy(snapshot, member) && !isGoing(member);
   const members = snapshot.members.filter(
     (member) => member === leader || (member.isWanted && (record.members.includes(member.name) || joins(member))),
   );

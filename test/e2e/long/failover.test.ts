@@ -109,6 +109,15 @@ test('under Preferred the leader writes on alone, and takes its followers back',
   await expectNothingLost(database);
 });
 
+test('under Async a leader whose postmaster is hung is killed when its lease ends, since its sessions would commit on', async () => {
+  await database.changeComponent({ durability: 'Async' });
+  await database.untilConverged();
+  const { inject, heal } = LEADER_FAULTS['node cut off'];
+  const hangAndCut = (leader) => (signalProcesses(leader, /postgres -D/, 'SIGSTOP'), inject(leader));
+  const { deposed, routed, beside } = await strikeLeader(database, { inject: hangAndCut, heal }, 'off');
+  expect(acknowledgedAfterSuccession([...routed, ...beside], deposed)).toEqual([]);
+});
+
 test('under Async a leader that is cut off stops before its successor starts, and an Event admits the loss', async () => {
   await database.changeComponent({ durability: 'Async' });
   await database.untilConverged();

@@ -1,5 +1,5 @@
 import type { Cancel, Clock } from '../../../src/base/clock.ts';
-import { claims, pods } from '../../../src/kube/kinds.ts';
+import { claims, leases, pods, services } from '../../../src/kube/kinds.ts';
 import type { Kind } from '../../../src/kube/kinds.ts';
 import type { KubeObject, Pod, Ref } from '../../../src/kube/objects.ts';
 import { ApiError } from '../../../src/kube/transport.ts';
@@ -13,6 +13,9 @@ import { validate } from './validation.ts';
 
 type Stored = KubeObject & { status?: unknown };
 type Actor = string | undefined;
+
+/** The server would create a missing one, so what stops the replacement of a deleted one is its uid. */
+const createdByReplace = new Set([leases.plural, services.plural]);
 
 /**
  * An API server in memory. Code under test reaches it as a `Transport`, through `connect` if it should meet faults.
@@ -89,11 +92,15 @@ export class ApiModel implements Transport {
     if (request.verb === 'create') return this.#create(kind, request.body, actor);
 
     const current = this.#storage.get(kind, request);
+    if (!current && request.verb === 'replace' && createdByReplace.has(kind.plural) && request.body.metadata.uid) {
+      throw new ApiError(409, 'Conflict', `${kind.plural} "${name}" no longer has uid ${request.body.metadata.uid}`);
+    }
     if (!current) throw new ApiError(404, 'NotFound', `${kind.plural} "${name}" not found`);
     switch (request.verb) {
       case 'get':
         return current;
       case 'replace':
+        checkPrecondition(current, 'uid', request.body.metadata.uid);
         return this.#update(kind, current, request.body, request.subresource, actor);
       case 'patch':
         return this.#update(kind, current, mergePatched(current, request.body) as Stored, request.subresource, actor);
@@ -128,8 +135,14 @@ export class ApiModel implements Transport {
   }
 
   #update(kind: Kind, current: Stored, body: Stored, subresource: 'status' | undefined, actor: Actor): KubeObject {
-    checkPrecondition(current, 'uid', body.metadata.uid);
     checkPrecondition(current, 'resourceVersion', body.metadata.resourceVersion);
+    if (body.metadata.uid && body.metadata.uid !== current.metadata.uid) {
+      throw new ApiError(
+        422,
+        'Invalid',
+        `${kind.kind} "${current.metadata.name}" is invalid: metadata.uid is immutable`,
+      );
+    }
     const { labels, annotations, ownerReferences, finalizers } = body.metadata;
     const metadata = { ...current.metadata, labels, annotations, ownerReferences, finalizers };
     const proposed: Stored = subresource

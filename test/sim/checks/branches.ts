@@ -40,6 +40,7 @@ export const BRANCHES = [
   'choice that may lose writes',
   'rule degrades to one copy',
   'volume is replaced',
+  'stays down after a lost disk',
   'record written without the Lease',
   'pod returns on the proven revision',
   'operator steps aside',

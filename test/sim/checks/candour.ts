@@ -4,7 +4,7 @@ import type { World } from '../world/world.ts';
 const HAS_A_REASON = 'Every wait has a reason in status';
 
 /** Long enough to take over the Lease, relist, and hear or give up on every agent. */
-const REPORTED_WITHIN_MS = 20_000;
+const REPORTED_WITHIN_MS = 16_000;
 
 /** Promise 6: while an operator can work, status admits to any outage and any work left, and says why. */
 export class Candour {

@@ -20,6 +20,9 @@ export class Durability {
   }
 
   allowLossIn(epoch: number): void {
+    const { hasOneCopy, hasSuffered, stage } = this.#world;
+    if (!hasOneCopy || !hasSuffered)
+      stage.violate(NO_LOSS, `epoch ${epoch} may lose writes, with no fault under Async to excuse it`);
     this.#lossyEpochs.push(epoch);
   }
 
@@ -49,6 +52,10 @@ export class Durability {
         `${name} acknowledged ${entry} in epoch ${epoch}, after epoch ${this.#latestEpoch} began`,
       );
     }
+    const { kubelet, fewestCopies, hasLostADisk } = this.#world;
+    const copies = [...kubelet.disks.values()].filter(({ log }) => log[index] === entry).length;
+    if (copies < fewestCopies && !hasLostADisk)
+      stage.violate(NO_LOSS, `${entry} was acknowledged with ${copies} of ${fewestCopies} copies`);
     this.#acknowledged.push({ index, entry, isCopied, epoch });
     this.lastAcknowledgedAt = stage.clock.now();
   }

@@ -15,7 +15,6 @@ const REFUSALS = [
 function onOperator(weight: number, inject: (operator: OperatorPod, world: World) => Injection): Fault {
   return {
     weight,
-    hindersOperator: true,
     inject(world) {
       const operator = (world.stage.chance(0.8) && world.activeOperator) || world.stage.pick(world.operators);
       const injection = inject(operator, world);
@@ -81,7 +80,6 @@ export const CONTROL_PLANE_FAULTS: Fault[] = [
   }),
   {
     weight: 1,
-    hindersOperator: true,
     inject: ({ stage }) => ({
       what: 'the API server is down',
       heal: stage.network.cut((from, to) => from === API || to === API),

@@ -8,8 +8,6 @@ export interface Injection {
 
 export interface Fault {
   weight: number;
-  /** Whether status may lag or be wrong while it lasts. */
-  hindersOperator?: boolean;
   /** Gives nothing when the world is in no state for it. */
   inject(world: World): Injection | undefined;
 }

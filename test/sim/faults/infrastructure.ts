@@ -9,7 +9,6 @@ const nodeOf = (world: World): string => victimOf(world)?.disk.node ?? world.sta
 function cut(weight: number, what: string, drops: (node: string, from: string, to: string) => boolean): Fault {
   return {
     weight,
-    hindersOperator: true,
     inject(world) {
       const node = nodeOf(world);
       return { what: `${node} ${what}`, heal: world.stage.network.cut((from, to) => drops(node, from, to)) };
@@ -36,7 +35,6 @@ export const INFRASTRUCTURE_FAULTS: Fault[] = [
   cut(2, 'cannot receive', (node, _, to) => to === node),
   {
     weight: 5,
-    hindersOperator: true,
     inject(world) {
       const [a, b] = [nodeOf(world), world.stage.pick(NODES.slice(0, 3))];
       return { what: `${a} cannot reach ${b}`, heal: world.stage.network.cut((from, to) => from === a && to === b) };
@@ -44,7 +42,6 @@ export const INFRASTRUCTURE_FAULTS: Fault[] = [
   },
   {
     weight: 2,
-    hindersOperator: true,
     inject(world) {
       const node = nodeOf(world);
       const heard = [node, API, ...world.operators.map((operator) => operator.node)];
@@ -52,8 +49,8 @@ export const INFRASTRUCTURE_FAULTS: Fault[] = [
       return { what: `${node} reaches only the operators`, heal: world.stage.network.cut(drops) };
     },
   },
-  { weight: 4, hindersOperator: true, inject: (world) => powerOff(world, [nodeOf(world)]) },
-  { weight: 1, hindersOperator: true, inject: (world) => powerOff(world, NODES) },
+  { weight: 4, inject: (world) => powerOff(world, [nodeOf(world)]) },
+  { weight: 1, inject: (world) => powerOff(world, NODES) },
   {
     weight: 2,
     inject({ stage: { network } }) {

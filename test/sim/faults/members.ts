@@ -69,6 +69,17 @@ export const MEMBER_FAULTS: Fault[] = [
     stage.clock.after(5000, engine.freeze());
     return { what: 'the disk stalls for 5 s' };
   }),
+  onMember(1, ({ disk }, { stage }) => {
+    disk.stalledUntil = stage.clock.now() + 15_000;
+    return { what: 'the disk hangs for 15 s, under an engine that answers' };
+  }),
+  onMember(3, (sandbox, world) => {
+    if (world.hasLostADisk || world.fewestCopies < 2) return undefined;
+    world.hasLostADisk = world.mayStayDown = true;
+    sandbox.container.process.kill();
+    world.kubelet.disks.set(sandbox.name, (sandbox.disk = new Disk(sandbox.disk.node)));
+    return { what: 'the disk is wiped, whatever the state of the others' };
+  }),
   onMember(1, ({ disk }) => {
     disk.isFull = true;
     return { what: 'the disk is full', heal: () => (disk.isFull = false) };
@@ -80,7 +91,7 @@ export const MEMBER_FAULTS: Fault[] = [
   onMember(4, (sandbox, world) => {
     const { name, disk, container } = sandbox;
     const { api } = world.stage;
-    if (!canLoseDisk(world, name)) return undefined;
+    if (world.mayStayDown || !canLoseDisk(world, name)) return undefined;
     world.hasLostADisk = true;
     container.process.kill();
     if (world.stage.chance(0.5)) {

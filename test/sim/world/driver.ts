@@ -179,7 +179,14 @@ export class ModelDriver implements Driver {
       const isClose = disk.log.length - flushed < 10;
       if (lastReply) followers.push({ name: follower.name, position: BigInt(flushed), isClose, lastReply });
     }
-    return { role: 'leader', position: BigInt(disk.log.length), followers, ruleInForce: true, needsRestart: false };
+    return {
+      role: 'leader',
+      position: BigInt(disk.log.length),
+      isWriting: disk.stalledUntil > this.#process.now(),
+      followers,
+      ruleInForce: true,
+      needsRestart: false,
+    };
   }
 
   async #start(signal: AbortSignal): Promise<void> {

@@ -100,7 +100,7 @@ export class Engine {
 
   write(entry: string, answer: (outcome: Outcome) => void): void {
     if (this.mode !== 'leader') return answer('refused');
-    if (this.isFrozen) return answer('unknown');
+    if (this.isFrozen || this.disk.stalledUntil > this.stage.clock.now()) return answer('unknown');
     if (this.disk.isFull) {
       this.crash('the disk is full');
       return answer('unknown');

@@ -39,6 +39,11 @@ export class World {
   hasLostADisk = false;
   /** Whether it has ever been asked for Async durability. */
   hasOneCopy = false;
+  /** The fewest copies of a write that any spec so far has asked for. */
+  fewestCopies = Infinity;
+  /** Whether a member or a node has met a fault, and whether one that Baton need not recover from. */
+  hasSuffered = false;
+  mayStayDown = false;
   #entries = 0;
 
   constructor(stage: Stage, intent: Intent) {
@@ -118,6 +123,8 @@ export class World {
 
   #spec() {
     const { restartedAt, postgres } = this.intent;
+    const copies = postgres.durability === 'Required' ? Math.floor(postgres.replicas / 2) + 1 : 1;
+    this.fewestCopies = Math.min(this.fewestCopies, copies);
     this.hasOneCopy ||= postgres.durability === 'Async';
     return { engine: 'postgres', restartedAt, components: { postgres } };
   }
