@@ -88,7 +88,8 @@ export class Conduct {
     const { stage, record } = this.#world;
     const { name, uid } = pod.metadata;
     stage.note(actor, `${this.#evicted.has(uid) ? 'evicts' : 'deletes'} ${name}`);
-    this.#restarts.set(name, (this.#restarts.get(name) ?? 0) + 1);
+    // A pod that serves nobody may go twice: once to try a revision out, and once more if another member tried it first.
+    this.#restarts.set(name, (this.#restarts.get(name) ?? 0) + (isPodReady(pod) ? 1 : 0.5));
     if (this.#restarts.get(name) > this.#specs)
       stage.violate(ANY_STEP_LAST, `${name} restarted more often than the spec changed`);
     if (!isPodReady(pod) || !record) return;
