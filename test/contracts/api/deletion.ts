@@ -18,12 +18,12 @@ export const deletion: Cases = {
       (await client.remove(pods, metadata, { gracePeriodSeconds }))?.metadata;
 
     const terminating = await remove();
-    expect(terminating.deletionGracePeriodSeconds).toBe(60);
+    expect(terminating.deletionGracePeriodSeconds).toBe(25);
     const afterCreationMs = Date.parse(terminating.deletionTimestamp) - Date.parse(metadata.creationTimestamp);
-    expect(afterCreationMs).toBeGreaterThanOrEqual(60_000);
+    expect(afterCreationMs).toBeGreaterThanOrEqual(25_000);
     expect(await answerTo(create.pod('graceful'))).toBe('409 AlreadyExists');
-    expect((await remove(90)).deletionGracePeriodSeconds).toBe(60);
-    expect((await remove(40)).deletionGracePeriodSeconds).toBe(40);
+    expect((await remove(90)).deletionGracePeriodSeconds).toBe(25);
+    expect((await remove(20)).deletionGracePeriodSeconds).toBe(20);
     expect(await remove(0)).toBeUndefined();
     expect(await client.get(pods, metadata)).toBeUndefined();
   },
@@ -63,10 +63,10 @@ export const deletion: Cases = {
     expect(await evict(first)).toBe('accepted');
     expect(await evict(second)).toBe('429 TooManyRequests');
     expect(await evict(first)).toBe('accepted');
-    expect([await graceOf(first), await graceOf(second)]).toEqual([60, undefined]);
+    expect([await graceOf(first), await graceOf(second)]).toEqual([25, undefined]);
 
     await client.remove(pods, second.metadata);
-    expect(await graceOf(second)).toBe(60);
+    expect(await graceOf(second)).toBe(25);
   },
 
   async 'an eviction fails with the uid of another pod'({ client, create, untilReady }) {

@@ -19,13 +19,15 @@ export function creator({ client, namespace }: ApiSubject) {
     secret: (name: string, metadata: Metadata = {}) => create(secrets, name, metadata, {}),
     /** It has a status that no controller writes, so its version changes only when a test changes it. */
     service: (name: string, metadata: Metadata = {}) =>
-      create(services, name, metadata, { spec: { clusterIP: 'None', ports: [{ port: 80 }] } }),
+      create(services, name, metadata, {
+        spec: { clusterIP: 'None', ipFamilyPolicy: 'SingleStack', ports: [{ port: 80 }] },
+      }),
     lease: (name: string, spec: Lease['spec'] = {}, metadata: Metadata = {}) =>
       create(leases, name, metadata, { spec }),
     budget: (name: string, spec: DisruptionBudget['spec'], metadata: Metadata = {}) =>
       create(disruptionBudgets, name, metadata, { spec }),
     pod: (name: string, metadata: Metadata = {}, spec: Partial<PodSpec> = {}): Promise<Pod> =>
-      create(pods, name, metadata, { spec: { containers: [STUBBORN], terminationGracePeriodSeconds: 60, ...spec } }),
+      create(pods, name, metadata, { spec: { containers: [STUBBORN], terminationGracePeriodSeconds: 25, ...spec } }),
   };
 }
 

@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import type { Client } from '../../../src/kube/client.ts';
-import { leases, services } from '../../../src/kube/kinds.ts';
+import { leases, secrets, services } from '../../../src/kube/kinds.ts';
 import type { ObjectMeta, Service } from '../../../src/kube/objects.ts';
 import type { Cases } from './case.ts';
 import { answerTo } from './case.ts';
@@ -49,16 +49,25 @@ export const preconditions: Cases = {
     await client.remove(services, metadata);
     const current = await create.service('namesake');
     const { uid, resourceVersion } = metadata;
-    expect(await answersUnder(client, current, { uid })).toEqual(each(CONFLICT));
+    // In a patch a uid is no precondition, only a field that cannot change.
+    const patches = { patch: '422 Invalid', patchStatus: '422 Invalid' };
+    expect(await answersUnder(client, current, { uid })).toEqual({ ...each(CONFLICT), ...patches });
     expect(await answersUnder(client, current, { uid, resourceVersion })).toEqual(each(CONFLICT));
     expect(await client.get(services, metadata)).toEqual(current);
   },
 
-  async 'replacing a deleted object does not bring it back'({ client, create }) {
-    const lease = await create.lease('deleted');
-    await client.remove(leases, lease.metadata);
-    expect(await answerTo(client.replace(leases, lease))).toBe('404 NotFound');
-    expect(await client.get(leases, lease.metadata)).toBeUndefined();
+  async 'replacing a deleted object fails, in a way that depends on its kind'({ client, create }) {
+    const deletable = [
+      [leases, create.lease, CONFLICT],
+      [services, create.service, CONFLICT],
+      [secrets, create.secret, '404 NotFound'],
+    ] as const;
+    for (const [kind, createOne, answer] of deletable) {
+      const object = await createOne('deleted');
+      await client.remove(kind, object.metadata);
+      expect(await answerTo(client.replace(kind, object)), kind.kind).toBe(answer);
+      expect(await client.get(kind, object.metadata)).toBeUndefined();
+    }
   },
 
   async 'of several writers that start from one version, one wins'({ client, create }) {

@@ -44,9 +44,14 @@ export class Group {
     for (const { driver } of this.#members) expect(await driver.configure(settings, signal)).toBeUndefined();
     await this.a.driver.initialize(signal);
     await this.promote(this.a);
-    await Promise.all(followers.map((follower) => this.copyAndFollow(follower)));
+    await Promise.all(followers.map((follower) => this.copy(follower)));
+    for (const follower of followers) await follower.driver.follow(this.upstreamOf(follower), signal);
+    // Before the wait, since a follower of an idle leader may show as streaming only after a keepalive.
     await this.commit('first');
-    for (const follower of followers) await this.untilHolds(follower, ['first']);
+    for (const follower of followers) {
+      await this.#untilStreaming(follower);
+      await this.untilHolds(follower, ['first']);
+    }
   }
 
   upstreamOf(follower: Member): Upstream {
@@ -75,15 +80,13 @@ export class Group {
 
   async follow(member: Member): Promise<void> {
     await member.driver.follow(this.upstreamOf(member), signal);
-    await this.until(`${member.name} to stream`, () => this.isStreaming(member));
-    await this.until(`the leader to see ${member.name}`, () => this.progressOf(member));
+    await this.#untilStreaming(member);
   }
 
-  async copyAndFollow(member: Member): Promise<void> {
+  async copy(member: Member): Promise<void> {
     await member.driver.fence(signal);
     await this.untilLeaderServes(member);
     await member.driver.copy(this.upstreamOf(member), signal);
-    await this.follow(member);
   }
 
   /** A leader may admit its followers a moment after `lead` has returned. */
@@ -153,6 +156,11 @@ export class Group {
 
   until<T>(what: string, check: () => Promise<T> | T): Promise<NonNullable<T>> {
     return until(this.#clock, what, check);
+  }
+
+  async #untilStreaming(member: Member): Promise<void> {
+    await this.until(`${member.name} to stream`, () => this.isStreaming(member));
+    await this.until(`the leader to see ${member.name}`, () => this.progressOf(member));
   }
 }
 

@@ -62,7 +62,8 @@ export const succession: Cases = {
     await expect(a.driver.rewind(group.upstreamOf(a), fork - 1n, signal)).rejects.toThrow(
       'did not go back to the fork',
     );
-    await group.copyAndFollow(a);
+    await group.copy(a);
+    await group.follow(a);
     await group.untilHolds(a, ['first', 'second']);
   },
 
@@ -71,7 +72,8 @@ export const succession: Cases = {
     await group.start([b]);
     expect(await c.driver.hasData()).toBe(false);
     await expect(c.driver.copy({ ...group.upstreamOf(c), epoch: 2 }, signal)).rejects.toThrow();
-    await group.copyAndFollow(c);
+    await group.copy(c);
+    await group.follow(c);
     expect(await c.driver.hasData()).toBe(true);
     await group.require(anyOf([c]));
     await group.commit('second');
