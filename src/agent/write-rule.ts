@@ -51,10 +51,10 @@ export class WriteRule {
     if (isAsynchronous(this.#record)) this.#enforce();
   }
 
-  /** An engine that outlives its rule acknowledges nothing. */
+  /** A lease ends with its duty. Followers fence a leader that waits for them, so that one serves until it is stopped. */
   end(): void {
     this.#cancelExpiry?.();
-    this.#holdWrites();
+    if (this.#record.copies === 1) this.#holdWrites();
   }
 
   #coversEarlierWrites({ followers }: LeaderProbe): boolean {

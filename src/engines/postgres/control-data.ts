@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { Parameters } from './config.ts';
 import { parseLsn } from './wal.ts';
@@ -10,40 +12,50 @@ const SHARED_WITH_LEADER = [
   { name: 'max_locks_per_transaction', label: 'max_locks_per_xact setting', standard: 64 },
 ];
 
-export interface ControlData {
+const OFFSET = { state: 16, checkpoint: 32 };
+const STATE = { shutDown: 1, shutDownInRecovery: 2, inArchiveRecovery: 5 };
+
+export interface ControlState {
   /** A leader that wrote its shutdown checkpoint. */
   isShutDown: boolean;
   wasStandby: boolean;
   checkpoint: bigint;
-  /** Set for a standby that stopped cleanly. */
-  replayedAtStop: bigint | undefined;
-  fields: Map<string, string>;
 }
 
-export async function readControlData(dataDirectory: string, signal: AbortSignal): Promise<ControlData> {
-  const output = await run(['pg_controldata', '-D', dataDirectory], { isLogged: false }, signal);
-  const fields = new Map(
-    [...output.matchAll(/^([^:\n]+): +(.*)$/gm)].map(([, name = '', value = '']) => [name, value]),
-  );
-  const state = fields.get('Database cluster state');
+/** Read from the head of the control file, whose layout is stable, because starting a program would lengthen a handover. */
+export async function readControlState(dataDirectory: string): Promise<ControlState> {
+  const file = await readFile(join(dataDirectory, 'global', 'pg_control'));
+  const state = file.readInt32LE(OFFSET.state);
   return {
-    isShutDown: state === 'shut down',
-    wasStandby: state === 'shut down in recovery' || state === 'in archive recovery',
-    checkpoint: parseLsn(fields.get('Latest checkpoint location') ?? ''),
-    replayedAtStop:
-      state === 'shut down in recovery' ? parseLsn(fields.get('Minimum recovery ending location') ?? '') : undefined,
-    fields,
+    isShutDown: state === STATE.shutDown,
+    wasStandby: state === STATE.shutDownInRecovery || state === STATE.inArchiveRecovery,
+    checkpoint: file.readBigUInt64LE(OFFSET.checkpoint),
   };
 }
 
+async function readFields(dataDirectory: string, signal: AbortSignal): Promise<Map<string, string>> {
+  const output = await run(['pg_controldata', '-D', dataDirectory], { isLogged: false }, signal);
+  return new Map([...output.matchAll(/^([^:\n]+): +(.*)$/gm)].map(([, name = '', value = '']) => [name, value]));
+}
+
+/** How far a standby had replayed, if it stopped cleanly. */
+export async function replayedAtStop(dataDirectory: string, signal: AbortSignal): Promise<bigint | undefined> {
+  const fields = await readFields(dataDirectory, signal);
+  if (fields.get('Database cluster state') !== 'shut down in recovery') return undefined;
+  return parseLsn(fields.get('Minimum recovery ending location') ?? '');
+}
+
 /** The startup parameters that a standby has to keep above what was asked for, until a leader runs with less. */
-export function parametersToHold({ fields }: ControlData, asked: Record<string, string>): Parameters {
-  const needs = SHARED_WITH_LEADER.map(({ name, label, standard }) => ({
-    name,
-    needed: Number(fields.get(label)),
-    wanted: Number(asked[name] ?? standard),
-  }));
-  return Object.fromEntries(
-    needs.filter(({ needed, wanted }) => needed > wanted).map((need) => [need.name, need.needed]),
-  );
+export async function parametersToHold(
+  dataDirectory: string,
+  asked: Record<string, string>,
+  signal: AbortSignal,
+): Promise<Parameters> {
+  const fields = await readFields(dataDirectory, signal);
+  const held: Parameters = {};
+  for (const { name, label, standard } of SHARED_WITH_LEADER) {
+    const needed = Number(fields.get(label));
+    if (needed > Number(asked[name] ?? standard)) held[name] = needed;
+  }
+  return held;
 }

@@ -6,7 +6,7 @@ import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstr
 import { EngineExited } from '../../agent/driver.ts';
 import { CommitGate } from './commit-gate.ts';
 import { ConfigFiles } from './config-files.ts';
-import { parametersToHold, readControlData } from './control-data.ts';
+import { parametersToHold, readControlState } from './control-data.ts';
 import { endByStopping, endInView, untilOpenOrStuck } from './end-of-log.ts';
 import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
@@ -91,7 +91,7 @@ export class PostgresDriver implements Driver {
     const { dataDirectory } = this.#context;
     if (!this.#server.isRunning) {
       if (this.#endAtStop !== undefined) return this.#endAtStop;
-      const { isShutDown, checkpoint } = await readControlData(dataDirectory, signal);
+      const { isShutDown, checkpoint } = await readControlState(dataDirectory);
       if (isShutDown && !existsSync(this.#standbySignal())) return endOfRecordAt(dataDirectory, checkpoint);
       await this.#startStandby(signal);
     }
@@ -260,7 +260,7 @@ export class PostgresDriver implements Driver {
 
   /** A standby has to be promoted, so that its followers see a new timeline. */
   async #startAsItWas(signal: AbortSignal): Promise<void> {
-    const { wasStandby } = await readControlData(this.#context.dataDirectory, signal);
+    const { wasStandby } = await readControlState(this.#context.dataDirectory);
     if (wasStandby || existsSync(this.#standbySignal())) return this.#startStandby(signal);
     this.#config.hold({});
     return this.#start();
@@ -289,9 +289,9 @@ export class PostgresDriver implements Driver {
     this.#gate.settle();
   }
 
-  async #parametersToHold(signal: AbortSignal): Promise<Record<string, string | number>> {
+  #parametersToHold(signal: AbortSignal): Promise<Record<string, string | number>> {
     const { dataDirectory, startupParameters } = this.#context;
-    return parametersToHold(await readControlData(dataDirectory, signal), startupParameters);
+    return parametersToHold(dataDirectory, startupParameters, signal);
   }
 
   #standbySignal(): string {

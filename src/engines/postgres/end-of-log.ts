@@ -1,4 +1,4 @@
-import { readControlData } from './control-data.ts';
+import { replayedAtStop } from './control-data.ts';
 import type { Server } from './server.ts';
 import type { StandbyView } from './views.ts';
 import { endOfRecordAt } from './wal.ts';
@@ -43,7 +43,7 @@ export async function endByStopping(
   await standby.start();
   await untilOpenOrStuck(server, signal);
   await standby.stop();
-  const { replayedAtStop } = await readControlData(dataDirectory, signal);
-  if (replayedAtStop === undefined) throw new Error('PostgreSQL did not stop cleanly, so its position is unknown');
-  return replayedAtStop;
+  const end = await replayedAtStop(dataDirectory, signal);
+  if (end === undefined) throw new Error('PostgreSQL did not stop cleanly, so its position is unknown');
+  return end;
 }

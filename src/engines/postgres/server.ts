@@ -5,7 +5,7 @@ import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { configPath } from './config.ts';
-import { readControlData } from './control-data.ts';
+import { readControlState } from './control-data.ts';
 import { killAll, processesIn } from './processes.ts';
 
 const POLL_MS = 5;
@@ -90,7 +90,7 @@ export class Server {
     while (child?.isRunning && performance.now() < deadline) {
       await Promise.race([child.exited, sleep(systemClock, Math.min(STOP_POLL_MS, deadline - performance.now()))]);
       if (!child.isRunning) break;
-      hasCheckpointed ||= await this.#hasShutDown();
+      hasCheckpointed ||= (await readControlState(this.#context.dataDirectory)).isShutDown;
       if (hasCheckpointed) shorten(this.#senders() < senders ? DRAIN_MS.forTheRest : DRAIN_MS.forTheFirst);
     }
     await this.kill();
@@ -110,14 +110,6 @@ export class Server {
 
   #senders(): number {
     return processesIn(this.#context.dataDirectory).filter(({ title }) => title.includes(': walsender ')).length;
-  }
-
-  async #hasShutDown(): Promise<boolean> {
-    const control = readControlData(this.#context.dataDirectory, AbortSignal.timeout(DRAIN_MS.forTheFirst));
-    return control.then(
-      ({ isShutDown }) => isShutDown,
-      () => false,
-    );
   }
 
   #lockFile(): string {
