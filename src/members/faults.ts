@@ -1,5 +1,5 @@
 import { listOf } from '../base/wording.ts';
-import type { Faults, Wait } from '../control/conditions.ts';
+import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { formsQuorum } from '../protocol/quorum.ts';
@@ -87,45 +87,58 @@ function isExpectedDown(snapshot: Snapshot, member: MemberView): boolean {
   return isBeingReplaced(snapshot, member) || isJoining || set.status?.hasBeenReady !== true;
 }
 
-export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Faults {
-  const { set, record, members } = snapshot;
-  const lasts = (type: 'UpToDate' | 'Degraded', reason: string): boolean =>
-    faultOf(set, type)?.reason === reason || timers.hasLasted(reason, TROUBLE_LASTS_MS);
-
-  const unavailable = unavailability(snapshot, progress);
-  const down = members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
-  const uncounted = members.filter(({ name, isWanted }) => isWanted && !record?.members.includes(name));
-  const unready =
-    down.length > 0
-      ? { reason: 'MembersNotReady', message: diagnoseAll(snapshot, down) }
-      : uncounted.length > 0 || record?.earlier.length
-        ? { reason: 'ChangingRule', message: 'The leader has yet to confirm which members acknowledge writes.' }
-        : undefined;
-
-  let outdated = outdatedness(snapshot, progress);
-  if (progress.obstacles.length > 0 && lasts('UpToDate', 'Blocked')) {
-    outdated = { reason: 'Blocked', message: progress.obstacles.join(' ') };
-  } else if (outdated && progress.rollout.wait?.isTrouble && lasts('UpToDate', 'RolloutBlocked')) {
-    outdated = { reason: 'RolloutBlocked', message: outdated.message };
-  } else if (outdated?.reason === 'Applying' || !outdated) {
-    const joining = faultOf(set, 'UpToDate')?.reason === 'Scaling' && uncounted.length > 0;
-    if (joining) outdated = { reason: 'Scaling', message: unready?.message ?? '' };
-  }
-
-  const isUnplanned = down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot, timers);
-  const isTroubled = down.some((member) => diagnose(snapshot, member).isTrouble);
-  const isDegraded = unready !== undefined && (isUnplanned || (isTroubled && lasts('Degraded', 'MembersDown')));
-  return {
-    Available: unavailable,
-    Ready: unavailable ?? unready,
-    UpToDate: outdated,
-    Degraded: isDegraded ? { reason: 'MembersDown', message: (unavailable ?? unready).message } : undefined,
-  };
-}
-
 /** Members detach and attach again around a handover. */
 function isPlannedChange(snapshot: Snapshot, timers: Timers): boolean {
   const kind = snapshot.record?.change.kind;
   if (kind !== 'Handover' && kind !== 'FailedHandover') return false;
   return !timers.isOver(HANDOVER_SETTLES_MS - ageOfLastChange(snapshot as Recorded));
+}
+
+const uncountedIn = ({ members, record }: Snapshot): MemberView[] =>
+  members.filter(({ name, isWanted }) => isWanted && !record?.members.includes(name));
+
+function unreadiness(snapshot: Snapshot, down: MemberView[]): Wait | undefined {
+  if (down.length > 0) return { reason: 'MembersNotReady', message: diagnoseAll(snapshot, down) };
+  if (uncountedIn(snapshot).length === 0 && !snapshot.record?.earlier.length) return undefined;
+  return { reason: 'ChangingRule', message: 'The leader has yet to confirm which members acknowledge writes.' };
+}
+
+/** A trouble that status already reports need not last again, so a new operator does not withdraw it. */
+function lasts({ set }: Snapshot, type: ConditionType, reason: string, timers: Timers): boolean {
+  return faultOf(set, type)?.reason === reason || timers.hasLasted(reason, TROUBLE_LASTS_MS);
+}
+
+/** Work that is left, said more loudly once it has been stuck for a while. */
+function workLeft(snapshot: Snapshot, progress: Progress, unready: Wait | undefined, timers: Timers): Wait | undefined {
+  if (progress.obstacles.length > 0 && lasts(snapshot, 'UpToDate', 'Blocked', timers)) {
+    return { reason: 'Blocked', message: progress.obstacles.join(' ') };
+  }
+  const outdated = outdatedness(snapshot, progress);
+  if (outdated && progress.rollout.wait?.isTrouble && lasts(snapshot, 'UpToDate', 'RolloutBlocked', timers)) {
+    return { reason: 'RolloutBlocked', message: outdated.message };
+  }
+  if (outdated && outdated.reason !== 'Applying') return outdated;
+  const isStillJoining = faultOf(snapshot.set, 'UpToDate')?.reason === 'Scaling' && uncountedIn(snapshot).length > 0;
+  return isStillJoining && unready ? { reason: 'Scaling', message: unready.message } : outdated;
+}
+
+function isDegraded(snapshot: Snapshot, down: MemberView[], timers: Timers): boolean {
+  if (down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot, timers)) return true;
+  return (
+    down.some((member) => diagnose(snapshot, member).isTrouble) && lasts(snapshot, 'Degraded', 'MembersDown', timers)
+  );
+}
+
+export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Faults {
+  const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const unavailable = unavailability(snapshot, progress);
+  const unready = unreadiness(snapshot, down);
+  const worst = unavailable ?? unready;
+  return {
+    Available: unavailable,
+    Ready: worst,
+    UpToDate: workLeft(snapshot, progress, unready, timers),
+    Degraded:
+      worst && isDegraded(snapshot, down, timers) ? { reason: 'MembersDown', message: worst.message } : undefined,
+  };
 }

@@ -1,7 +1,7 @@
 /**
  * Replaces outdated pods.
  *
- * 1. Broken ones go at once, since they cost nothing.
+ * 1. Broken ones go first, since they cost nothing.
  * 2. Healthy followers go one at a time, and only while the rest can serve without them. The intent is stored first,
  *    with the pod's UID, so that no member restarts twice and no handover picks it meanwhile.
  * 3. The leader is never replaced: it hands over, and then it is a follower. A set of one is the exception.

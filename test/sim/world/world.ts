@@ -102,7 +102,7 @@ export class World {
     const leader = this.engineOf(this.record?.leader);
     const streams = [...(leader?.outbound ?? [])].filter(({ isOpen }) => isOpen);
     const isReplicating = leader?.mode === 'leader' && streams.length === this.intent.postgres.replicas - 1;
-    return isReplicating && !faultOf(cluster, 'UpToDate');
+    return isReplicating && leader.disk.stalledUntil < this.stage.clock.now() && !faultOf(cluster, 'UpToDate');
   }
 
   engineOf(member: string | undefined): Engine | undefined {
