@@ -45,7 +45,7 @@ function isSettling(snapshot: Snapshot, timers: Timers): boolean {
     const isAttached = followers?.includes(member.name) && currentView(snapshot, member)?.streaming;
     return !member.observation || isAttached || (followers && member.name === record.leader);
   });
-  return !(followers && hasLanded) && !timers.hasLasted(`leader-change/${record.epoch}`, LEADER_CHANGE_MS);
+  return !(followers && hasLanded) && !timers.hasLasted('leader-change', LEADER_CHANGE_MS);
 }
 
 /** A member on its way up passes through many steps. Only one that lasts is worth a write of its own. */

@@ -18,6 +18,7 @@ export class Nemesis {
   readonly #urn: Fault[];
   readonly #active = new Map<() => void, Fault>();
   #isStriking = false;
+  #last: Fault | undefined;
 
   constructor(world: World) {
     this.#world = world;
@@ -42,8 +43,11 @@ export class Nemesis {
     again();
   }
 
-  onRecordWritten(): void {
+  onRecordWritten(isNewLeader: boolean): void {
     const { stage } = this.#world;
+    // Whatever brought one leader down often takes the next too, while the others are still catching up.
+    const last = this.#last;
+    if (isNewLeader && stage.chance(0.3)) stage.clock.after(stage.between(200, 2500), () => this.#strike(last));
     if (stage.chance(0.25)) stage.clock.after(stage.between(0, stage.pick([20, 200, 1500])), () => this.#strike());
   }
 
@@ -52,13 +56,13 @@ export class Nemesis {
     for (const heal of this.#active.keys()) heal();
   }
 
-  #strike(): void {
+  #strike(fault = this.#world.stage.pick(this.#urn)): void {
     if (!this.#isStriking || this.injected >= MAX_FAULTS) return;
     const { stage } = this.#world;
-    const fault = stage.pick(this.#urn);
     const injection = fault?.inject(this.#world);
     if (!injection) return;
     this.injected++;
+    this.#last = fault;
     // Deleting a Cluster stops its leader with no handover.
     this.#world.hasSuffered ||= !HARMLESS.includes(fault) || injection.what.includes('deleted');
     stage.note('fault', injection.what);

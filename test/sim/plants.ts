@@ -24,7 +24,7 @@ export const PLANTS = [
      const observation = seen?.fenced ? { ...seen, seal: seen.seal ?? { position: '0', lineage: [] } } : seen;`,
   ]),
   plant(
-    'A follower stores its history epoch late, after it has caught up',
+    'A follower stores its history epoch late, 3 s after it has caught up',
     [
       'agent/transitions.ts',
       'await volume.update({ lineage: order.record.lineage });',
@@ -35,7 +35,7 @@ export const PLANTS = [
     [
       'agent/duty.ts',
       'const facts =',
-      `if (volume.late && probe?.caughtUp && askedAt - this.#fulfilledAt > 1000) await volume.update({ lineage: volume.late });
+      `if (volume.late && probe?.caughtUp && askedAt - this.#fulfilledAt > 3000) await volume.update({ lineage: volume.late });
        const facts =`,
     ],
   ),

@@ -127,7 +127,7 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
   let leaderChanges = 0;
   watchBranches(world, (isNewLeader) => {
     leaderChanges += Number(isNewLeader);
-    nemesis.onRecordWritten();
+    nemesis.onRecordWritten(isNewLeader);
   });
   let hinderedAt = -Infinity;
   const sample = () => {
