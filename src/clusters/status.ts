@@ -76,7 +76,13 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
   return {
     phase: phaseOf(cluster, standing, faults),
     observedGeneration: cluster.metadata.generation,
-    message: (standing.refusal ?? faults.Available ?? faults.UpToDate ?? faults.Ready)?.message.slice(0, 2048),
+    message: (
+      standing.refusal ??
+      faults.Available ??
+      faults.UpToDate ??
+      faults.Degraded ??
+      faults.Ready
+    )?.message.slice(0, 2048),
     pinned: standing.pinned,
     highestVersionRun: highestVersionRun(cluster, standing),
     components: Object.fromEntries(components),

@@ -21,8 +21,7 @@ function podTrouble({ status }: Pod): string | undefined {
   ]) {
     const ended =
       state?.terminated ?? (state?.waiting?.reason === 'CrashLoopBackOff' ? lastState?.terminated : undefined);
-    if (ended?.exitCode)
-      return `keeps failing: its container ${name} ended with ${ended.reason}, code ${ended.exitCode}`;
+    if (ended?.exitCode) return `has failed: its container ${name} ended with ${ended.reason}, code ${ended.exitCode}`;
     const waiting = state?.waiting?.reason;
     if (waiting === undefined || STARTING.includes(waiting)) continue;
     return waiting.includes('Image') ? `cannot pull the image of its container ${name}` : `cannot start: ${waiting}`;

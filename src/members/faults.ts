@@ -44,7 +44,7 @@ function unavailability(snapshot: Snapshot, { leadership }: Progress): Wait | un
     const absent = missing.filter(({ name }) => !serving.observation.followers.includes(name));
     return {
       reason: 'NoQuorum',
-      message: `Writes wait for a follower of ${leader.name}. ${diagnoseAll(snapshot, absent)}`,
+      message: `Writes wait for a follower of ${leader.name}: bring one back, or set durability to Preferred. ${diagnoseAll(snapshot, absent)}`,
     };
   }
   // The followers can vouch for a leader that only the operator cannot reach.
@@ -104,8 +104,8 @@ function unreadiness(snapshot: Snapshot, down: MemberView[]): Wait | undefined {
 }
 
 /** A trouble that status already reports need not last again, so a new operator does not withdraw it. */
-function lasts({ set }: Snapshot, type: ConditionType, reason: string, timers: Timers): boolean {
-  return faultOf(set, type)?.reason === reason || timers.hasLasted(reason, TROUBLE_LASTS_MS);
+function lasts({ set }: Snapshot, type: ConditionType, reason: string, timers: Timers, detail = ''): boolean {
+  return faultOf(set, type)?.reason === reason || timers.hasLasted(reason + detail, TROUBLE_LASTS_MS);
 }
 
 /** Work that is left, said more loudly once it has been stuck for a while. */
@@ -124,9 +124,17 @@ function workLeft(snapshot: Snapshot, progress: Progress, unready: Wait | undefi
 
 function isDegraded(snapshot: Snapshot, down: MemberView[], timers: Timers): boolean {
   if (down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot, timers)) return true;
-  return (
-    down.some((member) => diagnose(snapshot, member).isTrouble) && lasts(snapshot, 'Degraded', 'MembersDown', timers)
-  );
+  const troubles = down.map((member) => diagnose(snapshot, member)).filter(({ isTrouble }) => isTrouble);
+  return troubles.some(({ text }) => lasts(snapshot, 'Degraded', 'MembersDown', timers, text));
+}
+
+function degradation({ record }: Snapshot, { message }: Wait, isAvailable: boolean): Wait {
+  const isAlone = isAvailable && record?.members.length === 1 && Object.keys(record.volumes).length > 1;
+  if (!isAlone) return { reason: 'MembersDown', message };
+  return {
+    reason: 'WritingAlone',
+    message: `${record.leader} writes alone, with one copy and no failover. ${message}`,
+  };
 }
 
 export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Faults {
@@ -138,7 +146,6 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     Available: unavailable,
     Ready: worst,
     UpToDate: workLeft(snapshot, progress, unready, timers),
-    Degraded:
-      worst && isDegraded(snapshot, down, timers) ? { reason: 'MembersDown', message: worst.message } : undefined,
+    Degraded: worst && isDegraded(snapshot, down, timers) ? degradation(snapshot, worst, !unavailable) : undefined,
   };
 }

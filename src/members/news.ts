@@ -18,7 +18,7 @@ const OUTAGES = [
 
 function leaderNews({ leader, epoch, change }: LeaderRecord): Occurrence {
   const instead = leader === change.from ? '' : ` in place of ${change.from}`;
-  const message = `${leader} leads epoch ${epoch}${instead}: ${change.detail}.`;
+  const message = `${leader} leads epoch ${epoch}${instead}: ${change.detail}${change.kind === 'Failover' ? ` (${change.cause})` : ''}.`;
   const loss = change.lossy ? ` Writes that ${change.from} had not yet replicated are lost.` : '';
   if (change.kind === 'Failover' || change.lossy) return warning('Failover', message + loss);
   if (change.kind === 'FailedHandover') return warning('HandoverFailed', message);
@@ -54,14 +54,17 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
     return isNew ? [warning(fault.reason, fault.message)] : [];
   };
   const leaders = after.record && after.servedEpoch !== before.servedEpoch ? [leaderNews(after.record)] : [];
-  const failures = [...fresh('Available', OUTAGES), ...fresh('UpToDate', STUCK)];
+  const isDegraded = faultOf({ ...set, status: after }, 'Degraded') !== undefined;
+  // Every new leader is without its copies for a moment.
+  const outages = isDegraded && leaders.length === 0 ? [...OUTAGES, 'NoQuorum'] : OUTAGES;
+  const failures = [...fresh('Available', outages), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
-  const hasRecovered = faultOf(set, 'Degraded') && !faultOf({ ...set, status: after }, 'Ready');
+  const hasRecovered = faultOf(set, 'Degraded') && !isDegraded;
   return [
     ...leaders,
     ...rolloutNews(set, before, after),
     ...failures,
-    ...(isExplained ? [] : fresh('Degraded', ['MembersDown'])),
-    ...(hasRecovered ? [normal('Recovered', 'Every member serves and replicates again.')] : []),
+    ...(isExplained ? [] : fresh('Degraded', ['MembersDown', 'WritingAlone'])),
+    ...(hasRecovered ? [normal('Recovered', 'No member is down unplanned any more.')] : []),
   ];
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { LABEL } from '../../src/api/names.ts';
-import { pods } from '../../src/kube/kinds.ts';
+import { events, pods } from '../../src/kube/kinds.ts';
 import { simulate } from './simulate.ts';
 import { UNSTARTABLE_BUFFERS } from './world/kubelet.ts';
 import { Stage } from './world/stage.ts';
@@ -135,6 +135,23 @@ test('an operator that hears the failed leader but too few others lets the stand
     ![leader, undefined].includes(world.record.leader)
   );
   expect(await clock.runUntil(hasFailedOver, 20_000)).toBe(true);
+});
+
+test('a set of two says when it writes alone, whom it then depends on, and when it has recovered', async () => {
+  const world = await converged(1, { replicas: 2 });
+  const { clock, api } = world.stage;
+  const { leader, members } = world.record;
+  const killFor = (name, ms) => clock.runUntil(() => world.kubelet.sandboxes.get(name).container?.process.kill(), ms);
+  const thaw = world.engineOf(members.find((name) => name !== leader)).freeze();
+  await clock.run(12_000);
+  expect(world.cluster.status.message).toContain(`${leader} writes alone`);
+
+  await killFor(leader, 5000);
+  expect(world.cluster.status.message).toContain(`bring back ${leader}, which wrote alone`);
+  thaw();
+  await clock.run(30_000);
+  const reasons = api.list(events).map(({ reason }) => reason);
+  expect(reasons).toEqual(expect.arrayContaining(['WritingAlone', 'FailoverUnsafe', 'Recovered']));
 });
 
 test('repeated failovers back off', async () => {

@@ -33,8 +33,13 @@ function replace(snapshot: Recorded, leader: MemberView, { cause, detail }: Susp
 
   // Sealing a leader that cannot be replaced would only stop it from coming back by itself.
   if (!completeTheCount(record, namesOf(fit))) {
+    const canDoWithout = completeTheCount(record, namesOf(others));
+    const remedy = `bring back ${leader.name}${canDoWithout ? ' or the others' : ', which wrote alone'}`;
     const awaited = diagnoseAll(snapshot, [leader, ...others.filter((member) => !fit.includes(member))]);
-    return waiting('FailoverUnsafe', `${what}. No other member is sure to hold every acknowledged write. ${awaited}`);
+    return waiting(
+      'FailoverUnsafe',
+      `${what}. No other member is sure to hold every acknowledged write: ${remedy}. ${awaited}`,
+    );
   }
   if (change.kind === 'Handover' && set.status?.servedEpoch !== record.epoch && cause === 'LeaderUnresponsive') {
     const stalled = { detail: `${leader.name} did not take over in time`, from: leader.name, avoid: leader.name };

@@ -35,7 +35,8 @@ export function suspect(snapshot: Recorded, leader: MemberView, timers: Timers):
     const isLost = meetsEveryQuorum(record, namesOf(adrift)) || (!leader.pod?.status?.podIP && persists('no-pod'));
     if (isLost) return { cause: 'LeaderLost', detail: `neither the operator nor the followers can reach ${name}` };
     // Then too few answer for a failover, and status has to say whom it lacks.
-    const isUnvouched = record.members.length > 1 && !snapshot.members.some((member) => member.observation?.streaming);
+    const isUnvouched =
+      Object.keys(record.volumes).length > 1 && !snapshot.members.some((member) => member.observation?.streaming);
     return isUnvouched ? { cause: 'LeaderLost', detail: `no member that answers can reach ${name}` } : undefined;
   }
   if (recordedView(snapshot, leader)?.data !== 'intact')
