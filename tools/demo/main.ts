@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
+import { postgres15Image } from '../lab/images/postgres.ts';
 import * as lab from '../lab/lab.ts';
 import { longestGapMs } from '../ledger/ledger.ts';
 import { kubectl } from '../testbed/api.ts';
@@ -22,7 +23,7 @@ const database = new Database('orders');
 
 /** Gives whether every acknowledged row was found. */
 async function demonstrate(): Promise<boolean> {
-  await lab.up({ progress: say });
+  await lab.up({ recipes: [postgres15Image], progress: say });
   say('Applying examples/postgres.yaml');
   await kubectl(['apply', '-f', EXAMPLE]);
   await narrating(database, say, () => database.untilConverged());

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pods, secrets } from '../../src/kube/kinds.ts';
 import type { Client } from '../../src/kube/client.ts';
@@ -24,6 +25,18 @@ export async function installChart({ repository, tag }: OperatorImage): Promise<
   const values = ['--set-string', `image.repository=${repository}`, '--set-string', `image.tag=${tag}`];
   // Forcing takes back the fields that a test or a user has edited since.
   await runClient(['helm', 'upgrade', '--install', ...release, ...values, '--force-conflicts']);
+}
+
+/** The Engines that are written in YAML alone, and are no part of the chart. */
+export async function applyExampleEngines(): Promise<void> {
+  const examples = join(repositoryRoot, 'examples');
+  for (const file of readdirSync(examples).filter((name) => name.endsWith('-engine.yaml'))) {
+    await applyManifest(join(examples, file));
+  }
+}
+
+export async function applyManifest(file: string): Promise<void> {
+  await runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', '--filename', file]);
 }
 
 export function awaitOperator(): Promise<void> {

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Image } from '../image/oci.ts';
-import { applyCrds, awaitOperator, installChart } from './chart.ts';
+import { applyCrds, applyExampleEngines, awaitOperator, installChart } from './chart.ts';
 import { runClient } from './cluster/api.ts';
 import { awaitControllers, startControlPlane } from './cluster/control-plane.ts';
 import { ensureCredentials } from './cluster/credentials.ts';
@@ -9,8 +9,9 @@ import { createControlNetwork, hasControlNetwork } from './cluster/network.ts';
 import { awaitNodeReady, existingNodes, startNode } from './cluster/nodes.ts';
 import { removeEverything } from './down.ts';
 import { isUp } from './guards.ts';
-import { engineImages, operatorImage, pauseImage } from './images/build.ts';
+import { engineImages, engineRecipes, operatorImage, pauseImage } from './images/build.ts';
 import { loadImages, recordImages } from './images/load.ts';
+import type { ImageRecipe } from './images/recipe.ts';
 import { state, stateDirectory } from './paths.ts';
 import { whyLabCannotRun } from './preflight.ts';
 import { clearScratch } from './programs/cache.ts';
@@ -26,6 +27,8 @@ import { together } from './system/wait.ts';
 export interface UpOptions {
   /** Kubernetes and the engines' images, without Baton. */
   bare?: boolean;
+  /** The engines' images to build and load. All of them when omitted. */
+  recipes?: ImageRecipe[];
   /** Silent when omitted. */
   progress?: Progress;
 }
@@ -33,7 +36,11 @@ export interface UpOptions {
 const standardNodes = [1, 2, 3];
 
 /** Starts the lab, or repairs the one that runs and brings it up to date with the source. */
-export async function up({ bare = false, progress = () => {} }: UpOptions = {}): Promise<void> {
+export async function up({
+  bare = false,
+  recipes = engineRecipes,
+  progress = () => {},
+}: UpOptions = {}): Promise<void> {
   const obstacle = whyLabCannotRun();
   if (obstacle) throw new Error(obstacle);
   await exclusively(async () => {
@@ -43,21 +50,21 @@ export async function up({ bare = false, progress = () => {} }: UpOptions = {}):
       mkdirSync(folder, { recursive: true, mode: 0o700 });
     recordCgroupLayout();
     try {
-      await bringUp(bare, progress);
+      await bringUp(bare, recipes, progress);
     } finally {
       clearScratch();
     }
   });
 }
 
-async function bringUp(bare: boolean, progress: Progress): Promise<void> {
+async function bringUp(bare: boolean, recipes: ImageRecipe[], progress: Progress): Promise<void> {
   progress('Finding the programs and building the images');
   const nodes = [...new Set([...standardNodes, ...existingNodes()])];
   const debian = new DebianArchive(progress);
   const programs = installPrograms(debian, progress);
   const operator = programs.then(() => (bare ? undefined : operatorImage()));
-  const images = together([programs.then(pauseImage), operator, engineImages(debian)]).then((built) =>
-    built.flat().filter((image) => image !== undefined),
+  const images = together([programs.then(pauseImage), operator, engineImages(recipes, debian, progress)]).then(
+    (built) => built.flat().filter((image) => image !== undefined),
   );
   const controlPlane = programs.then(() => startKubernetes(progress));
   await together([
@@ -68,7 +75,7 @@ async function bringUp(bare: boolean, progress: Progress): Promise<void> {
   const image = await operator;
   if (image) {
     progress(`Installing Baton from ${image.name}`);
-    await installChart(image);
+    await together([installChart(image), applyExampleEngines()]);
     progress('Waiting for Deployment baton-operator');
     await awaitOperator();
   }

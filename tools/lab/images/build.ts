@@ -5,11 +5,16 @@ import { buildOperatorImage, type OperatorImage } from '../../image/operator-ima
 import { pauseImageName } from '../cluster/node-files.ts';
 import { cacheDirectory, repositoryRoot, state } from '../paths.ts';
 import type { DebianArchive } from '../programs/debian.ts';
+import type { Progress } from '../progress.ts';
 import { together } from '../system/wait.ts';
-import { buildDebianImage } from './debian-image.ts';
-import { postgresImages } from './postgres.ts';
+import { etcdImages } from './etcd.ts';
+import { postgres15Image, postgres18Image } from './postgres.ts';
+import type { ImageRecipe } from './recipe.ts';
+import { buildStandIn } from './stand-in.ts';
+import { valkeyImage } from './valkey.ts';
+import { zookeeperImage } from './zookeeper.ts';
 
-const engineRecipes = [...postgresImages];
+export const engineRecipes = [postgres15Image, postgres18Image, valkeyImage, ...etcdImages, zookeeperImage];
 const init = join(state.bin, 'catatonit');
 
 export function imageStore(): ImageStore {
@@ -26,6 +31,6 @@ export function operatorImage(): Promise<OperatorImage> {
   return buildOperatorImage(imageStore(), { sourceRoot: repositoryRoot, init });
 }
 
-export function engineImages(debian: DebianArchive): Promise<Image[]> {
-  return together(engineRecipes.map((recipe) => buildDebianImage(imageStore(), debian, recipe)));
+export function engineImages(recipes: ImageRecipe[], debian: DebianArchive, progress: Progress): Promise<Image[]> {
+  return together(recipes.map((recipe) => buildStandIn(imageStore(), recipe, debian, progress)));
 }

@@ -13,15 +13,17 @@ export function findCondaTool(): string | undefined {
 
 /** The prefix of a cached environment that holds these `name=version` packages. */
 export async function condaEnvironment(specs: string[], progress: Progress): Promise<string> {
-  const folder = await cachedFolder('conda', specs, async (draft) => {
-    const tool = findCondaTool();
-    if (!tool) throw new Error(noCondaTool);
-    progress(`Downloading from conda-forge: ${specs.join(', ')}`);
-    const create = ['create', '--yes', '--quiet', '--prefix', join(draft, 'env')];
-    await exec([tool, ...create, '--override-channels', '--channel', 'conda-forge', ...specs], {
-      env: { ...process.env, CONDA_PKGS_DIRS: scratchFolder() },
-      timeoutMs: 900_000,
-    });
-  });
+  const folder = await cachedFolder('conda', specs, (draft) => installConda(specs, join(draft, 'env'), progress));
   return join(folder, 'env');
+}
+
+export async function installConda(specs: string[], prefix: string, progress: Progress): Promise<void> {
+  const tool = findCondaTool();
+  if (!tool) throw new Error(noCondaTool);
+  progress(`Downloading from conda-forge: ${specs.join(', ')}`);
+  const create = ['create', '--yes', '--quiet', '--prefix', prefix];
+  await exec([tool, ...create, '--override-channels', '--channel', 'conda-forge', ...specs], {
+    env: { ...process.env, CONDA_PKGS_DIRS: scratchFolder() },
+    timeoutMs: 900_000,
+  });
 }

@@ -10,7 +10,7 @@ export interface DebianSelection {
   /** Each package with its upstream version, or with null where any will do. Their libraries come along. */
   packages: Record<string, string | null>;
   /** Libraries to leave out, along with whatever only they need. */
-  without: string[];
+  without?: string[];
 }
 
 const parallelDownloads = 4;
@@ -42,7 +42,7 @@ export class DebianArchive {
     for (const file of readdirSync(cwd)) await exec(['sh', '-ec', extract, 'unpack', file, root], { cwd });
   }
 
-  async #resolve({ packages, without }: DebianSelection): Promise<DebianPackage[]> {
+  async #resolve({ packages, without = [] }: DebianSelection): Promise<DebianPackage[]> {
     const chosen: DebianPackage[] = [];
     const seen = new Set([...without, ...Object.keys(packages)]);
     for (let names = Object.keys(packages); names.length > 0;) {

@@ -1,31 +1,33 @@
 import { chmodSync, chownSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { type Image, imageSchema, type ImageStore, type RunConfig } from '../../image/oci.ts';
+import { dirname, join } from 'node:path';
+import { type Image, imageSchema, type ImageStore } from '../../image/oci.ts';
 import { cachedFolder, scratchFolder } from '../programs/cache.ts';
-import type { DebianArchive, DebianSelection } from '../programs/debian.ts';
-
-/** A stand-in for an official image. It is plain data, so that it can be its own cache key. */
-export interface ImageRecipe extends DebianSelection {
-  name: string;
-  /** The account that the official image makes. Its group has the same name and number. */
-  user?: { name: string; id: number; home: string };
-  /** Folders that belong to that user, with their modes. */
-  userFolders?: Record<string, number>;
-  /** Symbolic links to make, with their targets. */
-  links?: Record<string, string>;
-  remove?: string[];
-  run: RunConfig;
-}
+import type { DebianArchive } from '../programs/debian.ts';
+import type { Progress } from '../progress.ts';
+import { together } from '../system/wait.ts';
+import { copyCondaBuild } from './conda-build.ts';
+import type { ImageRecipe } from './recipe.ts';
 
 /** Raise it when a change here alters what a recipe yields. */
-const assemblyVersion = 1;
-const unneeded = ['/usr/share/doc', '/usr/share/info', '/usr/share/locale', '/usr/share/man'];
+const assemblyVersion = 2;
+const unneeded = [
+  '/usr/share/doc',
+  '/usr/share/info',
+  '/usr/share/locale',
+  '/usr/share/man',
+  '/usr/lib/x86_64-linux-gnu/gconv',
+];
 
-export async function buildDebianImage(store: ImageStore, debian: DebianArchive, recipe: ImageRecipe): Promise<Image> {
+export async function buildStandIn(
+  store: ImageStore,
+  recipe: ImageRecipe,
+  debian: DebianArchive,
+  progress: Progress,
+): Promise<Image> {
   const folder = await cachedFolder('image', [assemblyVersion, recipe], async (draft) => {
     const root = scratchFolder();
     mergeUsr(root);
-    await debian.unpack(recipe, root);
+    await together([debian.unpack(recipe, root), recipe.conda && copyCondaBuild(recipe.conda, root, progress)]);
     configure(root, recipe);
     const image = await store.addImage([await store.addLayer(root, 'kept')], recipe.run);
     writeFileSync(join(draft, 'image.json'), JSON.stringify({ ...image, name: recipe.name }));
@@ -57,7 +59,10 @@ function configure(root: string, { user, userFolders = {}, links = {}, remove = 
     makeFolder(root, path, mode);
     chownSync(join(root, path), user?.id ?? 0, user?.id ?? 0);
   }
-  for (const [path, target] of Object.entries(links)) symlinkSync(target, join(root, path));
+  for (const [path, target] of Object.entries(links)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    symlinkSync(target, join(root, path));
+  }
 }
 
 function makeFolder(root: string, path: string, mode: number): void {
