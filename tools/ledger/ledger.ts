@@ -7,8 +7,10 @@ export interface Entry {
   /** Milliseconds on a clock that all writers share. */
   sentAt: number;
   endedAt: number;
-  /** The member that acknowledged it. */
+  /** The member that acknowledged it, if the client can tell. */
   member?: string;
+  /** Why it was not acknowledged. */
+  error?: string;
 }
 
 export interface Audit {

@@ -5,7 +5,9 @@ import { systemClock } from '../../src/base/clock.ts';
 import { Client } from '../../src/kube/client.ts';
 import { HttpsTransport } from '../../src/kube/https-transport.ts';
 import type { Pod } from '../../src/kube/objects.ts';
+import { PATH } from '../../src/protocol/pod-layout.ts';
 import { apiAccess, inLab, podProcesses } from '../lab/lab.ts';
+import { ifStillThere } from '../lab/system/cgroups.ts';
 
 const KUBECTL_MS = 90_000;
 
@@ -32,6 +34,13 @@ export async function kubectl(args: string[], input = ''): Promise<string> {
 }
 
 export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
+
+/** Kills all that the pod runs beside Baton's own programs, which is the engine and any action under way. */
+export function killEngine(pod: Pod): void {
+  const found = podProcesses(pod.metadata.uid ?? '').filter(({ command }) => !command.startsWith(`${PATH.programs}/`));
+  if (found.length === 0) throw new Error(`${pod.metadata.name} runs no engine`);
+  for (const { pid } of found) ifStillThere(() => process.kill(pid, 'SIGKILL'));
+}
 
 /** Signals the pod's processes whose command line matches. It is an error if there is none. */
 export function signalProcesses(pod: Pod, command: RegExp, signal: NodeJS.Signals): number[] {

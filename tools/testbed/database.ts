@@ -2,32 +2,52 @@ import type { Cluster, ComponentSpec } from '../../src/api/cluster.ts';
 import { clusters } from '../../src/api/cluster.ts';
 import type { MemberSetStatus } from '../../src/api/member-set.ts';
 import { memberSets } from '../../src/api/member-set.ts';
-import { applicationSecretName, LABEL, memberSetName } from '../../src/api/names.ts';
+import { applicationSecretName, LABEL, memberSetName, serviceHost } from '../../src/api/names.ts';
 import { faultOf } from '../../src/control/conditions.ts';
 import { fieldOf } from '../../src/control/secrets.ts';
 import { events, pods, secrets } from '../../src/kube/kinds.ts';
 import type { KubeEvent, Pod, Ref } from '../../src/kube/objects.ts';
+import type { Credentials } from '../ledger/client.ts';
 import type { Audit } from '../ledger/ledger.ts';
 import { audit } from '../ledger/ledger.ts';
-import { api, kubectl } from './api.ts';
+import { api, kubectl, nodeOf } from './api.ts';
+import { bundledClient, readStoredIds } from './clients.ts';
 import { waitFor } from './waiting.ts';
 import { Writer } from './writer.ts';
 
 const NAMESPACE = 'default';
 
-/** A PostgreSQL Cluster in the lab, as the demo, the tests and the benchmarks handle it. */
+export interface DatabaseOptions {
+  /** The Engine's default when omitted. */
+  version?: string;
+  /** The component to handle. The one named after the engine when omitted. */
+  component?: string;
+  /** The path of a client module. The engine's in tools/ledger/clients when omitted. */
+  client?: string;
+}
+
+/** A Cluster in the lab, as the demo, the tests and the benchmarks handle it. */
 export class Database {
   readonly ref: Ref;
   readonly setName: string;
+  readonly #engine: string;
+  readonly #version: string | undefined;
+  readonly #component: string;
+  readonly #client: string;
   readonly #writers: Writer[] = [];
 
-  constructor(name: string) {
+  constructor(name: string, engine = 'postgres', { version, component = engine, client }: DatabaseOptions = {}) {
     this.ref = { name, namespace: NAMESPACE };
-    this.setName = memberSetName(name, 'postgres');
+    this.setName = memberSetName(name, component);
+    this.#engine = engine;
+    this.#version = version;
+    this.#component = component;
+    this.#client = client ?? bundledClient(engine);
   }
 
   async create(component?: ComponentSpec): Promise<void> {
-    const spec = { engine: 'postgres', ...(component && { components: { postgres: component } }) };
+    const components = component && { [this.#component]: component };
+    const spec = { engine: this.#engine, version: this.#version, components };
     await api().create(clusters, { apiVersion: clusters.apiVersion, kind: clusters.kind, metadata: this.ref, spec });
   }
 
@@ -35,8 +55,8 @@ export class Database {
     await api().patch(clusters, this.ref, { spec });
   }
 
-  changeComponent(postgres: object): Promise<void> {
-    return this.change({ components: { postgres } });
+  changeComponent(component: object): Promise<void> {
+    return this.change({ components: { [this.#component]: component } });
   }
 
   cluster(): Promise<Cluster | undefined> {
@@ -48,7 +68,7 @@ export class Database {
   }
 
   pods(): Promise<Pod[]> {
-    return api().list(pods, { namespace: NAMESPACE, labelSelector: `${LABEL.cluster}=${this.ref.name}` });
+    return api().list(pods, { namespace: NAMESPACE, labelSelector: `${LABEL.memberSet}=${this.setName}` });
   }
 
   leader(): Promise<Pod> {
@@ -86,34 +106,30 @@ export class Database {
   async untilLedByAnother(deposed: string): Promise<void> {
     await this.until(
       'to have a new leader',
-      ({ status }) => (status?.components?.postgres?.leader ?? deposed) !== deposed,
+      ({ status }) => (status?.components?.[this.#component]?.leader ?? deposed) !== deposed,
     );
     await this.untilConverged();
   }
 
-  /** As the superuser, in the application's database. */
+  /** For PostgreSQL: as the superuser, in the application's database. */
   sql(member: string, statement: string): Promise<string> {
     return kubectl(['exec', member, '--', 'psql', '-d', 'app', '-XAtq', '-v', 'ON_ERROR_STOP=1', '-c', statement]);
   }
 
-  async credentials(): Promise<Record<'host' | 'port' | 'username' | 'password' | 'database', string>> {
+  /** The application's Secret, or only the Service's address if the Engine declares no application. */
+  async credentials(): Promise<Credentials> {
     const secret = await api().get(secrets, { namespace: NAMESPACE, name: applicationSecretName(this.setName) });
-    const field = (key: string): string => fieldOf(secret, key) ?? '';
-    const [host, port, username] = [field('host'), field('port'), field('username')];
-    return { host, port, username, password: field('password'), database: field('database') };
+    const port = (await this.cluster())?.status?.pinned?.components[this.#component]?.port;
+    const fields = Object.keys(secret?.data ?? {}).map((key) => [key, fieldOf(secret, key)] as const);
+    return { host: serviceHost(this.setName, NAMESPACE), port: String(port), ...Object.fromEntries(fields) };
   }
 
   /** Writes as an application would, through the Service. Given a pod, it holds a connection to that pod instead. */
   async startWriter(node: number, pod?: Pod): Promise<Writer> {
-    if (this.#writers.length === 0) {
-      const leader = await this.leader();
-      await this.sql(leader.metadata.name, 'set role app; create table if not exists ledger (id text primary key)');
-    }
-    const { host, port, username: user, password, database } = await this.credentials();
-    const connection = { host: pod?.status?.podIP ?? host, port: Number(port), user, password, database };
+    const credentials = await this.credentials();
     const writer = new Writer(node, {
-      name: crypto.randomUUID().slice(0, 8),
-      connection,
+      client: this.#client,
+      credentials: { ...credentials, host: pod?.status?.podIP ?? credentials.host },
       patienceMs: pod ? 10_000 : 1000,
     });
     this.#writers.push(writer);
@@ -125,14 +141,17 @@ export class Database {
     await Promise.all(this.#writers.map((writer) => writer.stop()));
   }
 
-  /** Stops the writers, and judges all that they ever wrote against what the leader holds. */
+  /** Stops the writers, and judges all that they ever wrote. */
   async audit(): Promise<Audit> {
     await this.stopWriters();
-    const stored = await this.sql((await this.leader()).metadata.name, 'select id from ledger');
-    return audit(
-      this.#writers.flatMap(({ entries }) => entries),
-      new Set(stored.split('\n')),
-    );
+    return this.auditSoFar();
+  }
+
+  /** Judges the writes that have ended against what an application reads, while the writers go on. */
+  async auditSoFar(): Promise<Audit> {
+    const entries = this.#writers.flatMap((writer) => writer.entries);
+    const job = { client: this.#client, credentials: await this.credentials() };
+    return audit(entries, await readStoredIds(await this.#servingNode(), job));
   }
 
   /** Deletes the Cluster alone, as a user would. */
@@ -145,5 +164,15 @@ export class Database {
   async removeWithData(): Promise<void> {
     await this.remove();
     await kubectl(['delete', 'pvc,secret', '-l', `${LABEL.cluster}=${this.ref.name}`]);
+  }
+
+  /** A node that no fault has taken away: the leader's, or else a ready member's. */
+  async #servingNode(): Promise<number> {
+    const pod = await waitFor(`${this.ref.name} to serve`, async () => {
+      const { leader, members } = await this.setStatus();
+      const name = leader ?? members?.find(({ ready }) => ready)?.name;
+      return (await this.pods()).find(({ metadata }) => metadata.name === name);
+    });
+    return nodeOf(pod);
   }
 }

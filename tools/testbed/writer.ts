@@ -1,14 +1,10 @@
 import type { ChildProcess } from 'node:child_process';
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { onNode } from '../lab/lab.ts';
+import type { ClientJob } from '../ledger/client-process.ts';
 import type { Entry } from '../ledger/ledger.ts';
-import type { WriterJob } from '../ledger/postgres-writer.ts';
+import { startClient } from './clients.ts';
 import { waitFor } from './waiting.ts';
-
-const PROGRAM = fileURLToPath(new URL('../ledger/postgres-writer.ts', import.meta.url));
 
 /** A ledger client running on one of the lab's nodes. */
 export class Writer {
@@ -16,23 +12,25 @@ export class Writer {
   readonly #child: ChildProcess;
   readonly #ended: Promise<unknown>;
 
-  constructor(node: number, job: WriterJob) {
-    const { file, args, env } = onNode(node, [process.execPath, `--import=${import.meta.resolve('tsx')}`, PROGRAM]);
-    const child = spawn(file, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
-    child.stdin.on('error', () => {}).write(`${JSON.stringify(job)}\n`);
+  constructor(node: number, job: Omit<ClientJob, 'task'>) {
+    const child = startClient(node, { ...job, task: 'write' });
     createInterface(child.stdout).on('line', (line) => this.entries.push(JSON.parse(line) as Entry));
     this.#child = child;
     this.#ended = once(child, 'close');
   }
 
-  /** Waits for a run of new acknowledgements, and gives the member that made the last. */
-  async untilWriting(accepts: (member: string) => boolean = () => true): Promise<string> {
+  /** Waits for a run of new acknowledgements, and gives the member that made the last, if the client can tell. */
+  async untilWriting(accepts: (member: string | undefined) => boolean = () => true): Promise<string | undefined> {
     const from = this.entries.length;
-    const latest = (): string | undefined => {
-      const fresh = this.entries.slice(from).filter(({ member }) => member !== undefined && accepts(member));
-      return fresh.length >= 20 ? fresh.at(-1)?.member : undefined;
+    const latest = (): Entry | undefined => {
+      if (this.#child.exitCode) throw new Error('The client crashed. Its error is printed above.');
+      const fresh = this.entries
+        .slice(from)
+        .filter(({ outcome, member }) => outcome === 'acknowledged' && accepts(member));
+      return fresh.length >= 20 ? fresh.at(-1) : undefined;
     };
-    return waitFor('writes to be acknowledged', latest, { explain: () => JSON.stringify(this.entries.at(-1)) });
+    const explain = (): string => JSON.stringify(this.entries.at(-1));
+    return (await waitFor('writes to be acknowledged', latest, { explain })).member;
   }
 
   async stop(): Promise<Entry[]> {

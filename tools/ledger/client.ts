@@ -1,0 +1,22 @@
+/** The fields of the application's Secret. */
+export interface Credentials extends Partial<Record<string, string>> {
+  host: string;
+  port: string;
+}
+
+export interface Connection {
+  /** Makes the place that ids are kept in, unless it exists. */
+  prepare?(): Promise<unknown>;
+  /** Resolves once the engine has acknowledged the id, with the name of the member that did so if it can tell. */
+  write(id: string): Promise<string | void>;
+  /** Every stored id. It must see all that was acknowledged before the call. */
+  readAll(): Promise<string[]>;
+}
+
+/** What a client module exports. It needs no deadlines and must not retry: a failed connection is given up. */
+export interface LedgerClient {
+  /** The signal aborts when the connection is given up, and it must then close. */
+  connect(credentials: Credentials, signal: AbortSignal): Promise<Connection>;
+  /** Whether this error of `write` proves that the id was not stored. */
+  isRefusal?(error: unknown): boolean;
+}

@@ -1,0 +1,24 @@
+import { Valkey } from 'iovalkey';
+import type { Connection, Credentials } from '../client.ts';
+
+const KEY = 'ledger';
+
+export async function connect(
+  { host, port, username, password }: Credentials,
+  signal: AbortSignal,
+): Promise<Connection> {
+  const once = { lazyConnect: true, enableReadyCheck: false, enableOfflineQueue: false, retryStrategy: () => null };
+  const client = new Valkey({ host, port: Number(port), username, password, ...once });
+  signal.addEventListener('abort', () => client.disconnect());
+  // A failed `connect` says only that the connection closed.
+  await new Promise((resolve, reject) => client.on('error', reject).connect().then(resolve, reject));
+  return {
+    write: async (id) => void (await client.sadd(KEY, id)),
+    readAll: () => client.smembers(KEY),
+  };
+}
+
+/** Valkey answers with an error only for a command that it did not run. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof Error && error.name === 'ReplyError';
+}
