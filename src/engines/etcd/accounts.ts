@@ -1,0 +1,48 @@
+import { MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
+import type { Gateway } from './gateway.ts';
+import { isRefusal } from './gateway.ts';
+import { APPLICATION, ROOT } from './names.ts';
+
+/** From this key to this key is, for etcd, every key. */
+const ZERO_BYTE = 'AA==';
+
+/** True if the call is refused for that reason, and false if it succeeds. */
+async function isRefused(call: Promise<unknown>, reason: string): Promise<boolean> {
+  try {
+    await call;
+    return false;
+  } catch (error) {
+    if (isRefusal(error, reason)) return true;
+    throw error;
+  }
+}
+
+export function requiresAuthentication(gateway: Gateway, signal: AbortSignal): Promise<boolean> {
+  const read = gateway.anonymously('kv/range', { key: ZERO_BYTE, serializable: true }, signal);
+  return isRefused(read, 'user name is empty');
+}
+
+/** May be cut short and repeated. Authentication comes on last, so where it is on, all the rest is done. */
+export async function enableAuthentication(gateway: Gateway, password: string, signal: AbortSignal): Promise<void> {
+  const withoutPassword = { options: { no_password: true } };
+  const steps: [string, object][] = [
+    ['role/add', { name: ROOT }],
+    ['role/add', { name: APPLICATION }],
+    ['role/grant', { name: APPLICATION, perm: { permType: 'READWRITE', key: ZERO_BYTE, range_end: ZERO_BYTE } }],
+    ['user/add', { name: ROOT, ...withoutPassword }],
+    ['user/add', { name: MEMBER_IDENTITY, ...withoutPassword }],
+    ['user/add', { name: APPLICATION, password }],
+    ['user/grant', { user: ROOT, role: ROOT }],
+    ['user/grant', { user: MEMBER_IDENTITY, role: ROOT }],
+    ['user/grant', { user: APPLICATION, role: APPLICATION }],
+    ['enable', {}],
+  ];
+  for (const [method, body] of steps) await isRefused(gateway.asRoot(`auth/${method}`, body, signal), 'already exists');
+}
+
+/** It tries the password first, because setting even the same one again voids every client's token. */
+export async function ensurePassword(gateway: Gateway, password: string, signal: AbortSignal): Promise<void> {
+  const account = { name: APPLICATION, password };
+  if (await isRefused(gateway.anonymously('auth/authenticate', account, signal), 'authentication failed'))
+    await gateway.asRoot('auth/user/changepw', account, signal);
+}

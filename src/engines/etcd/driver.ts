@@ -1,0 +1,179 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DriverContext, EngineExited } from '../../agent/driver.ts';
+import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
+import { ROLE } from '../../api/drivers.ts';
+import type { Task } from '../../api/roster.ts';
+import { sleep, systemClock } from '../../base/clock.ts';
+import { messageOf } from '../../base/logger.ts';
+import type { Assignment, Peer } from '../../protocol/messages.ts';
+import { enableAuthentication, ensurePassword, requiresAuthentication } from './accounts.ts';
+import type { Launch, Origin } from './flags.ts';
+import type { Gateway, Status } from './gateway.ts';
+import { askForPeers, peersToJoin } from './joining.ts';
+import { nameOf, perform } from './membership.ts';
+import { peerUrl } from './names.ts';
+import { Server } from './server.ts';
+
+const POLL_MS = 250;
+const PASSWORD_MS = 15_000;
+
+const leads = ({ header, leader }: Status): boolean => leader === header.member_id;
+
+/**
+ * etcd starts with authentication off, and only a quorum can turn it on. So a founder first runs closed to clients,
+ * and is started again once it has seen authentication on. Later starts need no such care: etcd answers no client
+ * until it has applied all that was committed before it started.
+ */
+export class EtcdDriver implements PeerDriver {
+  readonly probeEveryMs = 250;
+  readonly adoptsData = false;
+  readonly #context: DriverContext;
+  #assignment: Assignment | undefined;
+  #server: Server | undefined;
+  #onExit: (exit: EngineExited) => void = () => {};
+  /** The password that this member, as the leader of that term, has put or is putting in force. */
+  #enforced: { term: string; password: string } | undefined;
+  #passwordChanges = Promise.resolve();
+
+  constructor(context: DriverContext) {
+    this.#context = context;
+  }
+
+  onExit(listener: (exit: EngineExited) => void): void {
+    this.#onExit = listener;
+  }
+
+  /** As etcd judges it. A start that failed leaves other files, which hold nothing. */
+  async hasData(): Promise<boolean> {
+    const log = join(this.#context.dataDirectory, 'member', 'wal');
+    return existsSync(log) && readdirSync(log).some((name) => name.endsWith('.wal'));
+  }
+
+  assign(assignment: Assignment): void {
+    this.#assignment = assignment;
+  }
+
+  async start(signal: AbortSignal): Promise<void> {
+    await this.stop();
+    const unopened = join(this.#context.dataDirectory, 'baton-unopened');
+    let origin = (await this.hasData()) ? undefined : await this.#origin(signal);
+    if (origin?.state === 'new') {
+      mkdirSync(this.#context.dataDirectory, { recursive: true });
+      writeFileSync(unopened, '', { flush: true });
+    }
+    if (existsSync(unopened)) {
+      await this.#runUntilSecured(origin, signal);
+      rmSync(unopened);
+      origin = undefined;
+    }
+    this.#launch({ origin, isOpenToClients: true }, (exit) => this.#onExit(exit), signal);
+  }
+
+  async probe(signal: AbortSignal): Promise<RoleReport> {
+    const status = await this.#gateway().status(signal);
+    if (status.leader === undefined) throw new Error('etcd has no leader: this member reaches too few voters');
+    const term = status.raftTerm;
+    if (!leads(status)) return { role: status.isLearner ? ROLE.learner : ROLE.follower, term };
+    this.#enforcePassword(term);
+    return { role: ROLE.leader, term };
+  }
+
+  async confirmCaughtUp(signal: AbortSignal): Promise<void> {
+    if (!(await this.#gateway().isHealthy(signal)))
+      throw new Error("etcd's health check fails: this member is behind its leader, or has raised an alarm");
+  }
+
+  async listPeers(signal: AbortSignal): Promise<Peer[]> {
+    const members = await this.#gateway().members(signal);
+    return members
+      .map((member) => ({ name: nameOf(member, this.#context.domain), isVoter: !member.isLearner }))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+
+  async perform(action: Task['action'], target: string, signal: AbortSignal): Promise<string> {
+    return perform(this.#gateway(), this.#context.domain, { action, target }, signal);
+  }
+
+  async stop(): Promise<void> {
+    await this.#server?.stop();
+  }
+
+  #gateway(): Gateway {
+    if (!this.#server?.isRunning) throw new Error('etcd is not running');
+    return this.#server.gateway;
+  }
+
+  #launch(launch: Launch, onExit: (exit: EngineExited) => void, signal: AbortSignal): Server {
+    signal.throwIfAborted();
+    this.#server = new Server(this.#context, launch, onExit);
+    return this.#server;
+  }
+
+  /** Waits, if this member is no founder, until the leader has added it. */
+  async #origin(signal: AbortSignal): Promise<Origin> {
+    const { member, domain } = this.#context;
+    return this.#until('waiting to join', signal, async () => {
+      if (!this.#assignment) throw new Error('no assignment has come');
+      const { roster, peers: heard = [] } = this.#assignment;
+      const token = roster.datasetId;
+      if (roster.seats[member]?.isFounder)
+        return { state: 'new', token, peers: roster.founders.map((name) => [name, peerUrl(name, domain)]) };
+      if (roster.leader === undefined || !heard.some(({ name }) => name === member))
+        throw new Error('the leader has not added this member');
+      const peers = peersToJoin(this.#context, await askForPeers(this.#context, roster.leader, signal));
+      if (!peers) throw new Error("the leader's member list has no unused place for this member");
+      return { state: 'existing', token, peers };
+    });
+  }
+
+  async #runUntilSecured(origin: Origin | undefined, outer: AbortSignal): Promise<void> {
+    const exited = new AbortController();
+    const signal = AbortSignal.any([outer, exited.signal]);
+    const server = this.#launch({ origin, isOpenToClients: false }, (exit) => exited.abort(exit), signal);
+    const { gateway } = server;
+    try {
+      await this.#until('waiting for a quorum of the founders to turn authentication on', signal, async () => {
+        if (await requiresAuthentication(gateway, signal)) return;
+        if (!leads(await gateway.status(signal))) throw new Error('the leader has yet to do so');
+        await enableAuthentication(gateway, this.#firstPassword(), signal);
+      });
+    } finally {
+      await server.stop();
+    }
+  }
+
+  /** In a set without credentials it is one that nobody knows. From then on etcd remembers it, with or without an operator. */
+  #firstPassword(): string {
+    const mounted = join(this.#context.credentialsDirectory, 'password');
+    return this.#assignment?.password ?? (existsSync(mounted) ? readFileSync(mounted, 'utf8') : randomUUID());
+  }
+
+  /** Repeats the attempt until it succeeds, and logs each new reason why it does not. */
+  async #until<T>(what: string, signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
+    for (let logged = ''; ; await sleep(systemClock, POLL_MS, signal)) {
+      signal.throwIfAborted();
+      try {
+        return await attempt();
+      } catch (error) {
+        const reason = messageOf(error);
+        if (reason !== logged && !signal.aborted) this.#context.log.info({ reason }, what);
+        logged = reason;
+      }
+    }
+  }
+
+  /** Each leader does it anew, in case the one before had an older password. No probe waits for it. */
+  #enforcePassword(term: string): void {
+    const password = this.#assignment?.password;
+    if (password === undefined || (this.#enforced?.term === term && this.#enforced.password === password)) return;
+    this.#enforced = { term, password };
+    this.#passwordChanges = this.#passwordChanges
+      .then(() => ensurePassword(this.#gateway(), password, AbortSignal.timeout(PASSWORD_MS)))
+      .catch((error: unknown) => {
+        this.#context.log.warn({ error: messageOf(error) }, "cannot set the application's password");
+        this.#enforced = undefined;
+      });
+  }
+}

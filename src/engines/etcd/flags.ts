@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import type { DriverContext } from '../../agent/driver.ts';
+import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
+import { ADMIN_URL, PEER_PORT, peerUrl } from './names.ts';
+import { tokenKeyPath } from './tokens.ts';
+
+/** How a member without data finds its group. `peers` gives each one's URLs by a name. */
+export interface Origin {
+  state: 'new' | 'existing';
+  token: string;
+  peers: [name: string, url: string][];
+}
+
+export interface Launch {
+  /** Unset for a member that has data. */
+  origin: Origin | undefined;
+  isOpenToClients: boolean;
+}
+
+const DEFAULTS = {
+  'auto-compaction-retention': '1h',
+  // etcd holds this many entries in memory. Before 3.6 its own default is ten times as many.
+  'snapshot-count': '10000',
+};
+
+function security(context: DriverContext): Record<string, string> {
+  const file = (name: string): string => join(context.keyringDirectory, name);
+  const tls = (prefix: string): Record<string, string> => ({
+    [`${prefix}cert-file`]: file(KEYRING_FILE.certificate),
+    [`${prefix}key-file`]: file(KEYRING_FILE.key),
+    [`${prefix}trusted-ca-file`]: file(KEYRING_FILE.authority),
+    [`${prefix}client-cert-auth`]: 'true',
+  });
+  return {
+    ...tls(''),
+    ...tls('peer-'),
+    'peer-cert-allowed-cn': MEMBER_IDENTITY,
+    // That check looks a caller's address up in DNS, which lags behind a new pod and adds the cluster's domain.
+    'experimental-peer-skip-client-san-verification': 'true',
+    // etcd's default tokens are lost when a member restarts.
+    'auth-token': `jwt,sign-method=HS256,priv-key=${tokenKeyPath(context)},ttl=1h`,
+  };
+}
+
+function membership(origin: Origin | undefined): Record<string, string> {
+  // Should the data vanish, etcd must not found a group of its own.
+  if (!origin) return { 'initial-cluster-state': 'existing' };
+  return {
+    'initial-cluster-state': origin.state,
+    'initial-cluster-token': origin.token,
+    'initial-cluster': origin.peers.map(([name, url]) => `${name}=${url}`).join(','),
+  };
+}
+
+/** Only flags that etcd 3.4, 3.5 and 3.6 all have. No parameter overrides those that Baton depends on. */
+export function flagsOf(context: DriverContext, { origin, isOpenToClients }: Launch): string[] {
+  const { member, domain, port } = context;
+  const flags = {
+    ...DEFAULTS,
+    ...context.startupParameters,
+    name: member,
+    'data-dir': context.dataDirectory,
+    'listen-client-urls': `http://${isOpenToClients ? '0.0.0.0' : '127.0.0.1'}:${port},${ADMIN_URL}`,
+    'advertise-client-urls': `http://${member}.${domain}:${port}`,
+    'listen-peer-urls': `https://0.0.0.0:${PEER_PORT}`,
+    'initial-advertise-peer-urls': peerUrl(member, domain),
+    'pre-vote': 'true',
+    'strict-reconfig-check': 'true',
+    logger: 'zap',
+    ...security(context),
+    ...membership(origin),
+  };
+  return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+}

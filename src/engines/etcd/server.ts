@@ -1,0 +1,67 @@
+import { chmodSync, mkdirSync } from 'node:fs';
+import { z } from 'zod';
+import { Child } from '../../agent/child.ts';
+import type { DriverContext } from '../../agent/driver.ts';
+import { EngineExited } from '../../agent/driver.ts';
+import { systemClock } from '../../base/clock.ts';
+import type { Launch } from './flags.ts';
+import { flagsOf } from './flags.ts';
+import { Gateway } from './gateway.ts';
+import { installTokenKey } from './tokens.ts';
+
+/** A leader that is stopped first spends up to 7 s on passing its leadership on. */
+const STOP_MS = 10_000;
+
+/** One run of the etcd process. */
+export class Server {
+  readonly gateway: Gateway;
+  readonly #child: Child;
+  #isStopping = false;
+
+  constructor(context: DriverContext, launch: Launch, onExit: (exit: EngineExited) => void) {
+    mkdirSync(context.dataDirectory, { recursive: true });
+    // The kubelet may have opened the directory to the pod's group.
+    chmodSync(context.dataDirectory, 0o700);
+    this.gateway = new Gateway(context.port, installTokenKey(context));
+    const child = new Child([...context.command, ...flagsOf(context, launch)], { isLogged: true });
+    this.#child = child;
+    void Promise.all([child.exited, child.closed]).then(([how]) => {
+      this.gateway.close();
+      if (!this.#isStopping) onExit(new EngineExited(`etcd ${how}${causeIn(child.output, how)}`));
+    });
+  }
+
+  get isRunning(): boolean {
+    return this.#child.isRunning;
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopping = true;
+    this.gateway.close();
+    if (this.isRunning) this.#child.signal('SIGTERM');
+    const cancel = systemClock.after(STOP_MS, () => this.#child.killGroup());
+    await this.#child.exited;
+    cancel();
+  }
+}
+
+const logLine = z.object({ level: z.string(), msg: z.string(), error: z.string().optional() });
+
+function causeInLine(line: string): string | undefined {
+  if (/^(panic: |flag provided but not defined|invalid value )/.test(line)) return line;
+  try {
+    const { level, msg, error } = logLine.parse(JSON.parse(line));
+    const isCause = ['fatal', 'panic'].includes(level) || msg === 'failed to verify flags';
+    return isCause ? (error ?? msg) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Without times or stack traces, so that the same failure reads the same each time. */
+export function causeIn(log: string, how: string): string {
+  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
+  if (how === 'exited with 0') return ', as it does once it has been removed from its group';
+  const cause = log.split('\n').map(causeInLine).find(Boolean);
+  return cause === undefined ? '' : `: ${cause}`;
+}
