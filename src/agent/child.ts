@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
+import { sleep, systemClock } from '../base/clock.ts';
 
 const KEPT_OUTPUT_LENGTH = 8192;
 
@@ -8,7 +9,9 @@ export interface ChildOptions {
   /** Whether its output goes to the pod's log too. */
   isLogged: boolean;
   input?: string;
-  onOutput?: (chunk: string) => void;
+  /** Added to the agent's own environment. */
+  env?: Record<string, string>;
+  onOutput?: (chunk: string, stream: 'stdout' | 'stderr') => void;
 }
 
 /** A child process, with the end of its output kept to explain a failure. */
@@ -20,14 +23,14 @@ export class Child {
   readonly #process: ChildProcess;
   #output = '';
 
-  constructor([program = '', ...args]: readonly string[], { isLogged, input, onOutput }: ChildOptions) {
+  constructor([program = '', ...args]: readonly string[], { isLogged, input, env, onOutput }: ChildOptions) {
     // Its own process group, so that a signal meant for the agent does not reach it.
-    const child = spawn(program, args, { detached: true, env: { ...process.env, LC_MESSAGES: 'C' } });
+    const child = spawn(program, args, { detached: true, env: { ...process.env, LC_MESSAGES: 'C', ...env } });
     this.#process = child;
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.setEncoding('utf8').on('data', (chunk: string) => {
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream].setEncoding('utf8').on('data', (chunk: string) => {
         this.#output = (this.#output + chunk).slice(-KEPT_OUTPUT_LENGTH);
-        onOutput?.(chunk);
+        onOutput?.(chunk, stream);
         if (isLogged) process.stderr.write(chunk);
       });
     }
@@ -58,6 +61,23 @@ export class Child {
 
   killGroup(): void {
     if (this.isRunning) process.kill(-Number(this.#process.pid), 'SIGKILL');
+  }
+
+  /** Like `exited`, but kills what is left of its group, and gives up on output that any other process holds open. */
+  async ended(patienceMs: number): Promise<string> {
+    const how = await this.exited;
+    const { pid, stdout, stderr } = this.#process;
+    try {
+      if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+    } catch {
+      // It left nothing behind.
+    }
+    const read = new AbortController();
+    void this.closed.then(() => read.abort());
+    await sleep(systemClock, patienceMs, read.signal);
+    stdout?.destroy();
+    stderr?.destroy();
+    return how;
   }
 }
 
