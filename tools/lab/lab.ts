@@ -3,11 +3,14 @@ import { accessAs, type ApiAccess } from './cluster/credentials.ts';
 import { assertUp } from './guards.ts';
 import { state } from './paths.ts';
 
+export { applyManifest } from './chart.ts';
 export { podProcesses } from './cluster/pod-processes.ts';
 export { type Command, inLab, onNode } from './commands.ts';
 export { down } from './down.ts';
 export { addNode, cut, heal, powerOff, powerOn, removeNode, setPacketLoss, startApi, stopApi } from './faults.ts';
 export { isUp } from './guards.ts';
+export { engineRecipes } from './images/build.ts';
+export { loadArchive } from './images/load.ts';
 export { whyLabCannotRun } from './preflight.ts';
 export { printProgress } from './progress.ts';
 export { up } from './up.ts';

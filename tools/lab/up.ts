@@ -63,8 +63,10 @@ async function bringUp(bare: boolean, recipes: ImageRecipe[], progress: Progress
   const debian = new DebianArchive(progress);
   const programs = installPrograms(debian, progress);
   const operator = programs.then(() => (bare ? undefined : operatorImage()));
-  const images = together([programs.then(pauseImage), operator, engineImages(recipes, debian, progress)]).then(
-    (built) => built.flat().filter((image) => image !== undefined),
+  // Of two recipes for one name, the later counts.
+  const wanted = [...new Map(recipes.map((recipe) => [recipe.name, recipe])).values()];
+  const images = together([programs.then(pauseImage), operator, engineImages(wanted, debian, progress)]).then((built) =>
+    built.flat().filter((image) => image !== undefined),
   );
   const controlPlane = programs.then(() => startKubernetes(progress));
   await together([

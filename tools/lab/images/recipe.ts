@@ -1,31 +1,42 @@
-import type { RunConfig } from '../../image/oci.ts';
-import type { DebianSelection } from '../programs/debian.ts';
+import { z } from 'zod';
+
+const words = z.array(z.string());
+const path = z
+  .string()
+  .refine((text) => !text.split('/').includes('..'), 'a path must stay inside the image: remove ".."');
+const paths = z.array(path);
+
+const condaBuild = z.strictObject({
+  /** conda-forge's package, as `name=version`. */
+  spec: z.string(),
+  /** Where its prefix is in the image. */
+  prefix: path,
+  /** Programs and modules under the prefix. The libraries that they load come along. */
+  binaries: paths.min(1),
+  /** Other files and folders under the prefix. */
+  data: paths.optional(),
+});
+export type CondaBuild = z.infer<typeof condaBuild>;
 
 /** A stand-in for an official image. It is plain data, so that it can be its own cache key. */
-export interface ImageRecipe extends DebianSelection {
-  name: string;
+export const recipeSchema = z.strictObject({
+  name: z.string(),
+  /** Debian's, each with its upstream version, or with null where any will do. Their libraries come along. */
+  packages: z.record(z.string(), z.string().nullable()),
+  /** Libraries to leave out. */
+  without: words.optional(),
   /** For an engine or a version that Debian lacks. */
-  conda?: CondaBuild;
+  conda: condaBuild.optional(),
   /** The account that the official image makes. Its group has the same name and number. */
-  user?: { name: string; id: number; home: string };
+  user: z.strictObject({ name: z.string(), id: z.int(), home: z.string() }).optional(),
   /** Folders that belong to that user, with their modes. */
-  userFolders?: Record<string, number>;
+  userFolders: z.record(path, z.int()).optional(),
   /** Symbolic links to make, with their targets. */
-  links?: Record<string, string>;
-  remove?: string[];
-  run: RunConfig;
-}
-
-export interface CondaBuild {
-  /** conda-forge's package, as `name=version`. */
-  spec: string;
-  /** Where its prefix is in the image. */
-  prefix: string;
-  /** Programs and modules under the prefix. The libraries that they load come along. */
-  binaries: string[];
-  /** Other files and folders under the prefix. */
-  data?: string[];
-}
+  links: z.record(path, z.string()).optional(),
+  remove: paths.optional(),
+  run: z.strictObject({ User: z.string(), Env: words, Cmd: words, StopSignal: z.string() }).partial().optional(),
+});
+export type ImageRecipe = z.infer<typeof recipeSchema>;
 
 /** Packages at whatever version Debian has. */
 export function unpinned(...names: string[]): Record<string, null> {

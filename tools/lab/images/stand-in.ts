@@ -6,7 +6,7 @@ import type { DebianArchive } from '../programs/debian.ts';
 import type { Progress } from '../progress.ts';
 import { together } from '../system/wait.ts';
 import { copyCondaBuild } from './conda-build.ts';
-import type { ImageRecipe } from './recipe.ts';
+import { type ImageRecipe, standardPath } from './recipe.ts';
 
 /** Raise it when a change here alters what a recipe yields. */
 const assemblyVersion = 2;
@@ -29,7 +29,7 @@ export async function buildStandIn(
     mergeUsr(root);
     await together([debian.unpack(recipe, root), recipe.conda && copyCondaBuild(recipe.conda, root, progress)]);
     configure(root, recipe);
-    const image = await store.addImage([await store.addLayer(root, 'kept')], recipe.run);
+    const image = await store.addImage([await store.addLayer(root, 'kept')], { Env: [standardPath], ...recipe.run });
     writeFileSync(join(draft, 'image.json'), JSON.stringify({ ...image, name: recipe.name }));
   });
   return imageSchema.parse(JSON.parse(readFileSync(join(folder, 'image.json'), 'utf8')));

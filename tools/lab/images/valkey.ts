@@ -1,4 +1,4 @@
-import { type ImageRecipe, shellPackages, standardPath } from './recipe.ts';
+import { type ImageRecipe, shellPackages } from './recipe.ts';
 
 export const valkeyImage: ImageRecipe = {
   name: 'docker.io/valkey/valkey:9.1.0',
@@ -7,5 +7,5 @@ export const valkeyImage: ImageRecipe = {
   user: { name: 'valkey', id: 999, home: '/data' },
   userFolders: { '/data': 0o755 },
   links: { '/usr/local/bin/valkey-check-aof': 'valkey-server', '/usr/local/bin/valkey-check-rdb': 'valkey-server' },
-  run: { Env: [standardPath], Cmd: ['valkey-server'] },
+  run: { Cmd: ['valkey-server'] },
 };

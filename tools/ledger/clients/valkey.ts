@@ -11,9 +11,13 @@ export async function connect(
   const client = new Valkey({ host, port: Number(port), username, password, ...once });
   signal.addEventListener('abort', () => client.disconnect());
   // A failed `connect` says only that the connection closed.
-  await new Promise((resolve, reject) => client.on('error', reject).connect().then(resolve, reject));
+  await new Promise((resolve, reject) => {
+    client.on('error', reject).connect().then(resolve, reject);
+  });
   return {
-    write: async (id) => void (await client.sadd(KEY, id)),
+    async write(id) {
+      await client.sadd(KEY, id);
+    },
     readAll: () => client.smembers(KEY),
   };
 }

@@ -4,8 +4,7 @@ import type { Connection, Credentials } from '../client.ts';
 
 const ROOT = '/ledger';
 const SESSION_MS = 10_000;
-const OPERATION = { create: 1, getChildren: 8, sync: 9, authenticate: 100 };
-const AUTHENTICATION_XID = -4;
+const OPERATION = { create: 1, getChildren: 8, sync: 9 };
 const NODE_EXISTS = -110;
 const ALL_PERMISSIONS = 31;
 const REPLY = { error: 12, body: 16 };
@@ -42,10 +41,7 @@ function stringsIn(body: Buffer): string[] {
   });
 }
 
-export async function connect(
-  { host, port, username, password }: Credentials,
-  signal: AbortSignal,
-): Promise<Connection> {
+export async function connect({ host, port }: Credentials, signal: AbortSignal): Promise<Connection> {
   const socket = createConnection({ host, port: Number(port), noDelay: true, signal }).on('error', () => {});
   const frames = framesOf(socket);
   let xid = 0;
@@ -56,8 +52,7 @@ export async function connect(
   }
 
   async function call(operation: keyof typeof OPERATION, fields: Buffer[], tolerated = 0): Promise<Buffer> {
-    const id = operation === 'authenticate' ? AUTHENTICATION_XID : ++xid;
-    const reply = await exchange(int(id), int(OPERATION[operation]), ...fields);
+    const reply = await exchange(int(++xid), int(OPERATION[operation]), ...fields);
     const error = reply.readInt32BE(REPLY.error);
     if (error !== 0 && error !== tolerated) throw new Error(`ZooKeeper answered ${operation} with error ${error}`);
     return reply.subarray(REPLY.body);
@@ -65,12 +60,12 @@ export async function connect(
 
   // The protocol version, the last transaction seen, the timeout, and the id and password of no earlier session.
   await exchange(int(0), long0, int(SESSION_MS), long0, sized(Buffer.alloc(16)));
-  if (password !== undefined) await call('authenticate', [int(0), string('digest'), string(`${username}:${password}`)]);
-  const owner = password === undefined ? ['world', 'anyone'] : ['auth', ''];
-  const emptyNode = [string(''), int(1), int(ALL_PERMISSIONS), ...owner.map(string), int(0)];
+  const emptyNode = [string(''), int(1), int(ALL_PERMISSIONS), string('world'), string('anyone'), int(0)];
   return {
     prepare: () => call('create', [string(ROOT), ...emptyNode], NODE_EXISTS),
-    write: async (id) => void (await call('create', [string(`${ROOT}/${id}`), ...emptyNode])),
+    async write(id) {
+      await call('create', [string(`${ROOT}/${id}`), ...emptyNode]);
+    },
     async readAll() {
       // A follower may lag until it is told to catch up.
       await call('sync', [string(ROOT)]);

@@ -1,0 +1,21 @@
+import { afterAll, beforeAll, test } from 'vitest';
+import { steps } from '../../tools/conformance/steps.ts';
+import { Trial } from '../../tools/conformance/trial.ts';
+
+/** A test for each step of the suite. Each starts where the last ended, so none runs after a failure. */
+export function testConformance(engine: string, version?: string) {
+  let trial: Trial;
+  let passed = 0;
+  beforeAll(async () => {
+    trial = await Trial.of(engine, { version });
+  });
+  afterAll(() => trial?.database.removeWithData());
+
+  for (const [index, step] of steps.entries()) {
+    test(`conforms: ${step.name}`, async ({ skip }) => {
+      skip(passed < index, 'an earlier step failed');
+      console.log(await trial.take(step));
+      passed++;
+    });
+  }
+}

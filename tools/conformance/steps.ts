@@ -1,0 +1,143 @@
+// What every Engine must get through. Each step ends converged, and judges by pod identity and status.
+import type { Traits } from '../../src/api/drivers.ts';
+import { pods } from '../../src/kube/kinds.ts';
+import { api, killEngine } from '../testbed/api.ts';
+import type { Database } from '../testbed/database.ts';
+import { waitFor } from '../testbed/waiting.ts';
+import { faultsOfRoll, type Sample } from './roll.ts';
+
+export interface Step {
+  name: string;
+  needsLeader?: boolean;
+  /** Nobody asked for it, so a Cluster whose durability is Async may lose writes in it. */
+  isFault?: boolean;
+  /** Gives what it saw, or throws what went wrong. */
+  perform(database: Database, traits: Traits): Promise<string>;
+}
+
+const SIZE = { usual: 3, grown: 5 };
+
+/** Each pod's UID by its name, leaving out those that are being deleted. */
+type Identities = Record<string, string | undefined>;
+
+async function identities(database: Database): Promise<Identities> {
+  const staying = (await database.pods()).filter(({ metadata }) => !metadata.deletionTimestamp);
+  return Object.fromEntries(staying.map(({ metadata }) => [metadata.name, metadata.uid]));
+}
+
+/** Waits for this many ready members, and no other pod. Of the earlier pods, exactly `going` may be gone. */
+async function settle(
+  database: Database,
+  size: number,
+  before: Identities = {},
+  going: string[] = [],
+): Promise<Identities> {
+  await database.untilConverged();
+  const isSettled = async (): Promise<boolean> => {
+    const { members = [] } = await database.setStatus();
+    const counts = [members.length, members.filter(({ ready }) => ready).length, (await database.pods()).length];
+    return counts.every((count) => count === size);
+  };
+  await waitFor(`${size} ready members`, isSettled, {
+    explain: async () => JSON.stringify(await database.setStatus()),
+  });
+  const after = await identities(database);
+  const gone = Object.keys(before).filter((name) => before[name] !== after[name]);
+  if (gone.toSorted().join() !== going.toSorted().join()) {
+    throw new Error(`The pods that went are [${gone.join(', ')}], and should be [${going.join(', ')}].`);
+  }
+  return after;
+}
+
+export const hasLeader = ({ roles }: Traits): boolean => roles.some(({ leader }) => leader);
+
+const leaderOf = async (database: Database): Promise<string> => (await database.leader()).metadata.name;
+
+async function create(database: Database, traits: Traits): Promise<string> {
+  await database.create({ replicas: SIZE.usual });
+  await settle(database, SIZE.usual);
+  return `${SIZE.usual} members are ready${hasLeader(traits) ? `, and ${await leaderOf(database)} leads` : ''}`;
+}
+
+async function roll(database: Database): Promise<string> {
+  const before = await identities(database);
+  const samples: Sample[] = [];
+  const sample = async (): Promise<boolean> => {
+    const [{ leader }, found] = await Promise.all([database.setStatus(), database.pods()]);
+    samples.push({ leader, pods: found });
+    return found.every(({ metadata }) => metadata.uid !== before[metadata.name]);
+  };
+  await sample();
+  await database.change({ restartedAt: new Date().toISOString() });
+  await waitFor('every pod to be replaced', sample, {
+    timeoutMs: 180_000,
+    explain: async () => (await database.cluster())?.status?.message ?? '',
+  });
+  await settle(database, SIZE.usual, before, Object.keys(before));
+  await sample();
+  const faults = faultsOfRoll(samples);
+  if (faults.length > 0) throw new Error(`${faults.join('. ')}.`);
+  return 'each pod was replaced once, one at a time';
+}
+
+async function handOver(database: Database): Promise<string> {
+  const before = await identities(database);
+  const { metadata } = await database.leader();
+  await api().remove(pods, metadata);
+  await database.untilLedByAnother(metadata.name);
+  await waitFor(`a new pod ${metadata.name}`, async () => (await identities(database))[metadata.name]);
+  await settle(database, SIZE.usual, before, [metadata.name]);
+  return `the pod ${metadata.name} was deleted, and ${await leaderOf(database)} leads`;
+}
+
+async function killLeader(database: Database): Promise<string> {
+  const before = await identities(database);
+  const leader = await database.leader();
+  const { name } = leader.metadata;
+  killEngine(leader);
+  // It may well win the next election, but not without losing this one.
+  await waitFor(`status to stop naming ${name} as leader`, async () => (await database.setStatus()).leader !== name);
+  await database.leader();
+  await settle(database, SIZE.usual, before);
+  return `the engine in ${name} was killed, and ${await leaderOf(database)} leads`;
+}
+
+async function grow(database: Database): Promise<string> {
+  const before = await identities(database);
+  await database.changeComponent({ replicas: SIZE.grown });
+  const added = Object.keys(await settle(database, SIZE.grown, before)).filter((name) => !(name in before));
+  return `${added.join(' and ')} joined`;
+}
+
+async function shrink(database: Database): Promise<string> {
+  const before = await identities(database);
+  const leaving = Object.keys(before).toSorted().slice(SIZE.usual);
+  await database.changeComponent({ replicas: SIZE.usual });
+  await settle(database, SIZE.usual, before, leaving);
+  return `${leaving.join(' and ')} left`;
+}
+
+async function stopAndStart(database: Database): Promise<string> {
+  const names = Object.keys(await identities(database)).join(', ');
+  await database.change({ stopped: true });
+  await database.until('to stop', ({ status }) => status?.phase === 'Stopped');
+  if ((await database.pods()).length > 0) throw new Error('Status says Stopped, but pods are left.');
+  await database.change({ stopped: false });
+  const returned = Object.keys(await settle(database, SIZE.usual)).join(', ');
+  if (returned !== names) throw new Error(`${names} were stopped, but ${returned} started.`);
+  return 'every pod went, and the same members returned';
+}
+
+export const steps: Step[] = [
+  { name: 'create', perform: create },
+  {
+    name: 'write',
+    perform: async (database) => `an id is written every 10 ms through the Service ${database.setName}`,
+  },
+  { name: 'roll', perform: roll },
+  { name: 'hand over', perform: handOver, needsLeader: true },
+  { name: 'kill the leader', perform: killLeader, needsLeader: true, isFault: true },
+  { name: 'grow', perform: grow },
+  { name: 'shrink', perform: shrink },
+  { name: 'stop and start', perform: stopAndStart },
+];
