@@ -92,4 +92,10 @@ export const catalogue: Record<string, Parameter> = {
   log_lock_waits: flag,
   track_io_timing: flag,
   track_functions: oneOf('none', 'pl', 'all'),
+
+  // PostgreSQL 18 only. Version 15 rejects them by name.
+  autovacuum_worker_slots: atStartup(integer(1, 262_143)),
+  autovacuum_vacuum_max_threshold: integer(-1),
+  io_workers: integer(1, 32),
+  io_combine_limit: size,
 };

@@ -10,7 +10,10 @@ export const postgresEngine: Engine = {
   metadata: { name: 'postgres' },
   spec: {
     defaultVersion: '15',
-    versions: [{ version: '15.20', image: 'docker.io/library/postgres:15.20-bookworm' }],
+    versions: [
+      { version: '15.20', image: 'docker.io/library/postgres:15.20-bookworm' },
+      { version: '18.6', image: 'docker.io/library/postgres:18.6-bookworm' },
+    ],
     components: {
       postgres: {
         driver: 'postgres',

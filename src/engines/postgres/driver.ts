@@ -10,6 +10,7 @@ import { parametersToHold, readControlState } from './control-data.ts';
 import { endByStopping, endInView, untilOpenOrStuck } from './end-of-log.ts';
 import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
+import { keepSlotsUsable } from './leader-upkeep.ts';
 import { followerSlot } from './names.ts';
 import { setApplicationPassword } from './password.ts';
 import { prepareShutdown } from './prepare-shutdown.ts';
@@ -42,6 +43,7 @@ export class PostgresDriver implements Driver {
   #hasFollowed = false;
   #isUnresponsive = false;
   #upkeep: AbortController | undefined;
+  #slotUpkeep: Promise<void> | undefined;
   #receiverPid: number | undefined;
   #changedAt = 0;
   #pingedAt = 0;
@@ -126,6 +128,8 @@ export class PostgresDriver implements Driver {
     // Its own wait polls only ten times a second, and the slots can be made meanwhile.
     if (isStandby) await this.#session.query({ text: 'select pg_promote(wait => false)' }, signal);
     const slots = followerVolumes.map((volumeId) => followerSlot(epoch, volumeId));
+    this.#upkeep?.abort();
+    await this.#slotUpkeep;
     await keepOnlySlots(this.#session, slots, signal);
     this.#config.change({ admitsMembers: true });
     if (isStandby) await this.#untilPromoted(signal);
@@ -135,6 +139,8 @@ export class PostgresDriver implements Driver {
       await this.#startAsItWas(signal);
       await this.#server.untilItAcceptsConnections(signal);
     }
+    this.#upkeep = new AbortController();
+    this.#slotUpkeep = keepSlotsUsable(this.#context, slots, this.#upkeep.signal);
     if (password !== undefined) await setApplicationPassword(this.#session, password, signal);
   }
 

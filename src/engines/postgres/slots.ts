@@ -5,6 +5,7 @@ import type { Session } from './session.ts';
 const SLOT_MS = 30_000;
 
 const OURS = "slot_type = 'physical' and starts_with(slot_name, 'baton_')";
+const LOST = "wal_status = 'lost'";
 
 interface SlotRow {
   name: string;
@@ -17,7 +18,7 @@ export async function keepOnlySlots(session: Session, wanted: string[], signal: 
   const call = (text: string, ...values: unknown[]): Promise<unknown> =>
     session.query({ text: `select ${text}`, values, timeoutMs: SLOT_MS }, signal);
   // A copy would inherit an xmin that nothing advances, and hold back vacuum for ever.
-  const text = `select slot_name as name, active_pid, restart_lsn is not null and xmin is null as is_copyable
+  const text = `select slot_name as name, active_pid, restart_lsn is not null and not ${LOST} and xmin is null as is_copyable
                 from pg_replication_slots where ${OURS} order by restart_lsn`;
   const slots = await session.query<SlotRow>({ text }, signal);
   const unwanted = slots.filter(({ name }) => !wanted.includes(name));
@@ -37,11 +38,24 @@ export async function keepOnlySlots(session: Session, wanted: string[], signal: 
   for (const slot of unwanted.filter(({ active_pid: pid }) => pid === null)) await drop(slot);
 }
 
+/**
+ * PostgreSQL 18 refuses a slot for good once it has lost its WAL, even to a base backup. The new one keeps no WAL
+ * until its follower returns.
+ */
+export async function renewLostSlots(session: Session, wanted: string[], signal: AbortSignal): Promise<void> {
+  const drop = `select pg_drop_replication_slot(slot_name) from pg_replication_slots where ${OURS} and ${LOST} and not active`;
+  await session.query({ text: drop, timeoutMs: SLOT_MS }, signal);
+  const create = `select pg_create_physical_replication_slot(name) from unnest($1::name[]) as name
+                  where name not in (select slot_name from pg_replication_slots)`;
+  await session.query({ text: create, values: [wanted], timeoutMs: SLOT_MS }, signal);
+}
+
 /** Lets a follower discard the WAL that none of its leader's followers needs. */
 export async function advanceStandbySlot(own: Session, leader: Session, signal: AbortSignal): Promise<void> {
   const needed = { text: `select min(restart_lsn) as lsn from pg_replication_slots where ${OURS}` };
   const { lsn } = await leader.row<{ lsn: string | null }>(needed, signal);
-  const lost = `select pg_drop_replication_slot(slot_name) from pg_replication_slots where ${OURS} and restart_lsn is null`;
+  const lost = `select pg_drop_replication_slot(slot_name) from pg_replication_slots
+                where ${OURS} and (restart_lsn is null or ${LOST})`;
   await own.query({ text: lost, timeoutMs: SLOT_MS }, signal);
   await keepOnlySlots(own, [STANDBY_SLOT], signal);
   const text = `select pg_replication_slot_advance(slot_name, $2) from pg_replication_slots

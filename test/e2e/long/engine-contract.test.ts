@@ -1,4 +1,5 @@
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, describe } from 'vitest';
+import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
 import { up } from '../../../tools/lab/lab.ts';
 import { engineContract } from '../../contracts/engine/contract.ts';
 import { withPostgres } from '../../contracts/engine/postgres/lab.ts';
@@ -6,14 +7,17 @@ import type { MemberPod } from '../../contracts/engine/postgres/pods.ts';
 import { startMemberPods } from '../../contracts/engine/postgres/pods.ts';
 import { createNamespace, removeNamespace } from '../../contracts/lab-namespace.ts';
 
-let namespace: string;
-let pods: MemberPod[];
+beforeAll(() => up());
 
-beforeAll(async () => {
-  await up();
-  namespace = await createNamespace('engine-contract');
-  pods = await startMemberPods(namespace);
+describe.each(postgresEngine.spec.versions)('PostgreSQL $version', ({ image }) => {
+  let namespace: string;
+  let pods: MemberPod[];
+
+  beforeAll(async () => {
+    namespace = await createNamespace('engine-contract');
+    pods = await startMemberPods(namespace, image);
+  });
+  afterAll(() => removeNamespace(namespace));
+
+  engineContract((body) => withPostgres(pods, body));
 });
-afterAll(() => removeNamespace(namespace));
-
-engineContract((body) => withPostgres(pods, body));

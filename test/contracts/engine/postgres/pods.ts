@@ -27,10 +27,10 @@ export interface MemberPod {
 }
 
 /** It is never stored: it only shapes the pods and the keyring. */
-function memberSetIn(namespace: string): MemberSet {
+function memberSetIn(namespace: string, image: string): MemberSet {
   const cluster = { metadata: { name: 'contract', namespace, uid: 'none' }, spec: { engine: 'postgres' } };
-  const { versions, components } = postgresEngine.spec;
-  const component = { cluster, name: 'postgres', image: versions[0].image, runtime: components.postgres };
+  const { components } = postgresEngine.spec;
+  const component = { cluster, name: 'postgres', image, runtime: components.postgres };
   const set = renderMemberSet({ ...component, catalogue: {} }, undefined);
   return { ...set, metadata: { ...set.metadata, uid: 'none' } };
 }
@@ -65,8 +65,8 @@ async function bundleHost(): Promise<string> {
 }
 
 /** Running pods that can reach each other as members do, each with the host program in it. */
-export async function startMemberPods(namespace: string): Promise<MemberPod[]> {
-  const set = memberSetIn(namespace);
+export async function startMemberPods(namespace: string, image: string): Promise<MemberPod[]> {
+  const set = memberSetIn(namespace, image);
   const { name } = set.metadata;
   const keyring = await newKeyring(set, issueKeyring);
   await api().create(secrets, { ...keyring, metadata: { name: keyringName(name), namespace } });
