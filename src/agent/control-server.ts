@@ -6,14 +6,14 @@ import type { Logger } from '../base/logger.ts';
 import { readMessages, writeMessage } from '../protocol/framing.ts';
 import { toAgent } from '../protocol/messages.ts';
 import { KEYRING_FILE, OPERATOR_IDENTITY } from '../protocol/pod-layout.ts';
-import type { Member } from './member.ts';
+import type { Supervised } from './departure.ts';
 
 const HANDSHAKE_MS = 10_000;
 /** An operator that has left this much unread is gone. */
 const MAX_UNSENT_BYTES = 2 ** 20;
 
 /** Streams observations to, and takes orders from, callers that hold this set's operator certificate. */
-export function createControlServer(member: Member, keyringDirectory: string, log: Logger): Server {
+export function createControlServer(member: Supervised, keyringDirectory: string, log: Logger): Server {
   const read = (file: string): Buffer => readFileSync(join(keyringDirectory, file));
   const options = {
     ca: read(KEYRING_FILE.authority),
@@ -28,7 +28,7 @@ export function createControlServer(member: Member, keyringDirectory: string, lo
   return createServer(options, (socket) => serve(member, socket, log));
 }
 
-function serve(member: Member, socket: TLSSocket, log: Logger): void {
+function serve(member: Supervised, socket: TLSSocket, log: Logger): void {
   socket.on('error', (error: Error) => log.debug({ error: error.message }, 'an operator connection failed'));
   if (socket.getPeerCertificate().subject.CN !== OPERATOR_IDENTITY) {
     log.warn({ caller: socket.remoteAddress }, "refused a caller whose certificate is not the operator's");

@@ -7,6 +7,8 @@ export interface Upstream {
   address: string | undefined;
   epoch: number;
   volumeId: string;
+  /** The position that it began to lead from. */
+  start: bigint;
 }
 
 export interface Term {
@@ -20,11 +22,15 @@ export interface Term {
 export interface Acknowledgers {
   names: string[];
   count: number;
+  /** Under a lease, how many followers renew it. An engine that can count them needs no agent to end the lease. */
+  inTouch?: number;
 }
 
 export interface Settings {
   parameters: Record<string, string>;
   detectionSeconds: number;
+  /** The application's. An order that is resumed after a restart has none. */
+  password?: string | undefined;
 }
 
 export interface FollowerProgress {
@@ -77,6 +83,11 @@ export interface Driver {
   fence(signal: AbortSignal): Promise<void>;
   /** The end of the durable log of a fenced member, once it is known. */
   position(signal: AbortSignal): Promise<bigint>;
+  /**
+   * For an engine that acknowledges and replicates what is not yet on its disk: whether it has crashed since it last led
+   * or was fed. Its position is then only a floor.
+   */
+  mayHaveLostWrites?(signal: AbortSignal): Promise<boolean>;
 
   /** Takes effect without waiting for the engine or the disk, and before the first write of `lead`. */
   requireAcknowledgers(acknowledgers: Acknowledgers): void;
@@ -105,11 +116,16 @@ export interface Driver {
 /** What a driver is told about its pod. */
 export interface DriverContext {
   member: string;
+  /** A member's host is its name, a dot and this. */
+  domain: string;
   command: string[];
+  /** 0 if the engine has none. */
   port: number;
   dataDirectory: string;
   runDirectory: string;
   keyringDirectory: string;
+  /** Holds `password`, and perhaps `username`, if the set has credentials. It follows the Secret a minute late. */
+  credentialsDirectory: string;
   startupParameters: Record<string, string>;
   log: Logger;
 }

@@ -98,6 +98,8 @@ export class Duty {
     const { name, driver, volume, feed, clock, log } = this.#options;
     await this.#store(order);
     if (volume.state.data === 'catching-up' && this.#crashes === CRASHES_BEFORE_COPY) await this.#discardData();
+    const mayBeWiped = volume.state.data === 'intact' && feed.current.engine === 'crashed';
+    if (mayBeWiped && !(await driver.hasData())) await this.#discardData();
     if (this.#goal === 'leader') {
       this.#rule ??= new WriteRule(name, driver, clock, order.record);
       this.#rule.adopt(order.record);

@@ -3,12 +3,16 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { systemClock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
+import { serveActions } from '../engines/command/action-server.ts';
 import { createDriver } from '../engines/drivers.ts';
 import { CONTROL_PORT, ENV, PATH, STATUS_PORT } from '../protocol/pod-layout.ts';
 import { createControlServer } from './control-server.ts';
+import type { Supervised } from './departure.ts';
 import { depart } from './departure.ts';
 import { agentLog as log } from './log.ts';
 import { Member } from './member.ts';
+import { PeerMember } from './peer/member.ts';
+import { checkVolume } from './peer/volume-check.ts';
 import { StateFile } from './state-file.ts';
 import { createStatusServer } from './status-server.ts';
 import { lockVolume } from './volume-lock.ts';
@@ -24,35 +28,49 @@ function install(destination: string): void {
   cpSync(PATH.programs, destination, { recursive: true, filter: (path) => !path.endsWith('operator.cjs') });
 }
 
-async function supervise(command: string[]): Promise<void> {
+async function startMember(command: string[]): Promise<Supervised> {
   const name = env(ENV.member);
-  const clock = systemClock;
   const driver = createDriver(env(ENV.driver), {
     member: name,
+    domain: env(ENV.domain),
     command,
     port: Number(env(ENV.port)),
     dataDirectory: env(ENV.dataDirectory),
     runDirectory: PATH.run,
     keyringDirectory: PATH.keyring,
+    credentialsDirectory: PATH.credentials,
     startupParameters: z.record(z.string(), z.string()).parse(JSON.parse(env(ENV.startupParameters))),
     log,
   });
   const stateDirectory = join(PATH.data, '.baton');
   await lockVolume(stateDirectory, log);
-  const volume = await Volume.open(new StateFile(join(stateDirectory, 'state')), driver, Math.random);
-  const member = new Member({ name, podUid: env(ENV.podUid), driver, volume, clock, log });
+  const store = new StateFile(join(stateDirectory, 'state'));
+  const { random } = Math;
+  const common = { name, podUid: env(ENV.podUid), clock: systemClock, log };
+  if ('fence' in driver) return new Member({ ...common, driver, volume: await Volume.open(store, driver, random) });
+  const volume = await Volume.load(store, random);
+  await checkVolume(volume, driver, random);
+  return new PeerMember({ ...common, driver, volume, random });
+}
+
+const signalled = (): Promise<unknown> =>
+  new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+
+async function supervise(command: string[]): Promise<void> {
+  const member = await startMember(command);
   createControlServer(member, PATH.keyring, log).listen(CONTROL_PORT);
   createStatusServer(member.feed).listen(STATUS_PORT);
 
-  await new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  await signalled();
   log.info({}, 'the pod is being stopped');
-  await depart(name, member, clock);
+  await depart(member, systemClock);
 }
 
 async function main([verb, ...args]: string[]): Promise<void> {
   if (verb === 'install' && args[0] !== undefined) install(args[0]);
   else if (verb === 'run') await supervise(args);
-  else throw new Error('usage: agent install DIRECTORY | agent run COMMAND...');
+  else if (verb === 'serve-actions' && args[0] !== undefined) await serveActions(args[0]).then(signalled);
+  else throw new Error('usage: agent install DIRECTORY | agent run COMMAND... | agent serve-actions SOCKET');
 }
 
 main(process.argv.slice(2)).then(

@@ -1,15 +1,19 @@
 import type { LeaderRecord } from '../api/record.ts';
+import { isHalt } from '../api/record.ts';
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import { messageOf } from '../base/logger.ts';
 import { compareRecords } from '../protocol/lineage.ts';
-import type { Observation, Order, ToAgent } from '../protocol/messages.ts';
+import type { Order, ToAgent } from '../protocol/messages.ts';
+import { HANDOVER_ON_EXIT_MS } from '../protocol/pod-layout.ts';
 import type { Driver } from './driver.ts';
 import { Duty } from './duty.ts';
 import { ObservationFeed } from './observation-feed.ts';
 import type { Volume } from './volume.ts';
 
 const PREPARED_FOR_MS = 10_000;
+/** A leader that was just promoted has no followers for a moment. */
+const FOLLOWERS_ATTACH_MS = 2000;
 
 export interface MemberOptions {
   name: string;
@@ -38,7 +42,7 @@ export class Member {
     const { podUid, driver, volume, clock } = options;
     const { volumeId, data, order } = volume.state;
     this.#options = options;
-    this.feed = new ObservationFeed(clock, initialObservation({ podUid, volumeId, data, record: order?.record }));
+    this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, record: order?.record });
     driver.onExit((exit) => this.#duty?.engineExited(exit));
     // Under another id, so that the operator sends what was not stored.
     if (order) this.#obey({ ...order, id: 'resumed' });
@@ -46,13 +50,19 @@ export class Member {
 
   receive(message: ToAgent): void {
     if (this.#lifetime.signal.aborted) return;
-    if (message.type === 'prepare') {
-      if (message.epoch === this.#order?.record.epoch) void this.#prepare();
-      return;
-    }
+    if (message.type === 'prepare' && message.epoch === this.#order?.record.epoch) void this.#prepare();
+    if (message.type !== 'obey') return;
     const refusal = this.#refusalOf(message.order.record);
     if (refusal === undefined) this.#obey(message.order);
     else this.#options.log.warn({ epoch: message.order.record.epoch, refusal }, 'refused an order');
+  }
+
+  patienceMs(): number {
+    const { record, data, followers } = this.feed.current;
+    if (!record || data !== 'intact' || Object.keys(record.volumes).length === 1) return 0;
+    if (record.leader === undefined) return isHalt(record.change) ? 0 : HANDOVER_ON_EXIT_MS;
+    if (record.leader !== this.#options.name) return 0;
+    return followers.length > 0 ? HANDOVER_ON_EXIT_MS : FOLLOWERS_ATTACH_MS;
   }
 
   async stop(): Promise<void> {
@@ -101,21 +111,4 @@ export class Member {
     this.#cancelPrepared = clock.after(PREPARED_FOR_MS, () => this.feed.update({ prepared: false }));
     this.feed.update({ prepared: true });
   }
-}
-
-function initialObservation(known: Pick<Observation, 'podUid' | 'volumeId' | 'data' | 'record'>): Observation {
-  return {
-    ...known,
-    engine: 'stopped',
-    state: 'changing',
-    fenced: false,
-    ready: false,
-    streaming: false,
-    followers: [],
-    closeFollowers: [],
-    prepared: false,
-    leaving: false,
-    needsRestart: false,
-    activity: 'waiting for its first order',
-  };
 }

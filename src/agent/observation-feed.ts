@@ -13,9 +13,30 @@ export class ObservationFeed {
   readonly #listeners = new Set<() => void>();
   #current: Observation;
 
-  constructor(clock: Clock, initial: Observation) {
+  private constructor(clock: Clock, initial: Observation) {
     this.#clock = clock;
     this.#current = initial;
+  }
+
+  /** The feed of a member that has only read its volume. */
+  static of(
+    clock: Clock,
+    known: Pick<Observation, 'podUid' | 'volumeId' | 'data' | 'record' | 'roster'>,
+  ): ObservationFeed {
+    return new ObservationFeed(clock, {
+      ...known,
+      engine: 'stopped',
+      state: 'changing',
+      fenced: false,
+      ready: false,
+      streaming: false,
+      followers: [],
+      closeFollowers: [],
+      prepared: false,
+      leaving: false,
+      needsRestart: false,
+      activity: 'waiting for its first order',
+    });
   }
 
   get current(): Observation {

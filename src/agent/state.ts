@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { lineage } from '../api/record.ts';
-import { dataState, order } from '../protocol/messages.ts';
+import { assignment, dataState, order } from '../protocol/messages.ts';
 
 export const STATE_FORMAT = 1;
 
@@ -13,6 +13,7 @@ export const storedState = z.object({
   lineage,
   /** What to resume after a restart. It holds no password, and only parameters that the engine accepted. */
   order: order.optional(),
+  assignment: assignment.optional(),
 });
 export type StoredState = z.infer<typeof storedState>;
 

@@ -1,7 +1,8 @@
 /**
  * Takes a member from whatever its volume holds to what a record says it is.
  *
- * - It leads only from the very position that it was chosen for.
+ * - It leads only from the very position that it was chosen for. If it may have lost writes that its followers hold,
+ *   it has to be chosen again.
  * - It stores a leader's lineage before it takes that leader's first entry, and only when its log is a prefix of it.
  * - It stores that its data is broken before it changes that data, and does so only while a leader is serving.
  */
@@ -33,7 +34,8 @@ async function findEndOfLog(transition: Transition): Promise<Seal> {
   const { driver, volume, signal, report } = transition;
   await fence(transition);
   report({ activity: 'replaying its log' });
-  const seal = { position: String(await driver.position(signal)), lineage: volume.state.lineage };
+  const seal: Seal = { position: String(await driver.position(signal)), lineage: volume.state.lineage };
+  if (await driver.mayHaveLostWrites?.(signal)) seal.isFloor = true;
   report({ seal });
   return seal;
 }
@@ -54,22 +56,25 @@ export async function becomeLeader(transition: Transition): Promise<void> {
   const { name, order, driver, volume, signal, report } = transition;
   const { record, password } = order;
   if (volume.state.data !== 'intact') throw new Error(`it cannot lead, because its data is ${volume.state.data}`);
-  if (!hasJoined(volume, record)) {
-    const { position } = await findEndOfLog(transition);
+  const followerVolumes = Object.entries(record.volumes).flatMap(([member, id]) => (member === name ? [] : [id]));
+  if (!hasJoined(volume, record) || (followerVolumes.length > 0 && (await driver.mayHaveLostWrites?.(signal)))) {
+    const { position, isFloor } = await findEndOfLog(transition);
     const chosen = record.lineage.at(-1)?.start;
+    if (position !== chosen && isFloor)
+      throw new Error('it has crashed, and leads again only if the operator chooses it');
     if (position !== chosen) throw new Error(`it was chosen to lead from ${chosen}, but its log ends at ${position}`);
     await driver.forgetBeyond(BigInt(position), signal);
     await volume.update({ lineage: record.lineage });
   }
   report({ activity: 'taking the lead', fenced: false, seal: undefined });
-  const followerVolumes = Object.entries(record.volumes).flatMap(([member, id]) => (member === name ? [] : [id]));
   await driver.lead({ epoch: record.epoch, followerVolumes, password }, signal);
 }
 
 export function upstreamOf({ order, volume }: Transition): Upstream {
   if (!order.upstream) throw new Error('the order names a leader but not where to find it');
   const { host, address } = order.upstream;
-  return { host, address, epoch: order.record.epoch, volumeId: volume.state.volumeId };
+  const { epoch, lineage } = order.record;
+  return { host, address, epoch, volumeId: volume.state.volumeId, start: BigInt(lineage.at(-1)?.start ?? 0) };
 }
 
 export async function becomeFollower(transition: Transition): Promise<void> {

@@ -8,18 +8,24 @@ import { STATE_FORMAT } from './state.ts';
 export class Volume {
   readonly #store: StateStore;
   #state: StoredState;
+  #saving: Promise<unknown> = Promise.resolve();
 
   private constructor(store: StateStore, state: StoredState) {
     this.#store = store;
     this.#state = state;
   }
 
-  static async open(store: StateStore, driver: Driver, random: Random): Promise<Volume> {
-    const [stored, hasData] = await Promise.all([store.load(), driver.hasData()]);
-    const volume = new Volume(
+  static async load(store: StateStore, random: Random): Promise<Volume> {
+    const stored = await store.load();
+    return new Volume(
       store,
       stored ?? { format: STATE_FORMAT, volumeId: randomId(random), data: 'empty', lineage: [] },
     );
+  }
+
+  /** Loads the volume of a member whose leader Baton elects, and checks it against the data. */
+  static async open(store: StateStore, driver: Driver, random: Random): Promise<Volume> {
+    const [volume, hasData] = await Promise.all([Volume.load(store, random), driver.hasData()]);
     const { data } = volume.state;
     if (data === 'empty' || data === 'foreign') await volume.update({ data: hasData ? 'foreign' : 'empty' });
     else if (!hasData) await volume.update({ data: 'broken' });
@@ -30,7 +36,13 @@ export class Volume {
     return this.#state;
   }
 
-  async update(change: Partial<StoredState>): Promise<void> {
+  update(change: Partial<StoredState>): Promise<void> {
+    const saved = this.#saving.then(() => this.#save(change));
+    this.#saving = saved.catch(() => {});
+    return saved;
+  }
+
+  async #save(change: Partial<StoredState>): Promise<void> {
     const next = { ...this.#state, ...change };
     await this.#store.save(next);
     this.#state = next;

@@ -83,7 +83,7 @@ export class WriteRule {
       this.#holdWrites();
       return;
     }
-    this.#driver.requireAcknowledgers({ names: [], count: 0 });
+    this.#driver.requireAcknowledgers({ names: [], count: 0, inTouch: count });
     this.#cancelExpiry = this.#clock.after(remainingMs, () => this.#holdWrites());
   }
 

@@ -28,7 +28,8 @@ const withRules = <T extends z.ZodType>(schema: T): T =>
     { rule: '!has(self.image) || has(self.exec)', message: 'only an exec action runs in an image: remove image' },
   );
 
-const action = (description: string) => withRules(z.object(shape).describe(description)).optional();
+const action = (description: string): z.ZodOptional<z.ZodObject<typeof shape>> =>
+  withRules(z.object(shape).describe(description)).optional();
 const periodSeconds = z.int32().min(1).max(60).optional().describe('The default is 1.');
 
 export const actions = checked(

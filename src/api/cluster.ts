@@ -3,7 +3,18 @@ import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, PodSpec } from '../kube/objects.ts';
 import { componentNames, MAX_COMPONENTS, runtime, version } from './engine.ts';
 import { MAX_PARAMETERS } from './member-set.ts';
-import { durability, failover, replicas, restartedAt, setSummary, update } from './replication.ts';
+import {
+  durability,
+  failover,
+  paused,
+  replicas,
+  restartedAt,
+  retention,
+  retire,
+  setSummary,
+  stopped,
+  update,
+} from './replication.ts';
 import type { Resource } from './schema.ts';
 import {
   ageColumn,
@@ -55,7 +66,8 @@ const component = z.object({
   parameters: atMost(MAX_PARAMETERS, z.record(z.string(), z.unknown()))
     .optional()
     .describe("Strings, numbers or booleans, checked against the Engine's catalogue."),
-  durability: durability.optional().describe('The default is Preferred for two members, and otherwise Required.'),
+  durability: durability.optional().describe('The default is Preferred for two members, and otherwise the strongest.'),
+  retire: retire.optional(),
   failover: failover.optional(),
   update: update.optional(),
   scheduling: scheduling.optional(),
@@ -71,17 +83,20 @@ const spec = z.object({
     .optional()
     .describe("Settings for the Engine's components. An engine with one component names it after itself."),
   restartedAt: restartedAt.optional(),
+  retention: retention.optional(),
+  paused: paused.optional(),
+  stopped: stopped.optional(),
 });
 
 const pinned = z.object({
   requested: text(32).describe('The spec.version that was resolved, or empty for the default.'),
   version,
   image: text(512),
-  components: z.record(z.string(), runtime),
+  components: atMost(MAX_COMPONENTS, z.record(z.string(), runtime)),
 });
 export type Pinned = z.infer<typeof pinned>;
 
-const phase = z.enum(['Creating', 'Running', 'Updating', 'Degraded', 'Failed', 'Deleting']);
+const phase = z.enum(['Creating', 'Running', 'Updating', 'Degraded', 'Failed', 'Stopping', 'Stopped', 'Deleting']);
 export type Phase = z.infer<typeof phase>;
 
 const status = z.object({

@@ -4,6 +4,12 @@ import { GROUP, VERSION } from './schema.ts';
 
 type JsonSchema = Record<string, unknown>;
 
+const SCALE = {
+  specReplicasPath: '.spec.replicas',
+  statusReplicasPath: '.status.replicas',
+  labelSelectorPath: '.status.selector',
+};
+
 /** Rewrites what zod emits into the structural subset that Kubernetes accepts, or throws. */
 function structural(schema: JsonSchema, path: string): JsonSchema {
   const { anyOf, properties, additionalProperties, items, propertyNames: _, ...result } = schema;
@@ -66,7 +72,7 @@ export function crdOf(resource: Resource): object {
           name: VERSION,
           served: true,
           storage: true,
-          ...(status && { subresources: { status: {} } }),
+          ...(status && { subresources: { status: {}, ...(resource.scales && { scale: SCALE }) } }),
           additionalPrinterColumns: resource.columns,
           schema: { openAPIV3Schema },
         },

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { driver, port } from './member-set.ts';
+import { driving, drivingRules } from './drivers.ts';
 import type { CelRule, Resource } from './schema.ts';
-import { ageColumn, API_VERSION, atMost, checked, text } from './schema.ts';
+import { ageColumn, API_VERSION, atMost, checked, port, text } from './schema.ts';
 
 export const MAX_COMPONENTS = 8;
 
@@ -27,8 +27,8 @@ export type Parameter = z.infer<typeof parameter>;
 
 /** How a component runs. A Cluster pins a copy, so that editing the Engine restarts nothing. */
 export const runtime = z.object({
-  driver,
-  command: z.array(text(4096)).min(1).max(64).describe("The engine's command, which the agent runs."),
+  ...driving,
+  command: z.array(text(16_384)).min(1).max(64).describe("The engine's command, which the agent runs."),
   env: z
     .array(z.object({ name: text(253), value: text(4096) }))
     .max(64)
@@ -37,6 +37,7 @@ export const runtime = z.object({
   user: z.int32().min(1).describe('The uid and gid that the image runs the engine as.'),
   application: z
     .object({ type: text(63), scheme: text(32), username: text(63), database: text(63).optional() })
+    .optional()
     .describe("What the application's Secret holds beside the password and the address."),
 });
 export type Runtime = z.infer<typeof runtime>;
@@ -55,10 +56,14 @@ const spec = z.object({
     .array(z.object({ version, image: text(512).min(1) }))
     .min(1)
     .max(128),
-  components: checked(atMost(MAX_COMPONENTS, z.record(z.string(), component)), componentNames, {
-    rule: 'size(self) > 0',
-    message: 'declare at least one component',
-  }),
+  components: checked(
+    atMost(MAX_COMPONENTS, z.record(z.string(), checked(component, ...drivingRules))),
+    componentNames,
+    {
+      rule: 'size(self) > 0',
+      message: 'declare at least one component',
+    },
+  ),
 });
 
 export interface Engine extends KubeObject {

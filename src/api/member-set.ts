@@ -1,8 +1,22 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { ClaimSpec, KubeObject, PodSpec } from '../kube/objects.ts';
+import { driving, drivingRules, IS_COMMAND, isDrivenBy, ROLE } from './drivers.ts';
 import { leaderRecord } from './record.ts';
-import { durability, failover, replicas, restartedAt, setSummary, update } from './replication.ts';
+import {
+  durability,
+  failover,
+  paused,
+  replicas,
+  restartedAt,
+  retention,
+  retire,
+  setSummary,
+  stopped,
+  update,
+} from './replication.ts';
+import { roleName } from './roles.ts';
+import { roster } from './roster.ts';
 import type { Resource } from './schema.ts';
 import {
   ageColumn,
@@ -13,6 +27,7 @@ import {
   conditions,
   objectName,
   passedOn,
+  port,
   serviceSafeName,
   text,
   unchanged,
@@ -21,11 +36,18 @@ import {
 export const MAX_PARAMETERS = 256;
 export const MAX_PARAMETER_LENGTH = 4096;
 
-export const driver = z.enum(['postgres']).describe('The built-in driver that the agent runs the engine with.');
-
-export const port = z.int32().min(1).max(65535);
-
 const settings = atMost(MAX_PARAMETERS, z.record(z.string(), text(MAX_PARAMETER_LENGTH)));
+
+/** The API server would refuse a bad one only when a pod is created, and by then its predecessor is gone. */
+const keyed = (value: z.ZodString): z.ZodRecord<z.ZodString, z.ZodString> =>
+  checked(atMost(64, z.record(z.string(), value)), {
+    rule: 'self.all(key, !format.qualifiedName().validate(key).hasValue())',
+    message: 'a key is not a valid name: write one such as team or example.com/team',
+  });
+const labels = keyed(text(63).regex(/^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$/));
+const annotations = keyed(z.string());
+
+const shortName = text(20).regex(/^[a-z]([-a-z0-9]*[a-z0-9])?$/);
 
 const container = z.looseObject({ name: text(63), command: z.array(z.string()).optional() });
 
@@ -34,49 +56,135 @@ const podSpec = checked(z.looseObject({ containers: z.array(container).max(32) }
   message: "name one container 'engine' and give it a command: the agent runs that command as its child",
 }) as z.ZodType as z.ZodType<PodSpec>;
 
+const template = z.object({
+  metadata: z
+    .object({ labels: labels.optional(), annotations: annotations.optional() })
+    .optional()
+    .describe('Changed in place, without a restart.'),
+  spec: podSpec,
+});
+
 const claimTemplate = z.object({
-  metadata: z.object({ name: z.literal('data') }),
+  metadata: z.object({ name: shortName }),
   spec: passedOn<ClaimSpec>('The claim of each member. Its size is a minimum, and can grow.'),
 });
+export type ClaimTemplate = z.infer<typeof claimTemplate>;
 
-/** Everything that a member must restart for. */
-const revisionInputs = z.object({
-  template: z.object({ spec: podSpec }).describe('The pod of each member, before the agent is added.'),
+const claimTemplates = checked(z.array(claimTemplate).max(8), {
+  rule: 'self.all(a, self.exists_one(b, b.metadata.name == a.metadata.name))',
+  message: 'two claim templates have the same name: give each its own',
+});
+
+const service = z.object({
+  name: checked(shortName, {
+    rule: "!(self in ['read', 'members'])",
+    message: 'Baton makes the Services read and members itself: choose another name',
+  }).describe("The Service is named after the MemberSet, a '-' and this."),
+  roles: z.array(roleName).min(1).max(16).optional().describe('It selects ready members in these roles, or in any.'),
+  type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional(),
+  annotations: annotations.optional(),
+  ports: z
+    .array(z.object({ name: shortName.optional(), port, targetPort: port.optional() }))
+    .min(1)
+    .max(16)
+    .optional()
+    .describe("The default is the engine's port."),
+});
+export type ExtraService = z.infer<typeof service>;
+
+const services = checked(z.array(service).max(16), {
+  rule: 'self.all(a, self.exists_one(b, b.name == a.name))',
+  message: 'two services have the same name: give each its own',
+});
+
+const restarting = {
+  template: template.describe('The pod of each member, before the agent is added.'),
   startupParameters: settings.optional().describe('Engine parameters that take effect at a restart.'),
   restartedAt: restartedAt.optional(),
-});
-export type RevisionInputs = z.infer<typeof revisionInputs>;
+};
 
-const spec = z.object({
-  driver: checked(driver, unchanged('driver cannot change: create another MemberSet')),
+/** Everything that a member must restart for. */
+export type RevisionInputs = z.infer<z.ZodObject<typeof restarting>> & { actionImages?: string[] };
+
+/** The planned changes that are no part of a revision. */
+const pausable = z.object({
   replicas: replicas.optional(),
-  ...revisionInputs.shape,
-  volumeClaimTemplates: z.array(claimTemplate).min(1).max(1).describe('The data volume, mounted at /data.'),
-  port: checked(port, unchanged('port cannot change: create another MemberSet')).describe(
-    'The port that clients and members reach the engine on.',
-  ),
+  retire: retire.optional(),
   parameters: settings.optional().describe('Engine parameters that are applied without a restart.'),
-  credentials: z
-    .object({ secretName: objectName })
-    .optional()
-    .describe("A Secret of Baton's with the password of the application's user."),
-  durability: durability.optional().describe('The default is Preferred for two members, and otherwise Required.'),
-  failover: failover.optional(),
-  update: update.optional(),
+  durability: durability.optional().describe('The default is Preferred for two members, and otherwise the strongest.'),
+  stopped: stopped.optional(),
 });
+export type Pausable = z.infer<typeof pausable>;
+
+const claimNames = (spec: string): string =>
+  `(has(${spec}.volumeClaimTemplates) ? ${spec}.volumeClaimTemplates.map(t, t.metadata.name) : [])`;
+const isElectedByBaton = isDrivenBy((traits) => traits.isElectedByBaton);
+
+const spec = checked(
+  z.object({
+    ...driving,
+    ...restarting,
+    ...pausable.shape,
+    volumeClaimTemplates: claimTemplates.optional().describe('The first is mounted at /data.'),
+    port: checked(port, unchanged('port cannot change: create another MemberSet'))
+      .optional()
+      .describe("The port that clients reach the engine on. The default is the driver's, or the container's first."),
+    services: services.optional().describe('Services beside those that Baton always makes.'),
+    credentials: z
+      .object({ secretName: objectName })
+      .optional()
+      .describe('A Secret with a password, and perhaps a username. It must carry the label baton.dev/watch.'),
+    failover: failover.optional(),
+    update: update.optional(),
+    retention: retention.optional(),
+    paused: paused.optional(),
+  }),
+  ...drivingRules,
+  {
+    rule: "(has(self.driver) ? self.driver : 'command') == (has(oldSelf.driver) ? oldSelf.driver : 'command')",
+    message: 'driver cannot change: create another MemberSet',
+  },
+  {
+    rule: `${claimNames('self')} == ${claimNames('oldSelf')}`,
+    message: 'claim templates cannot be added, removed, renamed or reordered: create another MemberSet',
+  },
+  {
+    rule: `${IS_COMMAND} || (has(self.volumeClaimTemplates) && size(self.volumeClaimTemplates) > 0)`,
+    message: 'a built-in driver needs a volume: add one to volumeClaimTemplates',
+  },
+  {
+    rule: `!has(self.durability) || ${durability.options.map((one) => `(self.durability == '${one}' && ${isDrivenBy((traits) => traits.durabilities.includes(one))})`).join(' || ')}`,
+    message: 'the driver does not offer this durability: remove it to get the strongest that it has',
+  },
+  {
+    rule: `${isElectedByBaton} || !has(self.failover) || !has(self.failover.mode) || self.failover.mode == 'Automatic'`,
+    message: 'Baton does not elect the leader of this engine, so it cannot hold a failover back: remove failover.mode',
+  },
+  {
+    rule: `${isDrivenBy((traits) => traits.reloadsParameters)} || !has(self.parameters) || size(self.parameters) == 0`,
+    message: 'this driver reads parameters only at a start: move them to startupParameters',
+  },
+  {
+    rule: `!has(self.services) || self.services.all(s, !has(s.roles) || s.roles.all(n, ${IS_COMMAND} ? has(self.roles) && self.roles.exists(r, r.name == n) : n in ${JSON.stringify(Object.values(ROLE))}))`,
+    message: 'a service selects a role that is not declared: add it to roles, or correct its name',
+  },
+);
 export type MemberSetSpec = z.infer<typeof spec>;
+
+const replacement = z.object({ member: text(63), podUid: text(63) });
+export type Replacement = z.infer<typeof replacement>;
 
 const status = z.object({
   observedGeneration: z.number().int().optional(),
   ...setSummary.partial().shape,
+  selector: text(128).optional().describe('Selects its pods, for autoscalers.'),
   conditions: conditions.optional(),
-  record: leaderRecord.optional().describe('Who leads, and under which rule. It changes only by compare-and-swap.'),
+  record: leaderRecord.optional().describe('Where Baton elects: who leads, and under which rule.'),
+  roster: roster.optional().describe('Where Baton does not elect: who belongs, and what is being asked of the engine.'),
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),
   hasBeenReady: z.boolean().optional().describe('Whether its creation is over.'),
-  replacing: z
-    .object({ member: text(63), podUid: text(63) })
-    .optional()
-    .describe('The healthy member that the rollout has set out to replace.'),
+  accepted: pausable.optional().describe('What the spec last asked for while it was not paused.'),
+  replacing: z.array(replacement).optional().describe('The healthy members that the rollout has set out to replace.'),
   proven: z
     .object({ revision: text(63), inputs: passedOn<RevisionInputs>('What that revision was made from.') })
     .optional()
@@ -102,13 +210,24 @@ export const memberSetResource: Resource = {
   description: 'A replicated state machine: pods and volumes that have roles.',
   spec,
   status,
-  rules: serviceSafeName('MemberSet', 55),
+  rules: [
+    ...serviceSafeName('MemberSet', 55),
+    {
+      rule: "!has(self.spec.retire) || self.spec.retire.all(m, m.matches('-(0|[1-9][0-9]*)$') && m.substring(0, m.lastIndexOf('-')) == self.metadata.name)",
+      message: "spec.retire names a pod that is no member: write the MemberSet's name, a '-' and the member's number",
+    },
+    {
+      rule: '!has(self.spec.services) || size(self.metadata.name) + ([0] + self.spec.services.map(s, size(s.name))).max() < 63',
+      message: "spec.services has a name that is too long: with the MemberSet's it may have 62 characters",
+    },
+  ],
+  scales: true,
   columns: [
     { name: 'Leader', type: 'string', jsonPath: '.status.leader' },
     { name: 'Members', type: 'integer', jsonPath: '.status.replicas' },
     conditionColumn('Ready'),
     conditionColumn('UpToDate'),
-    { name: 'Epoch', type: 'integer', jsonPath: '.status.record.epoch' },
+    { name: 'Epoch', type: 'integer', jsonPath: '.status.record.epoch', priority: 1 },
     ageColumn,
   ],
 };

@@ -5,14 +5,25 @@ export const LABEL = {
   member: 'baton.dev/member',
   role: 'baton.dev/role',
   revision: 'baton.dev/revision',
+  /** On a claim: the name of its template. */
+  volume: 'baton.dev/volume',
+  /** On a user's Secret: its owner's consent, and how Baton sees it change. */
+  watch: 'baton.dev/watch',
   name: 'app.kubernetes.io/name',
   instance: 'app.kubernetes.io/instance',
   appComponent: 'app.kubernetes.io/component',
   managedBy: 'app.kubernetes.io/managed-by',
 } as const;
 
+/** On a pod: that its role is one of several that this Service selects. */
+export const serviceLabel = (service: string): string => `service.baton.dev/${service}`;
+
+export const FINALIZER = 'baton.dev/retention';
+
 export const ANNOTATION = {
-  /** On the leader Service: the epoch that its selector was written for. */
+  /** On a pod or a Service: the keys of the labels, a bar, and the keys of the annotations that the spec gave it. */
+  given: 'baton.dev/given',
+  /** On the leader Service: the epoch, or the roster's serial, that its selector was written for. */
   epoch: 'baton.dev/epoch',
   /** On a claim: where its member keeps the data, and as which user. */
   dataDirectory: 'baton.dev/data-directory',
@@ -31,7 +42,9 @@ export const MANAGER = 'baton';
 
 export const memberSetName = (cluster: string, component: string): string => `${cluster}-${component}`;
 export const memberName = (set: string, ordinal: number): string => `${set}-${ordinal}`;
-export const claimName = (member: string): string => `data-${member}`;
+export const isMemberName = (name: string, set: string): boolean =>
+  name.startsWith(`${set}-`) && /^(0|[1-9][0-9]*)$/.test(name.slice(set.length + 1));
+export const claimName = (member: string, volume = 'data'): string => `${volume}-${member}`;
 export const readServiceName = (set: string): string => `${set}-read`;
 export const membersServiceName = (set: string): string => `${set}-members`;
 export const keyringName = (set: string): string => `${set}-keyring`;

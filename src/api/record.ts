@@ -32,6 +32,9 @@ const change = z.object({
 });
 export type Change = z.infer<typeof change>;
 
+/** Whether every member is sealed in order to be stopped. */
+export const isHalt = ({ kind, cause }: Change): boolean => kind === 'ColdStart' && cause === 'Halt';
+
 export const leaderRecord = z.object({
   format: z.int32(),
   datasetId: text(63).describe('The identity of the data. It outlives this object.'),

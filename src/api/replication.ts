@@ -24,8 +24,34 @@ export const failover = z.object({
 });
 
 export const update = z.object({
-  strategy: z.enum(['Serial']).optional().describe('Serial, the default, replaces one member at a time.'),
+  strategy: z
+    .enum(['Serial', 'BestEffortParallel', 'Parallel'])
+    .optional()
+    .describe('One member at a time (the default), as many as a majority can spare, or all at once.'),
+  minReadySeconds: z
+    .int32()
+    .min(0)
+    .max(86_400)
+    .optional()
+    .describe('How long a restarted member must stay healthy before the rollout goes on. The default is 0.'),
 });
+export type Strategy = NonNullable<z.infer<typeof update>['strategy']>;
+
+export const retire = z
+  .array(text(63))
+  .max(64)
+  .describe('Members to remove, by pod name. Others take their place, up to replicas.');
+
+const fate = z.enum(['Retain', 'Delete']).optional();
+
+export const retention = z.object({
+  whenDeleted: fate.describe('What becomes of the claims and generated Secrets. The default is Retain.'),
+  whenScaled: fate.describe('What becomes of the claims of a member that has left. The default is Retain.'),
+});
+
+export const paused = z.boolean().describe('Holds back planned changes. Failover, volume growth and deletion go on.');
+
+export const stopped = z.boolean().describe('Removes the pods, and keeps the volumes.');
 
 export const restartedAt = text(64).describe('Any change of this text restarts every member once.');
 
@@ -41,7 +67,7 @@ export type MemberStatus = z.infer<typeof memberStatus>;
 export const setSummary = z.object({
   leader: text(63).optional().describe('The pod that is seen serving as leader.'),
   members: z.array(memberStatus),
-  durability,
+  durability: durability.optional(),
   replicas: z.int32(),
   readyReplicas: z.int32(),
   updatedReplicas: z.int32(),
@@ -51,6 +77,6 @@ export const setSummary = z.object({
 export type SetSummary = z.infer<typeof setSummary>;
 
 /** Two members cannot spare one for a required copy, so they prefer it. */
-export function defaultDurability(count: number): Durability {
-  return count === 2 ? 'Preferred' : 'Required';
+export function defaultDurability(count: number, offered: Durability[]): Durability | undefined {
+  return count === 2 && offered.includes('Preferred') ? 'Preferred' : offered[0];
 }

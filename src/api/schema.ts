@@ -11,7 +11,7 @@ export interface CelRule {
 
 /** Attaches rules that the API server checks at apply. */
 export function checked<T extends z.ZodType>(schema: T, ...rules: CelRule[]): T {
-  return schema.meta({ 'x-kubernetes-validations': rules });
+  return schema.meta({ ...schema.meta(), 'x-kubernetes-validations': rules });
 }
 
 export function unchanged(message: string): CelRule {
@@ -28,6 +28,8 @@ export function passedOn<T>(description: string): z.ZodType<T> {
 }
 
 export const text = (maxLength: number): z.ZodString => z.string().max(maxLength);
+
+export const port = z.int32().min(1).max(65535);
 
 export const objectName = text(253).min(1);
 
@@ -81,6 +83,8 @@ export interface Resource {
   status?: z.ZodType;
   rules: CelRule[];
   columns: Column[];
+  /** Whether `kubectl scale` and autoscalers can set `spec.replicas`. */
+  scales?: true;
 }
 
 export const ageColumn: Column = { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' };

@@ -7,7 +7,8 @@ import { labelsOf } from './member-set.ts';
 /** It has no owner reference: it outlives the Cluster, as the data that its password opens does. */
 export function renderApplicationSecret(component: Component, password: string): Secret {
   const { name: cluster, namespace = '' } = component.cluster.metadata;
-  const { port, application } = component.runtime;
+  const { engine } = component.cluster.spec;
+  const { port, application = { type: engine, scheme: engine, username: 'app' } } = component.runtime;
   const { type, scheme, username, database } = application;
   const set = memberSetName(cluster, component.name);
   const host = serviceHost(set, namespace);

@@ -37,7 +37,7 @@ export class ClusterController {
     caches.engines.onChange(() => {
       for (const cluster of caches.clusters.all()) this.#queue.add(keyOf(cluster));
     });
-    for (const cache of [caches.memberSets, caches.secrets]) {
+    for (const cache of [caches.memberSets, caches.secrets, caches.claims]) {
       cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
         for (const object of [before, after]) {
           const key = object && labelledKey(object, LABEL.cluster);
@@ -68,6 +68,10 @@ export class ClusterController {
       labelledSets: caches.memberSets.indexed(key),
       memberSetNamed: (name) => caches.memberSets.get(`${namespace}/${name}`),
       secretNamed: (name) => caches.secrets.get(`${namespace}/${name}`),
+      retainedOf: (set) => ({
+        claims: caches.claims.indexed(`${namespace}/${set}`),
+        secrets: caches.secrets.indexed(`${namespace}/${set}`),
+      }),
       refusals: earlierRefusals,
       newPassword,
       date: clock.date(),

@@ -1,4 +1,5 @@
 import type { Cluster, ComponentSpec } from '../api/cluster.ts';
+import { traitsOf } from '../api/drivers.ts';
 import type { Parameter, Runtime } from '../api/engine.ts';
 import type { MemberSet, MemberSetSpec } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
@@ -57,7 +58,7 @@ function podSpecOf({ image, runtime }: Component, set: string, { resources, sche
 
 /** A parameter that is already set stays in its class, so that editing the catalogue restarts nothing. */
 function splitParameters(
-  { catalogue }: Component,
+  { catalogue, runtime }: Component,
   given: Record<string, unknown>,
   current: MemberSetSpec | undefined,
 ): Pick<MemberSetSpec, 'parameters' | 'startupParameters'> {
@@ -66,7 +67,9 @@ function splitParameters(
     const parameter = catalogue[name] ?? { type: 'string' };
     const text = textOf(value, parameter);
     const needsRestart =
-      current?.startupParameters?.[name] === text || (current?.parameters?.[name] !== text && parameter.restart);
+      !traitsOf(runtime).reloadsParameters ||
+      current?.startupParameters?.[name] === text ||
+      (current?.parameters?.[name] !== text && parameter.restart);
     split[needsRestart ? 'startupParameters' : 'parameters'][name] = text;
   }
   return split;
@@ -76,6 +79,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
   const { cluster, runtime } = component;
   const spec = cluster.spec.components?.[component.name] ?? {};
   const name = memberSetName(cluster.metadata.name, component.name);
+  const { paused, stopped, retention: { whenScaled } = {} } = cluster.spec;
   const { size = DEFAULT_STORAGE, storageClassName } = spec.storage ?? {};
   return {
     apiVersion: memberSets.apiVersion,
@@ -90,6 +94,9 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
     },
     spec: {
       driver: runtime.driver,
+      roles: runtime.roles,
+      actions: runtime.actions,
+      retire: spec.retire,
       replicas: spec.replicas ?? current?.spec.replicas ?? DEFAULT_REPLICAS,
       template: { spec: podSpecOf(component, name, spec) },
       volumeClaimTemplates: [
@@ -102,6 +109,10 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       durability: spec.durability,
       failover: spec.failover,
       update: spec.update,
+      // The Cluster alone carries out whenDeleted, so that deleting only its MemberSet loses nothing.
+      retention: whenScaled && { whenScaled },
+      paused,
+      stopped,
     },
   };
 }

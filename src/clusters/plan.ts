@@ -10,9 +10,11 @@ import type { Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create, warning, writeStatus } from '../control/effects.ts';
+import type { Stage } from '../control/retention.ts';
+import { planRetention } from '../control/retention.ts';
 import { fieldOf } from '../control/secrets.ts';
-import { secrets } from '../kube/kinds.ts';
-import type { Secret } from '../kube/objects.ts';
+import { claims, secrets } from '../kube/kinds.ts';
+import type { Claim, KubeObject, Secret } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { renderApplicationSecret } from './application-secret.ts';
 import type { Component } from './member-set.ts';
@@ -27,6 +29,8 @@ export interface ClusterSnapshot {
   labelledSets: MemberSet[];
   memberSetNamed: (name: string) => MemberSet | undefined;
   secretNamed: (name: string) => Secret | undefined;
+  /** The claims and Secrets that carry a MemberSet's label. */
+  retainedOf: (set: string) => { claims: Claim[]; secrets: Secret[] };
   /** What the API refused in the last pass. */
   refusals: string[];
   newPassword: () => string;
@@ -87,6 +91,20 @@ function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinne
   });
 }
 
+/** The MemberSets go first, or they would make their claims again. */
+function belongingsOf({ cluster, retainedOf }: ClusterSnapshot, sets: MemberSet[]): Stage[] {
+  const { name } = cluster.metadata;
+  const retained = Object.keys(cluster.status?.pinned?.components ?? {}).map((component) =>
+    retainedOf(memberSetName(name, component)),
+  );
+  const isOwn = ({ metadata }: KubeObject): boolean => metadata.labels?.[LABEL.cluster] === name;
+  return [
+    [memberSets, sets],
+    [claims, retained.flatMap((some) => some.claims).filter(isOwn)],
+    [secrets, retained.flatMap((some) => some.secrets).filter(isOwn)],
+  ];
+}
+
 /** A spec that is refused changes nothing but status. */
 export function planCluster(snapshot: ClusterSnapshot): Effect[] {
   const { cluster, engines, labelledSets, refusals, date } = snapshot;
@@ -107,6 +125,7 @@ export function planCluster(snapshot: ClusterSnapshot): Effect[] {
   const isNews = refusal !== undefined && !isSameJson(faultOf(cluster, 'UpToDate'), fault);
   const events = isNews && fault ? [warning(fault.reason, fault.message)] : [];
   return [
+    ...planRetention(clusters, cluster, () => belongingsOf(snapshot, sets)),
     ...steps.flatMap(({ effects }) => effects),
     ...(isSameJson(status, cluster.status) ? [] : [writeStatus(clusters, cluster, status, events)]),
   ];

@@ -52,9 +52,11 @@ function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
 function phaseOf(cluster: Cluster, { sets, refusal }: Standing, faults: Faults): Phase {
   if (cluster.metadata.deletionTimestamp) return 'Deleting';
   if (sets.length === 0) return refusal ? 'Failed' : 'Creating';
+  if (faults.Available?.reason === 'Stopped')
+    return sets.some(({ status }) => status?.replicas) ? 'Stopping' : 'Stopped';
   if (faults.Degraded) return faults.Available ? 'Failed' : 'Degraded';
   if (sets.some((set) => set.status?.hasBeenReady !== true)) return 'Creating';
-  const isRefused = refusal !== undefined || faults.UpToDate?.reason === 'ParametersRejected';
+  const isRefused = refusal !== undefined || ['ParametersRejected', 'Paused'].includes(faults.UpToDate?.reason ?? '');
   return faults.Ready || (faults.UpToDate && !isRefused) ? 'Updating' : 'Running';
 }
 

@@ -1,5 +1,7 @@
 import type { Cluster, ComponentSpec, Pinned } from '../api/cluster.ts';
+import { traitsOf } from '../api/drivers.ts';
 import type { Engine, EngineComponent } from '../api/engine.ts';
+import { isMemberName, memberName, memberSetName } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
 import { listOf } from '../base/wording.ts';
 import { parameterFaults } from './parameters.ts';
@@ -32,13 +34,41 @@ function resourceFaults(path: string, { resources, storage }: ComponentSpec): st
   ];
 }
 
-function componentFaults(name: string, spec: ComponentSpec, offered: Record<string, EngineComponent>): string[] {
+function drivingFaults(path: string, { durability, failover }: ComponentSpec, component: EngineComponent): string[] {
+  const { durabilities, isElectedByBaton } = traitsOf(component);
+  const faults: string[] = [];
+  if (durability !== undefined && !durabilities.includes(durability)) {
+    const instead = durabilities.length > 0 ? `, or write ${listOf(durabilities, 'or')}` : '';
+    faults.push(`${path}.durability: this engine does not offer ${durability}. Remove it${instead}.`);
+  }
+  if (failover?.mode === 'Manual' && !isElectedByBaton)
+    faults.push(
+      `${path}.failover.mode: Baton does not elect this engine's leader, and cannot hold it back. Remove it.`,
+    );
+  return faults;
+}
+
+function retireFaults(path: string, { retire = [] }: ComponentSpec, set: string): string[] {
+  const strangers = retire.filter((name) => !isMemberName(name, set));
+  return strangers.map(
+    (name) => `${path}.retire: "${name}" is no member. Write a pod's name, such as ${memberName(set, 1)}.`,
+  );
+}
+
+function componentFaults(
+  cluster: string,
+  name: string,
+  spec: ComponentSpec,
+  offered: Record<string, EngineComponent>,
+): string[] {
   const path = `spec.components.${name}`;
   const component = Object.hasOwn(offered, name) ? offered[name] : undefined;
   if (!component) return [`${path}: the Engine has no such component. Write ${listOf(Object.keys(offered), 'or')}.`];
   return [
     ...parameterFaults(`${path}.parameters`, spec.parameters ?? {}, component.parameters ?? {}),
     ...resourceFaults(path, spec),
+    ...drivingFaults(path, spec, component),
+    ...retireFaults(path, spec, memberSetName(cluster, name)),
   ];
 }
 
@@ -55,7 +85,7 @@ export function judge(cluster: Cluster, engines: Engine[]): Verdict {
   const faults = [
     ...(typeof pinned === 'string' ? [pinned] : []),
     ...Object.entries(spec.components ?? {}).flatMap(([name, component]) =>
-      componentFaults(name, component, engine.spec.components),
+      componentFaults(cluster.metadata.name, name, component, engine.spec.components),
     ),
   ];
   return typeof pinned === 'string' || faults.length > 0 ? { faults } : { engine, pinned };

@@ -33,6 +33,8 @@ export class Caches {
   readonly claims: Cache<Claim>;
   readonly services: Cache<Service>;
   readonly secrets: Cache<Secret>;
+  /** Users' own, which they have labelled for Baton to read. */
+  readonly watchedSecrets: Cache<Secret>;
   readonly budgets: Cache<DisruptionBudget>;
   readonly #byKind = new Map<Kind, Cache<KubeObject>>();
 
@@ -52,17 +54,18 @@ export class Caches {
     this.memberSets = cache(memberSets, { indexBy: (set) => labelledKey(set, LABEL.cluster) });
     this.pods = cache(pods, { ...bySet, project: trimPod });
     this.claims = cache(claims, bySet);
-    this.services = cache(services, managed);
-    this.secrets = cache(secrets, managed);
+    this.services = cache(services, bySet);
+    this.secrets = cache(secrets, bySet);
+    this.watchedSecrets = new Cache({ ...options, kind: secrets, labelSelector: LABEL.watch });
     this.budgets = cache(disruptionBudgets, managed);
   }
 
   get synced(): Promise<unknown> {
-    return Promise.all([...this.#byKind.values()].map((cache) => cache.synced));
+    return Promise.all([...this.#byKind.values(), this.watchedSecrets].map((cache) => cache.synced));
   }
 
   run(signal: AbortSignal): Promise<unknown> {
-    return Promise.all([...this.#byKind.values()].map((cache) => cache.run(signal)));
+    return Promise.all([...this.#byKind.values(), this.watchedSecrets].map((cache) => cache.run(signal)));
   }
 
   remember(kind: Kind, object: KubeObject): void {

@@ -15,7 +15,7 @@ export type ConditionType = 'Available' | 'Ready' | 'UpToDate' | 'Degraded';
 export type Faults = Record<ConditionType, Wait | undefined>;
 
 const ALL_WELL: Record<ConditionType, Wait> = {
-  Available: { reason: 'Serving', message: 'The leader accepts writes.' },
+  Available: { reason: 'Serving', message: 'It serves its clients.' },
   Ready: { reason: 'Ready', message: 'Every member serves and replicates.' },
   UpToDate: { reason: 'UpToDate', message: 'Every member runs the spec.' },
   Degraded: { reason: 'Healthy', message: 'No member is down unplanned.' },

@@ -1,7 +1,14 @@
 import type { Driver, DriverContext } from '../agent/driver.ts';
+import type { PeerDriver } from '../agent/peer/driver.ts';
+import { CommandDriver } from './command/driver.ts';
+import { EtcdDriver } from './etcd/driver.ts';
 import { PostgresDriver } from './postgres/driver.ts';
+import { ValkeyDriver } from './valkey/driver.ts';
 
-export function createDriver(name: string, context: DriverContext): Driver {
+export function createDriver(name: string, context: DriverContext): Driver | PeerDriver {
   if (name === 'postgres') return new PostgresDriver(context);
+  if (name === 'valkey') return new ValkeyDriver(context);
+  if (name === 'etcd') return new EtcdDriver(context);
+  if (name === 'command') return new CommandDriver(context);
   throw new Error(`this agent has no driver named ${name}`);
 }

@@ -1,4 +1,5 @@
 import type { MemberSet } from '../api/member-set.ts';
+import { memberSets } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import { isSameJson } from '../base/json.ts';
@@ -9,9 +10,10 @@ import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
 import type { Wait } from '../control/conditions.ts';
 import { create } from '../control/effects.ts';
+import { planRetention } from '../control/retention.ts';
 import type { TimerStarts } from '../control/timers.ts';
 import { Timers } from '../control/timers.ts';
-import { secrets } from '../kube/kinds.ts';
+import { claims, secrets } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
@@ -20,9 +22,10 @@ import { newKeyring } from './keyring.ts';
 import { planLeadership } from './leadership/plan.ts';
 import type { Dial } from './link.ts';
 import { Links } from './links.ts';
+import { observe } from './observe.ts';
 import { planMembers } from './plan.ts';
+import { planRoster } from './roster/plan.ts';
 import type { Snapshot } from './snapshot.ts';
-import { observe } from './snapshot.ts';
 
 export interface MemberSetControllerOptions {
   caches: Caches;
@@ -98,6 +101,11 @@ export class MemberSetController {
         touch(object && labelledKey(object, LABEL.memberSet));
       });
     }
+    caches.watchedSecrets.onChange((before, after) => {
+      const { name, namespace } = (after ?? before)?.metadata ?? {};
+      const users = caches.memberSets.all().filter(({ spec }) => spec.credentials?.secretName === name);
+      for (const set of users) if (set.metadata.namespace === namespace) this.#enqueue(keyOf(set));
+    });
   }
 
   resume(): void {
@@ -125,8 +133,7 @@ export class MemberSetController {
   async #reconcile(key: string, pass: (snapshot: Snapshot, memory: Memory) => Promise<Next>): Promise<Next> {
     const { caches, clock } = this.#options;
     const set = caches.memberSets.get(key);
-    // Its pods and Services go by garbage collection, and its claims and Secrets stay, so deletion needs no step.
-    if (!set || set.metadata.deletionTimestamp) return undefined;
+    if (!set) return undefined;
     const memory = this.#memories.get(key) ?? { refusals: [] };
     this.#memories.set(key, memory);
     const snapshot = observe(set, caches, (pod) => this.#links.hear(key, pod), clock.date());
@@ -135,9 +142,12 @@ export class MemberSetController {
 
   async #lead(snapshot: Snapshot, memory: Memory): Promise<Next> {
     const { appliers, onCutOff, clock, random } = this.#options;
-    const key = keyOf(snapshot.set);
+    const { set, policy, record, roster } = snapshot;
+    if (set.metadata.deletionTimestamp) return undefined;
+    const key = keyOf(set);
     const timers = new Timers(memory.leadershipTimers, clock.now());
-    const plan = planLeadership(snapshot, timers, snapshot.record?.datasetId ?? randomId(random));
+    const planner = policy.traits.isElectedByBaton ? planLeadership : planRoster;
+    const plan = planner(snapshot, timers, (record ?? roster)?.datasetId ?? randomId(random));
     memory.leadershipTimers = timers.starts;
     if (!isSameJson(memory.leadership, plan.wait)) this.#members.add(key);
     memory.leadership = plan.wait;
@@ -145,7 +155,7 @@ export class MemberSetController {
     for (const { pod, message } of plan.messages) this.#links.send(key, pod, message);
     if (plan.isCutOff) onCutOff(key);
     if (plan.effects.length > 0) {
-      const { error } = await appliers.leadership.apply(subjectOf(snapshot.set), plan.effects);
+      const { error } = await appliers.leadership.apply(subjectOf(set), plan.effects);
       if (error) throw error;
     }
     return { againInMs: timers.nextInMs };
@@ -155,13 +165,18 @@ export class MemberSetController {
     const { appliers, issueKeyring, agentImage, clock } = this.#options;
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
-    const effects = planMembers(snapshot, timers, {
-      agentImage,
-      leadership: memory.leadership,
-      refusals: memory.refusals,
-    });
+    // The pods and Services of a deleted set go by garbage collection.
+    const effects = planRetention(memberSets, set, () => [
+      [claims, snapshot.members.flatMap((member) => member.claims)],
+      [secrets, keyring ? [keyring] : []],
+    ]);
+    if (!set.metadata.deletionTimestamp) {
+      effects.push(
+        ...planMembers(snapshot, timers, { agentImage, leadership: memory.leadership, refusals: memory.refusals }),
+      );
+      if (!keyring) effects.push(create(secrets, await newKeyring(set, issueKeyring)));
+    }
     memory.membersTimers = timers.starts;
-    if (!keyring) effects.push(create(secrets, await newKeyring(set, issueKeyring)));
 
     const { refusals, error } = await appliers.members.apply(subjectOf(set), effects);
     if (!isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));

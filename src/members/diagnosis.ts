@@ -1,6 +1,7 @@
 import { inTheWay } from '../control/applier.ts';
 import type { Pod } from '../kube/objects.ts';
-import { currentView, isLeaving, isPodReady, servingLeader } from './facts.ts';
+import { isLeaving, isPodReady } from './facts.ts';
+import type { Finding } from './regime.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 export interface Diagnosis {
@@ -29,8 +30,6 @@ function podTrouble({ status }: Pod): string | undefined {
   return undefined;
 }
 
-type Finding = [text: string, isTrouble: boolean];
-
 function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
   if (strayPod?.metadata.deletionTimestamp) return ['waits for an earlier pod of that name to end', false];
   if (strayPod) return [`cannot be created. ${inTheWay(strayPod)}`, true];
@@ -51,35 +50,15 @@ function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
 }
 
 function diagnoseMember(snapshot: Snapshot, member: MemberView): Finding {
-  const { name, observation } = member;
-  const { record } = snapshot;
+  const { observation } = member;
   if (!observation) return diagnosePod(member);
   if (isLeaving(member)) return ['is stopping', false];
   if (observation.data === 'foreign')
     return ['has data on its volume that Baton did not make, and leaves it alone', true];
-  if (record && observation.record && observation.record.datasetId !== record.datasetId) {
-    return [`holds another dataset, ${observation.record.datasetId}: delete its claim and pod to rebuild it`, true];
-  }
-  if (record && observation.record && observation.record.epoch > record.epoch) {
-    return ['holds a newer record than this status: delete the MemberSet, and it is made again from the volumes', true];
-  }
-  if (
-    record &&
-    observation.data !== 'empty' &&
-    (record.volumes[name] ?? observation.volumeId) !== observation.volumeId
-  ) {
-    return ['is on a volume that was replaced: delete its claim and pod to rebuild it', true];
-  }
-  if (observation.problem !== undefined) return [`fails: ${observation.problem}`, true];
-  if (observation.engine === 'hung') return ['runs an engine that does not answer', true];
-  if (observation.state === 'changing') return [`is ${observation.activity ?? 'starting'}`, false];
-  if (!currentView(snapshot, member)) return ['is waiting for its order', false];
-  if (observation.state === 'sealed')
-    return [`is sealed, and its data is ${observation.data}`, observation.data !== 'intact'];
-  if (observation.engine !== 'up') return ['is starting its engine', false];
-  const isReplicating = observation.streaming && servingLeader(snapshot)?.observation.followers.includes(name);
-  if (observation.state === 'follower' && !isReplicating) return [`does not replicate from ${record?.leader}`, false];
-  return [observation.ready ? 'is not yet Ready in Kubernetes' : 'is catching up', false];
+  const [held, ours] = [observation.record ?? observation.roster, snapshot.record ?? snapshot.roster];
+  if (held && ours && held.datasetId !== ours.datasetId)
+    return [`holds another dataset, ${held.datasetId}: delete its claim and pod to rebuild it`, true];
+  return snapshot.regime.diagnose(snapshot, member, observation);
 }
 
 /** Why a member is not healthy. */

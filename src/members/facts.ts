@@ -1,9 +1,8 @@
-/** What the planners ask of a snapshot. */
+/** What the planners ask of a snapshot, whoever elects the leader. */
+import type { ActionName } from '../api/actions.ts';
 import { ANNOTATION, LABEL } from '../api/names.ts';
-import type { LeaderRecord, Rule } from '../api/record.ts';
-import type { Pod } from '../kube/objects.ts';
-import type { Observation } from '../protocol/messages.ts';
-import { formsQuorum, meetsEveryQuorum } from '../protocol/quorum.ts';
+import type { Role } from '../api/roles.ts';
+import type { Claim, Pod } from '../kube/objects.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 export const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
@@ -12,18 +11,24 @@ export function memberNamed({ members }: Snapshot, name: string | undefined): Me
   return members.find((member) => member.name === name);
 }
 
-export const bindingRules = (record: LeaderRecord): Rule[] => [record, ...record.earlier];
+export const can = ({ policy }: Snapshot, action: ActionName): boolean => policy.traits.actions.includes(action);
 
-export const isCounted = (record: LeaderRecord, name: string): boolean =>
-  bindingRules(record).some(({ members }) => members.includes(name));
+export function roleNamed({ policy }: Snapshot, name: string | undefined): Role | undefined {
+  return policy.traits.roles.find((role) => role.name === name);
+}
 
-/** Sealing these members fences any leader, and finds every write that was copied. */
-export const completeTheCount = (record: LeaderRecord, names: string[]): boolean =>
-  bindingRules(record).every((rule) => meetsEveryQuorum(rule, names));
+export const hasLeaderRole = ({ policy }: Snapshot): boolean => policy.traits.roles.some(({ leader }) => leader);
+
+export const isRetired = ({ metadata }: Claim): boolean => metadata.annotations?.[ANNOTATION.retired] !== undefined;
 
 export function mayHoldData({ claim, isWanted }: MemberView): boolean {
-  const isRetired = !isWanted && claim?.metadata.annotations?.[ANNOTATION.retired] !== undefined;
-  return claim?.spec.volumeName !== undefined && !isRetired;
+  return claim?.spec.volumeName !== undefined && (isWanted || !isRetired(claim));
+}
+
+/** A member that the spec no longer asks for runs until the record or the roster has let it go. */
+export function isNeeded(snapshot: Snapshot, member: MemberView): boolean {
+  if (member.isWanted) return true;
+  return (snapshot.record ?? snapshot.roster) ? snapshot.regime.knows(snapshot, member) : mayHoldData(member);
 }
 
 export function isPodReady(pod: Pod | undefined): boolean {
@@ -41,40 +46,17 @@ export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
 }
 
 export const isBeingReplaced = ({ set }: Snapshot, { name }: MemberView): boolean =>
-  set.status?.replacing?.member === name;
+  set.status?.replacing?.some(({ member }) => member === name) ?? false;
 
-/** What a member says, if it speaks for the volume that the record knows it by. */
-export function recordedView({ record }: Snapshot, { name, observation }: MemberView): Observation | undefined {
-  return observation && record?.volumes[name] === observation.volumeId ? observation : undefined;
-}
+export const isHealthy = (snapshot: Snapshot, member: MemberView): boolean =>
+  snapshot.regime.isHealthy(snapshot, member);
 
-/** The same, if it has also stored the record's epoch and leader. */
-export function currentView(snapshot: Snapshot, member: MemberView): Observation | undefined {
-  const observation = recordedView(snapshot, member);
-  const stored = observation?.record;
-  const { record } = snapshot;
-  return stored && stored.epoch === record?.epoch && stored.leader === record.leader ? observation : undefined;
-}
-
-export type ServingLeader = MemberView & { observation: Observation };
-
-/** The record's leader, if its agent says that it leads now. */
-export function servingLeader(snapshot: Snapshot): ServingLeader | undefined {
-  const leader = memberNamed(snapshot, snapshot.record?.leader);
-  const observation = leader && currentView(snapshot, leader);
-  return observation?.state === 'leader' && observation.engine === 'up' ? (leader as ServingLeader) : undefined;
-}
-
-export function collectsCopies(rule: Rule, leader: ServingLeader): boolean {
-  return formsQuorum(rule, [leader.name, ...leader.observation.followers]);
-}
-
-/** The engine says at both ends that the member replicates, and Kubernetes counts it as available too. */
-export function isHealthy(snapshot: Snapshot, member: MemberView): boolean {
-  const leader = servingLeader(snapshot);
-  const observation = currentView(snapshot, member);
-  if (!leader || !observation?.ready || isLeaving(member) || !isPodReady(member.pod)) return false;
-  return member === leader || (observation.streaming && leader.observation.followers.includes(member.name));
+/** Whether all members are to go at once, the leader among them. */
+export function isHalting(snapshot: Snapshot): boolean {
+  const { isStopped, isPaused, strategy } = snapshot.policy;
+  if (isStopped || isPaused || strategy !== 'Parallel') return isStopped;
+  const leader = memberNamed(snapshot, snapshot.regime.lastLeader(snapshot));
+  return leader !== undefined && leader.isWanted && isOutdated(snapshot, leader) && !isLeaving(leader);
 }
 
 /** Orders members by the first test that tells them apart. Passing comes first. */

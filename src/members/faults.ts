@@ -1,27 +1,19 @@
+import { isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
-import { formsQuorum } from '../protocol/quorum.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import {
-  collectsCopies,
-  currentView,
-  isBeingReplaced,
-  isHealthy,
-  memberNamed,
-  namesOf,
-  servingLeader,
-} from './facts.ts';
-import type { Recorded } from './leadership/decision.ts';
-import { ageOfLastChange } from './leadership/decision.ts';
-import { isNeeded } from './membership.ts';
+import { isBeingReplaced, isHealthy, isNeeded, isOutdated, namesOf } from './facts.ts';
+import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** Pods are unschedulable, and evictions refused, for a moment in the ordinary course of things. */
 const TROUBLE_LASTS_MS = 5000;
-const HANDOVER_SETTLES_MS = 5000;
+
+/** What the leadership lane waits for under these reasons is work that is left, and says more than the rollout can. */
+const PLANNED_STEPS = ['HandingOver', 'HandoverFailed', 'NoCandidate', 'Scaling', 'ActionFailed'];
 
 export interface Progress {
   leadership: Wait | undefined;
@@ -30,31 +22,8 @@ export interface Progress {
   obstacles: string[];
 }
 
-function unavailability(snapshot: Snapshot, { leadership }: Progress): Wait | undefined {
-  const { record, members } = snapshot;
-  const leader = memberNamed(snapshot, record?.leader);
-  const serving = servingLeader(snapshot);
-  if (!record || !leader) return leadership ?? { reason: 'ChoosingLeader', message: 'A leader is being chosen.' };
-  if (serving && collectsCopies(record, serving)) {
-    if (serving.observation.confirmedSerial !== undefined) return undefined;
-    return { reason: 'NoQuorum', message: `${leader.name} has yet to confirm that its followers acknowledge writes.` };
-  }
-  if (serving) {
-    const missing = members.filter(({ name }) => record.members.includes(name) && name !== leader.name);
-    const absent = missing.filter(({ name }) => !serving.observation.followers.includes(name));
-    return {
-      reason: 'NoQuorum',
-      message: `Writes wait for a follower of ${leader.name}: bring one back, or set durability to Preferred. ${diagnoseAll(snapshot, absent)}`,
-    };
-  }
-  // The followers can vouch for a leader that only the operator cannot reach.
-  const streaming = namesOf(members.filter((member) => currentView(snapshot, member)?.streaming));
-  if (!leader.observation && streaming.length > 0 && formsQuorum(record, [leader.name, ...streaming])) return undefined;
-  return leadership ?? { reason: 'LeaderNotServing', message: diagnose(snapshot, leader).text };
-}
-
 function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wait | undefined {
-  const { set, record, members } = snapshot;
+  const { set, record, roster, members, policy, regime } = snapshot;
   const rejected = members.find(({ observation }) => observation?.rejectedParameters)?.observation?.rejectedParameters;
   if (rejected !== undefined) {
     return {
@@ -62,15 +31,23 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
       message: `The engine keeps the previous values of the parameters that need no restart: ${rejected}.`,
     };
   }
-  const isHandingOver = ['HandingOver', 'HandoverFailed', 'NoCandidate'].includes(leadership?.reason ?? '');
-  if (rollout.wait) return isHandingOver ? leadership : rollout.wait;
+  const isHeld =
+    !isSameJson(policy.accepted, pausableOf(set.spec)) || members.some((member) => isOutdated(snapshot, member));
+  if (policy.isPaused && isHeld)
+    return { reason: 'Paused', message: 'Changes wait until spec.paused is no longer set.' };
+  if (policy.isStopped) {
+    const running = namesOf(members.filter(({ pod }) => pod));
+    return running.length > 0 ? { reason: 'Stopping', message: `Stopping ${listOf(running)}.` } : undefined;
+  }
+  const step = PLANNED_STEPS.includes(leadership?.reason ?? '') ? leadership : undefined;
+  if (rollout.wait) return step ?? rollout.wait;
 
   const leaving = members.filter((member) => !member.isWanted && (member.pod || isNeeded(snapshot, member)));
-  if (leaving.length > 0) {
-    return isHandingOver ? leadership : { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.` };
-  }
-  const unborn = members.filter((member) => member.isWanted && !(record && member.name in record.volumes));
-  if (unborn.length > 0) return { reason: record ? 'Scaling' : 'Creating', message: diagnoseAll(snapshot, unborn) };
+  if (leaving.length > 0) return step ?? { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.` };
+  if (step?.reason === 'Scaling' || step?.reason === 'ActionFailed') return step;
+  const unborn = members.filter((member) => member.isWanted && !regime.knows(snapshot, member));
+  if (unborn.length > 0)
+    return { reason: (record ?? roster) ? 'Scaling' : 'Creating', message: diagnoseAll(snapshot, unborn) };
   const behind = members.filter(
     ({ observation }) => (observation?.generation ?? set.metadata.generation) !== set.metadata.generation,
   );
@@ -81,26 +58,20 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
 
 /** A member that is being restarted, or has never been up, is expected to be down until it is in trouble. */
 function isExpectedDown(snapshot: Snapshot, member: MemberView): boolean {
-  const { set, record } = snapshot;
-  const isNew = record?.volumes[member.name] === undefined || faultOf(set, 'UpToDate')?.reason === 'Scaling';
-  const isJoining = isNew && !record?.members.includes(member.name);
-  return isBeingReplaced(snapshot, member) || isJoining || set.status?.hasBeenReady !== true;
+  const { set, regime } = snapshot;
+  const isNew = !regime.knows(snapshot, member) || faultOf(set, 'UpToDate')?.reason === 'Scaling';
+  const isJoining = isNew && !regime.hasJoined(snapshot, member);
+  return isBeingReplaced(snapshot, member) || isJoining || set.status?.hasBeenReady !== true || isStarting(snapshot);
 }
 
-/** Members detach and attach again around a handover. */
-function isPlannedChange(snapshot: Snapshot, timers: Timers): boolean {
-  const kind = snapshot.record?.change.kind;
-  if (kind !== 'Handover' && kind !== 'FailedHandover') return false;
-  return !timers.isOver(HANDOVER_SETTLES_MS - ageOfLastChange(snapshot as Recorded));
+/** From a stop until every member has been ready again, or one is in trouble. */
+function isStarting({ set }: Snapshot): boolean {
+  return ['Stopped', 'Starting'].includes(faultOf(set, 'Ready')?.reason ?? '') && !faultOf(set, 'Degraded');
 }
-
-const uncountedIn = ({ members, record }: Snapshot): MemberView[] =>
-  members.filter(({ name, isWanted }) => isWanted && !record?.members.includes(name));
 
 function unreadiness(snapshot: Snapshot, down: MemberView[]): Wait | undefined {
-  if (down.length > 0) return { reason: 'MembersNotReady', message: diagnoseAll(snapshot, down) };
-  if (uncountedIn(snapshot).length === 0 && !snapshot.record?.earlier.length) return undefined;
-  return { reason: 'ChangingRule', message: 'The leader has yet to confirm which members acknowledge writes.' };
+  if (down.length === 0) return snapshot.regime.unsettledness(snapshot);
+  return { reason: 'MembersNotReady', message: diagnoseAll(snapshot, down) };
 }
 
 /** A trouble that status already reports need not last again, so a new operator does not withdraw it. */
@@ -118,12 +89,15 @@ function workLeft(snapshot: Snapshot, progress: Progress, unready: Wait | undefi
     return { reason: 'RolloutBlocked', message: outdated.message };
   }
   if (outdated && outdated.reason !== 'Applying') return outdated;
-  const isStillJoining = faultOf(snapshot.set, 'UpToDate')?.reason === 'Scaling' && uncountedIn(snapshot).length > 0;
+  const isStillJoining =
+    faultOf(snapshot.set, 'UpToDate')?.reason === 'Scaling' &&
+    snapshot.members.some((member) => member.isWanted && !snapshot.regime.hasJoined(snapshot, member));
   return isStillJoining && unready ? { reason: 'Scaling', message: unready.message } : outdated;
 }
 
 function isDegraded(snapshot: Snapshot, down: MemberView[], timers: Timers): boolean {
-  if (down.some((member) => !isExpectedDown(snapshot, member)) && !isPlannedChange(snapshot, timers)) return true;
+  const isUnexpected = down.some((member) => !isExpectedDown(snapshot, member));
+  if (isUnexpected && !snapshot.regime.isPlannedChange(snapshot, timers)) return true;
   const troubles = down.map((member) => diagnose(snapshot, member)).filter(({ isTrouble }) => isTrouble);
   return troubles.some(({ text }) => lasts(snapshot, 'Degraded', 'MembersDown', timers, text));
 }
@@ -138,13 +112,22 @@ function degradation({ record }: Snapshot, { message }: Wait, isAvailable: boole
 }
 
 export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers): Faults {
+  if (snapshot.policy.isStopped) {
+    const stopped = { reason: 'Stopped', message: 'No member serves while spec.stopped is set.' };
+    return {
+      Available: stopped,
+      Ready: stopped,
+      UpToDate: workLeft(snapshot, progress, undefined, timers),
+      Degraded: undefined,
+    };
+  }
   const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
-  const unavailable = unavailability(snapshot, progress);
+  const unavailable = snapshot.regime.unavailability(snapshot, progress.leadership);
   const unready = unreadiness(snapshot, down);
   const worst = unavailable ?? unready;
   return {
     Available: unavailable,
-    Ready: worst,
+    Ready: worst && isStarting(snapshot) ? { ...worst, reason: 'Starting' } : worst,
     UpToDate: workLeft(snapshot, progress, unready, timers),
     Degraded: worst && isDegraded(snapshot, down, timers) ? degradation(snapshot, worst, !unavailable) : undefined,
   };

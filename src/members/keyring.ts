@@ -27,7 +27,7 @@ export interface OperatorCredentials extends KeyPair {
 export async function newKeyring(set: MemberSet, issue: IssueKeyring): Promise<Secret> {
   const { name, namespace = '' } = set.metadata;
   const services = [name, readServiceName(name)].flatMap((service) => [service, serviceHost(service, namespace)]);
-  const { authority, member, operator } = await issue([memberHost('*', name, namespace), ...services]);
+  const { authority, member, operator } = await issue([memberHost('*', name, namespace), ...services, 'localhost']);
   return {
     apiVersion: 'v1',
     kind: 'Secret',

@@ -1,9 +1,7 @@
 import type { MemberSet } from '../api/member-set.ts';
-import { LABEL, MANAGER } from '../api/names.ts';
+import { ANNOTATION, LABEL, MANAGER } from '../api/names.ts';
 import type { ObjectMeta } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
-
-export const ROLE = { leader: 'leader', follower: 'follower' } as const;
 
 const INHERITED = [LABEL.cluster, LABEL.component, LABEL.name, LABEL.instance, LABEL.appComponent];
 
@@ -27,4 +25,35 @@ export function retainedMetadata(set: MemberSet, name: string, labels?: Record<s
 export function ownedMetadata(set: MemberSet, name: string, labels?: Record<string, string>): ObjectMeta {
   const ownerReferences = [controllerReference(set)];
   return { name, namespace: set.metadata.namespace, labels: labelsOf(set, labels), ownerReferences };
+}
+
+type Marks = Pick<ObjectMeta, 'labels' | 'annotations'>;
+
+const FIELDS = ['labels', 'annotations'] as const;
+
+const isBatons = (key: string): boolean => /(^|\.)baton\.dev\//.test(key) || key === LABEL.managedBy;
+
+/** What a user gave for an object, with a note of its keys, so that one that is taken back can be told from another's. */
+export function givenMetadata(given: Marks | undefined): Marks {
+  const [labels = {}, annotations = {}] = FIELDS.map((field) =>
+    Object.fromEntries(Object.entries(given?.[field] ?? {}).filter(([key]) => !isBatons(key))),
+  );
+  const keys = [...Object.keys(labels), '|', ...Object.keys(annotations)];
+  return keys.length > 1 ? { labels, annotations: { ...annotations, [ANNOTATION.given]: keys.join(' ') } } : {};
+}
+
+/** Sets what is wanted and removes what Baton once set, if anything is left to do. What others have added stays. */
+export function metadataPatch(actual: Marks, wanted: Marks, alsoOwnLabels: string[] = []): object | undefined {
+  const [labels = '', annotations = ''] = actual.annotations?.[ANNOTATION.given]?.split('|') ?? [];
+  const own = {
+    labels: [...labels.split(' '), ...alsoOwnLabels],
+    annotations: [...annotations.split(' '), ANNOTATION.given],
+  };
+  const changes = FIELDS.flatMap((field) => {
+    const keys = [...own[field], ...Object.keys(wanted[field] ?? {})];
+    const differing = keys.filter((key) => actual[field]?.[key] !== wanted[field]?.[key]);
+    const patch = Object.fromEntries(differing.map((key) => [key, wanted[field]?.[key] ?? null]));
+    return differing.length > 0 ? [[field, patch] as const] : [];
+  });
+  return changes.length > 0 ? Object.fromEntries(changes) : undefined;
 }

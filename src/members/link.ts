@@ -63,9 +63,10 @@ export class Link {
 
   /** Drops an order that is already on its way. */
   send(message: ToAgent): void {
-    if (message.type === 'obey') {
-      if (message.order.id === this.#sentOrderId) return;
-      this.#sentOrderId = message.order.id;
+    if (message.type === 'obey' || message.type === 'assign') {
+      const { id } = message.type === 'obey' ? message.order : message.assignment;
+      if (id === this.#sentOrderId) return;
+      this.#sentOrderId = id;
     }
     this.#connection?.send(message);
   }

@@ -7,8 +7,9 @@ import type { ToAgent } from '../protocol/messages.ts';
 import { operatorCredentialsIn } from './keyring.ts';
 import type { Dial } from './link.ts';
 import { Link } from './link.ts';
+import { policyOf } from './policy.ts';
 import type { Hearing } from './snapshot.ts';
-import { policyOf, UNHEARD } from './snapshot.ts';
+import { UNHEARD } from './snapshot.ts';
 
 export interface LinksOptions {
   caches: Caches;

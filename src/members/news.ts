@@ -1,4 +1,5 @@
 /** Events are derived from the change of status that they report, so each is raised once, by whoever wrote that status. */
+import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { faultOf } from '../control/conditions.ts';
@@ -14,6 +15,7 @@ const OUTAGES = [
   'WaitingForSeals',
   'MixedDatasets',
   'NewerFormat',
+  'LeaderDisputed',
 ];
 
 function leaderNews({ leader, epoch, change }: LeaderRecord): Occurrence {
@@ -37,10 +39,13 @@ function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetSt
     const cause = before.proven ? describeDifference(before.proven.inputs, set.spec) : 'the spec changed';
     news.push(normal('RolloutStarted', `Rolling out revision ${updateRevision}: ${cause}.`));
   }
-  if (replacing && replacing.podUid !== before.replacing?.podUid) {
-    news.push(normal('RestartingMember', `Restarting ${replacing.member}.`));
+  for (const { member, podUid } of replacing ?? []) {
+    if (before.replacing?.some((earlier) => earlier.podUid === podUid)) continue;
+    const isUnhanded = member === after.leader && !traitsOf(set.spec).actions.includes('switchover');
+    const why = isUnhanded ? ' It leads, and has no way to hand over, so it goes last.' : '';
+    news.push(normal('RestartingMember', `Restarting ${member}.${why}`));
   }
-  if (isRolling(before) && !isRolling(after)) {
+  if (isRolling(before) && !isRolling(after) && after.replicas !== 0) {
     news.push(normal('RolloutFinished', `Every member runs revision ${updateRevision}.`));
   }
   return news;

@@ -6,10 +6,10 @@ import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { writeStatus } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
-import { currentView, isPodReady, servingLeader } from './facts.ts';
-import { planMembership } from './membership.ts';
+import { isPodReady } from './facts.ts';
 import { newsOf } from './news.ts';
-import { planRoleLabels } from './roles.ts';
+import { planPodMetadata } from './pod-metadata.ts';
+import { planPresence } from './presence.ts';
 import { planRollout } from './rollout.ts';
 import type { Snapshot } from './snapshot.ts';
 import { statusOf } from './status.ts';
@@ -36,16 +36,8 @@ function isStale({ set, members }: Snapshot): boolean {
 
 /** A new operator reports nothing until it has heard the members, and nobody reports the middle of a quick change. */
 function isSettling(snapshot: Snapshot, timers: Timers): boolean {
-  const { set, record, members } = snapshot;
-  if (members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return true;
-  if (!record || set.status?.servedEpoch === record.epoch) return false;
-  const leader = servingLeader(snapshot)?.observation;
-  const followers = leader?.confirmedSerial === undefined ? undefined : leader.followers;
-  const hasLanded = members.every((member) => {
-    const isAttached = followers?.includes(member.name) && currentView(snapshot, member)?.streaming;
-    return !member.observation || isAttached || (followers && member.name === record.leader);
-  });
-  return !(followers && hasLanded) && !timers.hasLasted('leader-change', LEADER_CHANGE_MS);
+  if (snapshot.members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return true;
+  return snapshot.regime.isChangingLeader(snapshot) && !timers.hasLasted('leader-change', LEADER_CHANGE_MS);
 }
 
 /** A member on its way up passes through many steps. Only one that lasts is worth a write of its own. */
@@ -58,21 +50,21 @@ function isWorthWriting(status: MemberSetStatus, stored: MemberSetStatus | undef
   return !isSameJson({ ...status, conditions }, stored) || timers.hasLasted('rewording', REWORDING_MS);
 }
 
-/** Everything but leadership: supporting objects, membership, the rollout, labels and status. */
+/** Everything but leadership: supporting objects, pods and claims, the rollout, labels and status. */
 export function planMembers(snapshot: Snapshot, timers: Timers, context: MembersContext): Effect[] {
   if (isStale(snapshot)) return [];
   const { set } = snapshot;
   const supporting = planSupporting(snapshot);
-  const upkeep = [...supporting.flatMap(({ effects }) => effects), ...planMembership(snapshot, context.agentImage)];
+  const upkeep = [...supporting.flatMap(({ effects }) => effects), ...planPresence(snapshot, context.agentImage)];
   if (isSettling(snapshot, timers)) return upkeep;
 
-  const rollout = planRollout(snapshot);
+  const rollout = planRollout(snapshot, timers);
   const obstacles = [...supporting.flatMap((step) => step.obstacles), ...context.refusals];
   const status = statusOf(snapshot, { leadership: context.leadership, rollout, obstacles }, timers);
   return [
     ...upkeep,
     ...rollout.effects,
-    ...planRoleLabels(snapshot),
+    ...planPodMetadata(snapshot),
     ...(isWorthWriting(status, set.status, timers) ? [writeStatus(memberSets, set, status, newsOf(set, status))] : []),
   ];
 }

@@ -1,7 +1,10 @@
+import { driverOf } from '../api/drivers.ts';
 import type { MemberSet, RevisionInputs } from '../api/member-set.ts';
-import { ANNOTATION, keyringName, LABEL, membersServiceName } from '../api/names.ts';
+import { ANNOTATION, keyringName, LABEL, membersServiceName, serviceHost } from '../api/names.ts';
+import { digestOf } from '../base/json.ts';
 import type { Claim, Container, Pod, PodSpec } from '../kube/objects.ts';
 import {
+  actionSocket,
   CONTROL_PORT,
   ENV,
   KEYRING_FILE,
@@ -10,13 +13,15 @@ import {
   STATUS_PORT,
   TERMINATION_GRACE_SECONDS,
 } from '../protocol/pod-layout.ts';
-import { ownedMetadata } from './labels.ts';
-import { revisionOf } from './revision.ts';
+import { dataDirectoryOf, volumeOf } from './claims.ts';
+import { givenMetadata, ownedMetadata } from './labels.ts';
+import { policyOf } from './policy.ts';
+import { revisionInputsOf, revisionOf } from './revision.ts';
 
 export interface PodInputs {
   set: MemberSet;
   member: string;
-  claim: Claim;
+  claims: Claim[];
   inputs: RevisionInputs;
   /** The operator's own image, which holds the agent. It is no part of the revision. */
   agentImage: string;
@@ -38,40 +43,66 @@ const SCRATCH = [
   { name: 'baton-tmp', mountPath: '/tmp', emptyDir: {} },
 ];
 
-function environment({ set, member, claim, inputs }: PodInputs): NonNullable<Container['env']> {
+/** Stands in for the first claim, in a set that has none. */
+const EPHEMERAL_DATA = 'baton-data';
+/** Without some group, a user other than root could read neither the keyring nor a new volume. */
+const SHARED_GROUP = 65532;
+
+function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNullable<Container['env']> {
+  const { name, namespace = '' } = set.metadata;
   // Kubernetes would expand $(NAME) in a value, and JSON has another way to write the dollar.
   const startupParameters = JSON.stringify(inputs.startupParameters ?? {}).replaceAll('$', '\\u0024');
   return [
     { name: ENV.member, value: member },
+    { name: ENV.domain, value: serviceHost(membersServiceName(name), namespace) },
     { name: ENV.podUid, valueFrom: { fieldRef: { fieldPath: 'metadata.uid' } } },
-    { name: ENV.driver, value: set.spec.driver },
-    { name: ENV.port, value: String(set.spec.port) },
-    { name: ENV.dataDirectory, value: claim.metadata.annotations?.[ANNOTATION.dataDirectory] ?? dataDirectoryOf(set) },
+    { name: ENV.driver, value: driverOf(set.spec) },
+    { name: ENV.port, value: String(policyOf(set).port ?? 0) },
+    { name: ENV.dataDirectory, value: claim?.metadata.annotations?.[ANNOTATION.dataDirectory] ?? dataDirectoryOf(set) },
     { name: ENV.startupParameters, value: startupParameters },
     { name: 'NODE_OPTIONS', value: '' },
   ];
 }
 
-export const dataDirectoryOf = (set: MemberSet): string => `${PATH.data}/${set.spec.driver}`;
+/** What the engine's container shares with those of its actions. Baton's variables come first, so others can use them. */
+function surroundings(engine: Container, pod: PodInputs): Partial<Container> {
+  const {
+    set,
+    claims: [claim],
+  } = pod;
+  const given = engine.volumeMounts ?? [];
+  const mounts = [
+    { name: claim ? volumeOf(claim) : EPHEMERAL_DATA, mountPath: PATH.data },
+    { name: 'baton-keyring', mountPath: PATH.keyring, readOnly: true },
+    ...(set.spec.credentials ? [{ name: 'baton-credentials', mountPath: PATH.credentials, readOnly: true }] : []),
+    ...SCRATCH.map(({ name, mountPath }) => ({ name, mountPath })),
+  ];
+  return {
+    securityContext: engine.securityContext ?? RESTRICTED,
+    terminationMessagePolicy: engine.terminationMessagePolicy ?? 'FallbackToLogsOnError',
+    env: [...environment(pod), ...(engine.env ?? [])],
+    envFrom: engine.envFrom,
+    volumeMounts: [
+      ...given,
+      ...mounts.filter(({ mountPath }) => !given.some((mount) => mount.mountPath === mountPath)),
+    ],
+  };
+}
 
 function underAgent(engine: Container, pod: PodInputs): Container {
+  const { port } = policyOf(pod.set);
+  const given = engine.ports ?? [];
+  const isDeclared =
+    port === undefined || given.some(({ name, containerPort }) => containerPort === port || name === 'engine');
   return {
-    securityContext: RESTRICTED,
-    terminationMessagePolicy: 'FallbackToLogsOnError',
     ...engine,
+    ...surroundings(engine, pod),
     command: [...AGENT, 'run', ...(engine.command ?? [])],
-    env: [...(engine.env ?? []), ...environment(pod)],
     ports: [
-      ...(engine.ports ?? []),
-      { name: 'engine', containerPort: pod.set.spec.port },
+      ...given,
+      ...(isDeclared ? [] : [{ name: 'engine', containerPort: port }]),
       { name: 'baton-control', containerPort: CONTROL_PORT },
       { name: 'baton-status', containerPort: STATUS_PORT },
-    ],
-    volumeMounts: [
-      ...(engine.volumeMounts ?? []),
-      { name: 'data', mountPath: PATH.data },
-      { name: 'baton-keyring', mountPath: PATH.keyring, readOnly: true },
-      ...SCRATCH.map(({ name, mountPath }) => ({ name, mountPath })),
     ],
     readinessProbe: {
       httpGet: { path: READY_PATH, port: STATUS_PORT },
@@ -82,37 +113,55 @@ function underAgent(engine: Container, pod: PodInputs): Container {
   };
 }
 
-function volumes({ set, claim }: PodInputs): NonNullable<PodSpec['volumes']> {
+/** As a sidecar it starts before the engine and stops after it, so a leader can still hand over. */
+function actionRunner(image: string, engine: Container, pod: PodInputs): Container {
+  const digest = digestOf(image);
+  const command = [...AGENT, 'serve-actions', actionSocket(digest)];
+  return { name: `baton-actions-${digest}`, image, command, restartPolicy: 'Always', ...surroundings(engine, pod) };
+}
+
+function volumes({ set, claims }: PodInputs): NonNullable<PodSpec['volumes']> {
   // The keyring also holds the operator's key and the authority's, which no pod may have.
   const items = Object.values(KEYRING_FILE).map((file) => ({ key: file, path: file }));
+  const { credentials } = set.spec;
   return [
-    { name: 'data', persistentVolumeClaim: { claimName: claim.metadata.name } },
+    ...claims.map((claim) => ({ name: volumeOf(claim), persistentVolumeClaim: { claimName: claim.metadata.name } })),
+    ...(claims.length === 0 ? [{ name: EPHEMERAL_DATA, emptyDir: {} }] : []),
     { name: 'baton-keyring', secret: { secretName: keyringName(set.metadata.name), items, defaultMode: 0o440 } },
+    ...(credentials
+      ? [{ name: 'baton-credentials', secret: { ...credentials, optional: true, defaultMode: 0o440 } }]
+      : []),
     ...SCRATCH.map(({ name, emptyDir }) => ({ name, emptyDir })),
   ];
 }
 
 export function renderPod(pod: PodInputs): Pod {
-  const { set, member, claim, inputs, agentImage } = pod;
+  const { set, member, claims, inputs, agentImage } = pod;
   const { spec } = inputs.template;
-  const user = claim.metadata.annotations?.[ANNOTATION.user];
+  const engine = spec.containers.find(({ name }) => name === 'engine') ?? { name: 'engine' };
+  const user = claims[0]?.metadata.annotations?.[ANNOTATION.user];
+  const given = givenMetadata(set.spec.template.metadata);
+  const owned = ownedMetadata(set, member, { [LABEL.member]: member, [LABEL.revision]: revisionOf(inputs) });
   const installer: Container = {
     name: 'baton-install',
     image: agentImage,
     args: [`${PATH.programs}/agent.cjs`, 'install', '/target'],
     // The same as the engine's, so that it changes neither the pod's size nor its quality of service.
-    resources: spec.containers.find(({ name }) => name === 'engine')?.resources,
+    resources: engine.resources,
     securityContext: RESTRICTED,
     volumeMounts: [{ name: 'baton-programs', mountPath: '/target' }],
   };
+  const runners = revisionInputsOf(inputs).actionImages?.map((image) => actionRunner(image, engine, pod)) ?? [];
   return {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: {
-      ...ownedMetadata(set, member, { [LABEL.member]: member, [LABEL.revision]: revisionOf(inputs) }),
+      ...owned,
+      labels: { ...given.labels, ...owned.labels },
       annotations: {
-        [ANNOTATION.generation]: String(set.metadata.generation),
         'kubectl.kubernetes.io/default-container': 'engine',
+        ...given.annotations,
+        [ANNOTATION.generation]: String(set.metadata.generation),
       },
     },
     spec: {
@@ -123,11 +172,13 @@ export function renderPod(pod: PodInputs): Pod {
       hostname: member,
       subdomain: membersServiceName(set.metadata.name),
       restartPolicy: 'Always',
-      securityContext: { ...spec.securityContext, ...(user !== undefined && { runAsUser: Number(user) }) },
-      initContainers: [installer, ...(spec.initContainers ?? [])],
-      containers: spec.containers.map((container) =>
-        container.name === 'engine' ? underAgent(container, pod) : container,
-      ),
+      securityContext: {
+        fsGroup: SHARED_GROUP,
+        ...spec.securityContext,
+        ...(user !== undefined && { runAsUser: Number(user) }),
+      },
+      initContainers: [installer, ...(spec.initContainers ?? []), ...runners],
+      containers: spec.containers.map((container) => (container === engine ? underAgent(engine, pod) : container)),
       volumes: [...(spec.volumes ?? []), ...volumes(pod)],
     },
   };

@@ -1,14 +1,15 @@
-/** Which members are due for replacement, and what their next pod is made from. */
+/** Which members are due for replacement, in which order, and what their next pod is made from. */
 import type { RevisionInputs } from '../api/member-set.ts';
-import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, podRevision, servingLeader } from './facts.ts';
+import { access } from '../api/roles.ts';
+import type { Timers } from '../control/timers.ts';
+import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, podRevision, roleNamed } from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
-/** Nobody says that it serves: not Kubernetes, not its agent, and not its leader or followers. */
+/** Nobody says that it serves: not Kubernetes, not its agent, and not the other members. */
 export function isBroken(snapshot: Snapshot, member: MemberView): boolean {
-  const { name, pod, contact, observation } = member;
+  const { pod, contact, observation } = member;
   if (!pod || isLeaving(member) || isPodReady(pod) || contact === 'dialling' || observation?.ready) return false;
-  if (name !== snapshot.record?.leader) return !servingLeader(snapshot)?.observation.followers.includes(name);
-  return !snapshot.members.some((follower) => follower.observation?.streaming);
+  return !snapshot.regime.mayBeServing(snapshot, member);
 }
 
 /** The one member that tries a revision out. */
@@ -16,23 +17,53 @@ function trialMember(snapshot: Snapshot): string | undefined {
   const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
   const trying =
     wanted.find((member) => podRevision(member) === snapshot.updateRevision) ??
-    wanted.find(({ name }) => name === snapshot.set.status?.replacing?.member) ??
+    wanted.find((member) => isBeingReplaced(snapshot, member)) ??
     wanted.find((member) => !member.pod || isLeaving(member) || isBroken(snapshot, member));
   return trying?.name;
 }
 
 export function inputsFor(snapshot: Snapshot, member: MemberView): RevisionInputs {
-  const { set, updateRevision } = snapshot;
+  const { set, policy, updateRevision } = snapshot;
   const proven = set.status?.proven;
   if (!proven || proven.revision === updateRevision || podRevision(member) === updateRevision) return set.spec;
+  if (policy.isPaused) return proven.inputs;
   // A member that could be spared may try it too: the first may be down for another cause.
-  return isBeingReplaced(snapshot, member) || member.name === trialMember(snapshot) ? set.spec : proven.inputs;
+  const tries =
+    policy.strategy === 'Parallel' || isBeingReplaced(snapshot, member) || member.name === trialMember(snapshot);
+  return tries ? set.spec : proven.inputs;
 }
 
-/** The healthy member whose turn it is. The leader's comes last. */
-export function nextToReplace(snapshot: Snapshot): MemberView | undefined {
-  const due = snapshot.members.filter(
-    (member) => member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member),
+function rankOf(snapshot: Snapshot, member: MemberView): number {
+  const role = roleNamed(snapshot, snapshot.regime.roleOf(snapshot, member));
+  if (!role) return 0;
+  if (role.leader) return Infinity;
+  return role.voter ? 2 + access.options.indexOf(role.access) : 1;
+}
+
+/** The healthy members that are outdated: those without a role, non-voters, voters by rising access, and the leader. */
+export function dueInOrder(snapshot: Snapshot): MemberView[] {
+  return snapshot.members
+    .filter((member) => member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member))
+    .toReversed()
+    .toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
+}
+
+/** Whether a healthy member has stayed so for `minReadySeconds`. */
+export function hasSoaked({ policy }: Snapshot, { pod }: MemberView, timers: Timers): boolean {
+  return policy.minReadyMs === 0 || timers.hasLasted(`healthy/${pod?.metadata.uid}`, policy.minReadyMs);
+}
+
+/** The members that came back outside the rollout's order, and have yet to stay healthy for long enough. */
+export function soaking(snapshot: Snapshot, timers: Timers): MemberView[] {
+  if (snapshot.policy.minReadyMs === 0) return [];
+  return snapshot.members.filter(
+    (member) => !isOutdated(snapshot, member) && isHealthy(snapshot, member) && !hasSoaked(snapshot, member, timers),
   );
-  return due.findLast(({ name }) => name !== snapshot.record?.leader) ?? due[0];
+}
+
+/** Whether the leader is all that the rollout waits for. */
+export function hasReachedLeader(snapshot: Snapshot, leader: MemberView, timers: Timers): boolean {
+  const { set, policy } = snapshot;
+  if (!isOutdated(snapshot, leader) || policy.isPaused || policy.strategy === 'Parallel') return false;
+  return soaking(snapshot, timers).length === 0 && !set.status?.replacing && dueInOrder(snapshot)[0] === leader;
 }

@@ -1,11 +1,19 @@
-import type { RevisionInputs } from '../api/member-set.ts';
+import { imagesOf } from '../api/actions.ts';
+import type { MemberSetSpec, RevisionInputs } from '../api/member-set.ts';
 import { digestOf, isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 
 const revisions = new WeakMap<RevisionInputs, string>();
 
-export function revisionInputsOf({ template, startupParameters, restartedAt }: RevisionInputs): RevisionInputs {
-  return { template, startupParameters: startupParameters ?? {}, restartedAt };
+/** Takes a spec, or what it gave before. */
+export function revisionInputsOf(source: RevisionInputs & Pick<MemberSetSpec, 'actions'>): RevisionInputs {
+  const { template, startupParameters = {}, restartedAt, actionImages = imagesOf(source.actions) } = source;
+  return {
+    template: { spec: template.spec },
+    startupParameters,
+    restartedAt,
+    ...(actionImages.length > 0 && { actionImages }),
+  };
 }
 
 /** Hashes what was asked for and not the pod, so that neither a new operator nor an admission webhook changes it. */
@@ -31,6 +39,7 @@ export function describeDifference(before: RevisionInputs, after: RevisionInputs
     ...(before.restartedAt === after.restartedAt ? [] : ['restartedAt']),
     ...parameters.filter((name) => before.startupParameters?.[name] !== after.startupParameters?.[name]),
     ...templateDifferences(before, after),
+    ...(isSameJson(before.actionImages, revisionInputsOf(after).actionImages) ? [] : ["the actions' images"]),
   ];
   return changed.length > 0 ? `${listOf(changed)} changed` : 'the spec went back to an earlier revision';
 }

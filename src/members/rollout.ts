@@ -2,101 +2,180 @@
  * Replaces outdated pods.
  *
  * 1. Broken ones go first, since they cost nothing.
- * 2. Healthy followers go one at a time, and only while the rest can serve without them. The intent is stored first,
- *    with the pod's UID, so that no member restarts twice and no handover picks it meanwhile.
- * 3. The leader is never replaced: it hands over, and then it is a follower. A set of one is the exception.
- * 4. A revision that no engine has yet come up on runs on one member, or two if the set can spare them.
+ * 2. Healthy ones go in waves: of one, or of as many as the rest can serve without. A wave is stored first, with its
+ *    pods' UIDs, so that no member restarts twice and no handover picks one meanwhile. The next waits for all of it.
+ * 3. The leader is never replaced: it hands over, and then it is a follower. If it has no way or nobody to hand over to,
+ *    it goes last and alone.
+ * 4. A revision that no engine has yet come up on runs on one wave, and on one member that was down anyway.
  */
-import type { MemberSetStatus } from '../api/member-set.ts';
+import type { Replacement } from '../api/member-set.ts';
+import { listOf } from '../base/wording.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { normal } from '../control/effects.ts';
+import type { Timers } from '../control/timers.ts';
 import { pods } from '../kube/kinds.ts';
-import { formsQuorum } from '../protocol/quorum.ts';
-import { budgetOf } from './budget.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { isHealthy, isLeaving, isOutdated, memberNamed, namesOf, podRevision } from './facts.ts';
-import { inputsFor, isBroken, nextToReplace } from './replacement.ts';
+import { can, isHalting, isHealthy, isLeaving, isOutdated, memberNamed, namesOf, podRevision } from './facts.ts';
+import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking } from './replacement.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
+/** Longer than a leader may take to seal itself. */
+const HALT_ANYWAY_MS = 30_000;
+
 export interface RolloutPlan {
   effects: Effect[];
-  replacing: MemberSetStatus['replacing'];
+  replacing?: Replacement[];
   wait?: Wait & { isTrouble: boolean };
+}
+
+const rolling = (message: string, isTrouble = false): RolloutPlan['wait'] => ({
+  reason: 'Rolling',
+  message,
+  isTrouble,
+});
+
+const replacementOf = ({ name, pod }: MemberView): Replacement => ({ member: name, podUid: pod?.metadata.uid ?? '' });
+
+function remove(verb: 'delete' | 'evict', members: MemberView[]): Effect[] {
+  return members.flatMap(({ pod }) =>
+    pod && !pod.metadata.deletionTimestamp ? [{ verb, kind: pods, object: pod }] : [],
+  );
 }
 
 function replaceBroken(snapshot: Snapshot): Effect[] {
   return snapshot.members.flatMap((member): Effect[] => {
-    const isDue = podRevision(member) !== revisionOf(inputsFor(snapshot, member)) && isBroken(snapshot, member);
-    if (!member.pod || !isDue) return [];
+    if (!isBroken(snapshot, member) || podRevision(member) === revisionOf(inputsFor(snapshot, member))) return [];
     const events = [normal('RestartingMember', `Restarting ${member.name}, which is outdated and not serving.`)];
-    return [{ verb: 'delete', kind: pods, object: member.pod, events }];
+    return remove('delete', [member]).map((effect) => ({ ...effect, events }));
   });
 }
 
-/** Whether every member is needed to serve. Then a restart is an outage, and one that was asked for. */
-function isTooSmall(snapshot: Snapshot): boolean {
-  const { names, minAvailable } = budgetOf(snapshot);
-  return names.length === minAvailable;
-}
+const healthyBesides = (snapshot: Snapshot, going: MemberView[]): string[] =>
+  namesOf(snapshot.members.filter((member) => !going.includes(member) && isHealthy(snapshot, member)));
 
-function canSpare(snapshot: Snapshot, member: MemberView): boolean {
-  const { names, minAvailable } = budgetOf(snapshot);
-  const rest = healthyBesides(snapshot, member).filter((name) => names.includes(name));
-  if (member.name === snapshot.record?.leader) return names.length === 1;
+function canSpare(snapshot: Snapshot, going: MemberView[]): boolean {
+  const { regime } = snapshot;
+  const { names, minAvailable } = regime.budget(snapshot);
+  if (going.some((member) => member === regime.leader(snapshot))) {
+    const isLast = going.length === 1 && dueInOrder(snapshot).length === 1;
+    if (!isLast || (names.length > 1 && can(snapshot, 'switchover'))) return false;
+  }
+  if (!going.some(({ name }) => names.includes(name))) return true;
+  const rest = healthyBesides(snapshot, going).filter((name) => names.includes(name));
   return rest.length >= Math.min(minAvailable, names.length - 1);
 }
 
-function healthyBesides(snapshot: Snapshot, member: MemberView): string[] {
-  return namesOf(snapshot.members.filter((other) => other !== member && isHealthy(snapshot, other)));
+/** As many of these as can be spared together, from the first on. */
+function sparable(snapshot: Snapshot, members: MemberView[]): MemberView[] {
+  const limit = members.findIndex((_, index) => !canSpare(snapshot, members.slice(0, index + 1)));
+  return limit < 0 ? members : members.slice(0, limit);
 }
 
-function takeDown(snapshot: Snapshot, member: MemberView): Effect[] {
-  const { record } = snapshot;
-  if (!member.pod || !record || record.earlier.length > 0) return [];
-  if (isTooSmall(snapshot)) return [{ verb: 'delete', kind: pods, object: member.pod }];
-  // A set of two first records the member out.
-  return formsQuorum(record, healthyBesides(snapshot, member))
-    ? [{ verb: 'evict', kind: pods, object: member.pod }]
-    : [];
+function takeDown(snapshot: Snapshot, going: MemberView[]): Effect[] {
+  const { regime } = snapshot;
+  const { names, minAvailable } = regime.budget(snapshot);
+  return going.flatMap((member, index) => {
+    // Where every voter is needed, a restart is an outage, and one that was asked for.
+    const isOutage = names.length === minAvailable && names.includes(member.name);
+    const rest = healthyBesides(snapshot, going.slice(0, index + 1));
+    return regime.allowsRestart(snapshot, rest, isOutage) ? remove(isOutage ? 'delete' : 'evict', [member]) : [];
+  });
 }
 
-function planReplacing(snapshot: Snapshot): RolloutPlan | undefined {
-  const replacing = snapshot.set.status?.replacing;
-  const member = memberNamed(snapshot, replacing?.member);
-  if (!replacing || !member?.isWanted) return undefined;
-  if (member.pod?.metadata.uid === replacing.podUid && !isLeaving(member)) {
-    if (nextToReplace(snapshot) === undefined || !isOutdated(snapshot, member) || !canSpare(snapshot, member))
-      return undefined;
-    const wait = { reason: 'Rolling', message: `${member.name} is being restarted.`, isTrouble: false };
-    return { effects: takeDown(snapshot, member), replacing, wait };
-  }
-  if (isHealthy(snapshot, member)) return undefined;
-  const { text, isTrouble } = diagnose(snapshot, member);
-  return { effects: [], replacing, wait: { reason: 'Rolling', message: text, isTrouble } };
+function halt(snapshot: Snapshot, going: MemberView[], timers: Timers): Effect[] {
+  const mayGo = snapshot.regime.isReadyToHalt(snapshot) || timers.hasLasted('halting', HALT_ANYWAY_MS);
+  return mayGo ? remove('delete', going) : [];
 }
 
-function planNext(snapshot: Snapshot): RolloutPlan {
-  const idle = { effects: [], replacing: undefined };
-  const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
-  const next = nextToReplace(snapshot);
-  if (next?.pod && canSpare(snapshot, next)) {
-    const wait = { reason: 'Rolling', message: `${next.name} is being restarted.`, isTrouble: false };
-    return { effects: [], replacing: { member: next.name, podUid: next.pod.metadata.uid ?? '' }, wait };
-  }
-  const outdated = wanted.filter((member) => isOutdated(snapshot, member));
-  if (outdated.length === 0) return idle;
-  const down = wanted.filter((member) => !isHealthy(snapshot, member));
+function restarting(snapshot: Snapshot, going: MemberView[]): string {
+  const isLeader = going.some((member) => member === snapshot.regime.leader(snapshot));
+  const why =
+    isLeader && !can(snapshot, 'switchover') ? ' It leads, and has no way to hand over, so it goes last.' : '';
+  return `${listOf(namesOf(going))} ${going.length > 1 ? 'are' : 'is'} being restarted.${why}`;
+}
+
+function awaiting(snapshot: Snapshot, coming: MemberView[]): RolloutPlan['wait'] {
+  const down = coming.filter((member) => !isHealthy(snapshot, member));
   const isTrouble = down.some((member) => diagnose(snapshot, member).isTrouble);
+  const seconds = snapshot.policy.minReadyMs / 1000;
+  return rolling(
+    diagnoseAll(snapshot, down) || `Waiting for ${listOf(namesOf(coming))} to stay healthy for ${seconds} s.`,
+    isTrouble,
+  );
+}
+
+/** The stored wave: the members whose old pod still runs, and those that have yet to come back. */
+function waveOf(snapshot: Snapshot, timers: Timers): Record<'pending' | 'coming', MemberView[]> {
+  const wave = { pending: [] as MemberView[], coming: [] as MemberView[] };
+  for (const { member: name, podUid } of snapshot.set.status?.replacing ?? []) {
+    const member = memberNamed(snapshot, name);
+    if (!member?.isWanted) continue;
+    if (member.pod?.metadata.uid === podUid && !isLeaving(member)) {
+      if (isOutdated(snapshot, member)) wave.pending.push(member);
+    } else if (!isHealthy(snapshot, member) || !hasSoaked(snapshot, member, timers)) wave.coming.push(member);
+  }
+  return wave;
+}
+
+function planWave(snapshot: Snapshot, going: MemberView[], coming: MemberView[], effects: Effect[]): RolloutPlan {
+  const stored = snapshot.set.status?.replacing?.filter(({ member }) => namesOf(coming).includes(member)) ?? [];
+  const wait = going.length > 0 ? rolling(restarting(snapshot, going)) : awaiting(snapshot, coming);
+  return { effects, replacing: [...stored, ...going.map(replacementOf)], wait };
+}
+
+function planAllAtOnce(snapshot: Snapshot, outdated: MemberView[], coming: MemberView[], timers: Timers): RolloutPlan {
+  const going = outdated.filter((member) => !isLeaving(member));
+  const isLed = snapshot.regime.lastLeader(snapshot) !== undefined && !isHalting(snapshot);
+  const effects = isLed ? remove('delete', going) : halt(snapshot, going, timers);
+  return planWave(
+    snapshot,
+    going,
+    coming.filter((member) => !going.includes(member)),
+    effects,
+  );
+}
+
+function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
+  if (fresh.length > 0) return { effects: [], wait: awaiting(snapshot, fresh) };
+  const due = dueInOrder(snapshot);
+  const going = sparable(snapshot, snapshot.policy.strategy === 'Serial' ? due.slice(0, 1) : due);
+  if (going.length > 0) return planWave(snapshot, going, [], []);
+
+  const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const [next] = due;
   const message =
-    next && next.name === snapshot.record?.leader
+    next && next === snapshot.regime.leader(snapshot) && can(snapshot, 'switchover')
       ? `${next.name} has to hand over before it restarts.`
       : `No member can be spared for a restart. ${diagnoseAll(snapshot, down)}`;
-  return { ...idle, wait: { reason: 'Rolling', message, isTrouble } };
+  return {
+    effects: [],
+    wait: rolling(
+      message,
+      down.some((member) => diagnose(snapshot, member).isTrouble),
+    ),
+  };
 }
 
-export function planRollout(snapshot: Snapshot): RolloutPlan {
-  const plan = planReplacing(snapshot) ?? planNext(snapshot);
-  return { ...plan, effects: [...replaceBroken(snapshot), ...plan.effects] };
+function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
+  const { policy } = snapshot;
+  const outdated = snapshot.members.filter((member) => member.isWanted && isOutdated(snapshot, member));
+  const { pending, coming } = waveOf(snapshot, timers);
+  const fresh = outdated.length > 0 ? soaking(snapshot, timers) : [];
+  if (policy.strategy === 'Parallel' && !policy.isPaused && !outdated.every(isLeaving))
+    return planAllAtOnce(snapshot, outdated, coming, timers);
+
+  const going = policy.isPaused || dueInOrder(snapshot).length === 0 ? [] : sparable(snapshot, pending);
+  if (going.length + coming.length > 0) return planWave(snapshot, going, coming, takeDown(snapshot, going));
+  return outdated.length > 0 && !policy.isPaused ? planNext(snapshot, fresh) : { effects: [] };
+}
+
+export function planRollout(snapshot: Snapshot, timers: Timers): RolloutPlan {
+  const { policy, members } = snapshot;
+  if (policy.isStopped) return { effects: members.some(({ pod }) => pod) ? halt(snapshot, members, timers) : [] };
+  const plan = planHealthy(snapshot, timers);
+  const broken = policy.isPaused ? [] : replaceBroken(snapshot);
+  const others = plan.effects.filter(({ object }) => !broken.some((effect) => effect.object === object));
+  return { ...plan, effects: [...broken, ...others] };
 }

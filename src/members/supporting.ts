@@ -1,15 +1,14 @@
-import type { MemberSet } from '../api/member-set.ts';
-import { LABEL, membersServiceName, readServiceName } from '../api/names.ts';
+import { LABEL } from '../api/names.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { disruptionBudgets, services } from '../kube/kinds.ts';
-import type { DisruptionBudget, KubeObject, Service } from '../kube/objects.ts';
+import type { DisruptionBudget, KubeObject } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
-import { budgetOf } from './budget.ts';
-import { ownedMetadata, ROLE, selectorOf } from './labels.ts';
+import { metadataPatch, ownedMetadata, selectorOf } from './labels.ts';
+import { renderServices } from './services.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Upkeep {
@@ -17,22 +16,13 @@ export interface Upkeep {
   obstacles: string[];
 }
 
+type Selecting = KubeObject & { spec: { selector?: object; publishNotReadyAddresses?: boolean } };
+
 const IN_ORDER: Upkeep = { effects: [], obstacles: [] };
 
-function service(set: MemberSet, name: string, selector: Record<string, string>, spec: Service['spec']): Service {
-  const { driver, port } = set.spec;
-  const ports = [{ name: driver, port, targetPort: port }];
-  return {
-    apiVersion: 'v1',
-    kind: 'Service',
-    metadata: ownedMetadata(set, name),
-    spec: { ports, selector: Object.assign(selectorOf(set), selector), ...spec },
-  };
-}
-
-function budget(snapshot: Snapshot): DisruptionBudget {
-  const { set } = snapshot;
-  const { names, minAvailable } = budgetOf(snapshot);
+function renderBudget(snapshot: Snapshot): DisruptionBudget {
+  const { set, regime } = snapshot;
+  const { names, minAvailable } = regime.budget(snapshot);
   const selector = {
     matchLabels: selectorOf(set),
     matchExpressions: [{ key: LABEL.member, operator: 'In', values: names }],
@@ -45,34 +35,39 @@ function budget(snapshot: Snapshot): DisruptionBudget {
   };
 }
 
-function ensure<T extends KubeObject & { spec: { selector?: object } }>(
-  set: MemberSet,
-  kind: Kind<T>,
-  actual: T | undefined,
-  wanted: T,
-): Upkeep {
+function ensure<T extends Selecting>({ set }: Snapshot, kind: Kind<T>, actual: T | undefined, wanted: T): Upkeep {
   if (!actual) return { effects: [create(kind, wanted)], obstacles: [] };
   if (!isControlledBy(actual, set)) return { effects: [], obstacles: [inTheWay(actual)] };
-  const { labels } = wanted.metadata;
+  const metadata = metadataPatch(actual.metadata, wanted.metadata);
   // A selector with one key too many selects nothing, so there more is not enough.
   const hasSelector = isSameJson(actual.spec.selector, wanted.spec.selector);
-  if (hasSelector && includesJson(actual.spec, wanted.spec) && includesJson(actual.metadata.labels, labels))
-    return IN_ORDER;
-  const spec = { ...wanted.spec, selector: exactMergePatch(actual.spec.selector, wanted.spec.selector) };
-  return { effects: [{ verb: 'patch', kind, object: actual, patch: { metadata: { labels }, spec } }], obstacles: [] };
+  if (hasSelector && includesJson(actual.spec, wanted.spec) && !metadata) return IN_ORDER;
+  const spec = {
+    ...(actual.spec.publishNotReadyAddresses && { publishNotReadyAddresses: null }),
+    ...wanted.spec,
+    selector: exactMergePatch(actual.spec.selector, wanted.spec.selector),
+  };
+  return { effects: [{ verb: 'patch', kind, object: actual, patch: { metadata, spec } }], obstacles: [] };
 }
 
-/** The three Services and the disruption budget. */
+function credentialsObstacles({ set, credentials }: Snapshot): string[] {
+  const name = set.spec.credentials?.secretName;
+  if (name === undefined || credentials) return [];
+  return [`spec.credentials: there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.`];
+}
+
+/** The Services and the disruption budget. */
 export function planSupporting(snapshot: Snapshot): Upkeep[] {
-  const { set, record, services: actual } = snapshot;
-  const { name } = set.metadata;
-  // Once it exists, only the leadership plan moves it. Readiness must not: a leader serves on while its pod is deleted.
-  const routed = { [LABEL.member]: actual.leader?.spec.selector?.[LABEL.member] ?? record?.leader ?? 'none' };
-  const always = { publishNotReadyAddresses: true };
+  const wanted = renderServices(snapshot);
+  const unwanted = snapshot.services
+    .filter((service) => isControlledBy(service, snapshot.set) && !service.metadata.deletionTimestamp)
+    .filter(({ metadata }) => !wanted.some((service) => service.metadata.name === metadata.name));
   return [
-    ensure(set, services, actual.leader, service(set, name, routed, always)),
-    ensure(set, services, actual.read, service(set, readServiceName(name), { [LABEL.role]: ROLE.follower }, {})),
-    ensure(set, services, actual.members, service(set, membersServiceName(name), {}, { ...always, clusterIP: 'None' })),
-    ensure(set, disruptionBudgets, snapshot.budget, budget(snapshot)),
+    ...wanted.map((service) => ensure(snapshot, services, snapshot.serviceNamed(service.metadata.name), service)),
+    ensure(snapshot, disruptionBudgets, snapshot.budget, renderBudget(snapshot)),
+    {
+      effects: unwanted.map((object) => ({ verb: 'delete', kind: services, object })),
+      obstacles: credentialsObstacles(snapshot),
+    },
   ];
 }

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import type { Actions } from '../api/actions.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { leaderRecord, lineage, position } from '../api/record.ts';
+import { access } from '../api/roles.ts';
+import { roster } from '../api/roster.ts';
 
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
@@ -25,6 +28,24 @@ export const order = z.object({
 });
 export type Order = z.infer<typeof order>;
 
+const peer = z.object({ name: z.string(), isVoter: z.boolean() });
+export type Peer = z.infer<typeof peer>;
+
+/** The order of a member whose leader Baton does not elect. */
+export const assignment = z.object({
+  id: z.string(),
+  roster: roster.loose() as z.ZodType as typeof roster,
+  generation: z.number(),
+  roles: z.array(z.object({ name: z.string(), leader: z.boolean(), voter: z.boolean(), access })),
+  actions: z.looseObject({}) as z.ZodType as z.ZodType<Actions>,
+  /** The engine's own list of its members, as the operator last heard it. */
+  peers: z.array(peer).optional(),
+  /** Whether a leader whose pod is being deleted can expect a handover. */
+  handsOver: z.boolean(),
+  password: z.string().optional(),
+});
+export type Assignment = z.infer<typeof assignment>;
+
 export const dataState = z.enum([
   'empty',
   /** Files that Baton did not make. They are left alone. */
@@ -36,7 +57,12 @@ export const dataState = z.enum([
   'intact',
 ]);
 
-const seal = z.object({ position, lineage });
+const seal = z.object({
+  position,
+  lineage,
+  /** After a crash: the log reaches this far, and may lack any write that came later. */
+  isFloor: z.boolean().optional(),
+});
 export type Seal = z.infer<typeof seal>;
 
 const observation = z.object({
@@ -49,7 +75,7 @@ const observation = z.object({
   generation: z.number().optional(),
   data: dataState,
   engine: z.enum(['stopped', 'up', 'hung', 'crashed']),
-  state: z.enum(['changing', 'sealed', 'leader', 'follower']),
+  state: z.enum(['changing', 'sealed', 'leader', 'follower', 'running']),
   /** It accepts and acknowledges no write. */
   fenced: z.boolean(),
   /** Where its log ends. Unset means unknown. */
@@ -68,12 +94,27 @@ const observation = z.object({
   activity: z.string().optional(),
   problem: z.string().optional(),
   rejectedParameters: z.string().optional(),
+
+  /** These are of a member whose leader Baton does not elect. First, the roster on the volume. */
+  roster: assignment.shape.roster.optional(),
+  role: z.string().optional(),
+  term: position.optional(),
+  peers: z.array(peer).optional(),
+  /** Why there is no list of peers, where there should be one. */
+  listProblem: z.string().optional(),
+  /** Why it is not prepared to take the lead, although it was asked to be. */
+  lag: z.string().optional(),
+  /** Whether it has been ready since its engine last started. */
+  hasServed: z.boolean().optional(),
+  task: z.object({ id: z.number(), state: z.enum(['running', 'succeeded', 'failed']), output: z.string() }).optional(),
 });
 export type Observation = z.infer<typeof observation>;
 
 export const toAgent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('obey'), order }),
   z.object({ type: z.literal('prepare'), epoch: z.number() }),
+  z.object({ type: z.literal('assign'), assignment }),
+  z.object({ type: z.literal('confirmCaughtUp') }),
 ]);
 export type ToAgent = z.infer<typeof toAgent>;
 

@@ -11,7 +11,12 @@ export const PATH = {
   /** In memory, so that a full disk cannot block a change of configuration. */
   run: '/run/baton',
   keyring: '/etc/baton/keyring',
+  /** The Secret that the MemberSet names, with a file for each key. */
+  credentials: '/etc/baton/credentials',
 } as const;
+
+/** Where the container of an action's own image listens. It runs `agent serve-actions SOCKET`. */
+export const actionSocket = (imageDigest: string): string => `${PATH.run}/actions-${imageDigest}.sock`;
 
 export const KEYRING_FILE = { authority: 'ca.crt', certificate: 'tls.crt', key: 'tls.key' } as const;
 
@@ -21,6 +26,8 @@ export const MEMBER_IDENTITY = 'baton-member';
 
 export const ENV = {
   member: 'BATON_MEMBER',
+  /** A member's host is its name, a dot and this. */
+  domain: 'BATON_DOMAIN',
   podUid: 'BATON_POD_UID',
   driver: 'BATON_DRIVER',
   port: 'BATON_PORT',

@@ -41,8 +41,8 @@ export const PLANTS = [
   ),
   plant('The leader is deleted after a failed handover', [
     'members/rollout.ts',
-    'return names.length === 1;',
-    "return names.length === 1 || snapshot.record.change.kind === 'FailedHandover';",
+    "names.length > 1 && can(snapshot, 'switchover')",
+    "names.length > 1 && snapshot.record?.change.kind !== 'FailedHandover'",
   ]),
   plant('The longest log wins, whatever its epoch', [
     'protocol/lineage.ts',
@@ -56,7 +56,7 @@ export const PLANTS = [
   ]),
   plant('With one copy, the lease never ends', ['agent/write-rule.ts', '+ WRITE_LEASE_MS', '+ 1e9']),
   plant('Required degrades as Preferred does', [
-    'members/budget.ts',
+    'members/leadership/facts.ts',
     "durability === 'Preferred'",
     "durability !== 'Async'",
   ]),
@@ -71,7 +71,7 @@ export const PLANTS = [
     'await driver.confirmLeader(upstream, signal);',
   ]),
   plant('A dataset is initialised before every volume is heard', [
-    'members/leadership/first-record.ts',
+    'members/datasets.ts',
     ': mayHoldData(member)',
     ': false',
   ]),

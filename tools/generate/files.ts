@@ -3,7 +3,9 @@ import { clusterResource } from '../../src/api/cluster.ts';
 import { crdOf } from '../../src/api/crd.ts';
 import { engineResource } from '../../src/api/engine.ts';
 import { memberSetResource } from '../../src/api/member-set.ts';
+import { etcdEngine } from '../../src/engines/etcd/definition.ts';
 import { postgresEngine } from '../../src/engines/postgres/definition.ts';
+import { valkeyEngine } from '../../src/engines/valkey/definition.ts';
 
 /** YAML 1.1, as kubectl and Helm read it: there a bare `on` is a boolean. */
 function manifest(object: object): string {
@@ -17,7 +19,7 @@ export function generatedFiles(): Record<string, string> {
     `charts/baton/crds/${resource.kind.plural}.yaml`,
     manifest(crdOf(resource)),
   ]);
-  const engines = [postgresEngine].map((engine) => [
+  const engines = [etcdEngine, postgresEngine, valkeyEngine].map((engine) => [
     `charts/baton/templates/engine-${engine.metadata.name}.yaml`,
     manifest(engine),
   ]);

@@ -73,17 +73,604 @@ spec:
                   additionalProperties:
                     type: object
                     required:
-                      - driver
                       - command
                       - port
                       - user
-                      - application
+                    x-kubernetes-validations:
+                      - rule: (!has(self.driver) || self.driver == 'command') || !has(self.actions)
+                        message: "a built-in driver has its own actions: remove driver or actions"
+                      - rule: "!(!has(self.driver) || self.driver == 'command') || !has(self.roles) || size(self.roles) == 0 ||
+                          (has(self.actions) && has(self.actions.roleProbe))"
+                        message: "roles are learnt from actions.roleProbe: add it, or remove roles"
+                      - rule: "!has(self.actions) || !has(self.actions.switchover) || (has(self.roles) && self.roles.exists(r, has(r.leader) &&
+                          r.leader))"
+                        message: "actions.switchover needs a role with leader: true"
+                      - rule: "!has(self.driver) || self.driver != 'postgres' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name ==
+                          'follower' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) &&
+                          (!has(r.access) || r.access != 'ReadWrite'))"
+                        message: "roles contradict the postgres driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
+                          remove roles, or only lower their access"
+                      - rule: "!has(self.driver) || self.driver != 'valkey' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name ==
+                          'follower' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) &&
+                          (!has(r.access) || r.access != 'ReadWrite'))"
+                        message: "roles contradict the valkey driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
+                          remove roles, or only lower their access"
+                      - rule: "!has(self.driver) || self.driver != 'etcd' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name ==
+                          'follower' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) ||
+                          r.name == 'learner' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter ==
+                          false) && (!has(r.access) || r.access != 'ReadWrite'))"
+                        message: "roles contradict the etcd driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite),
+                          learner (no voter, None): remove roles, or only lower their access"
                     properties:
                       driver:
+                        description: How the agent talks to the engine. The default is command, which runs the actions.
                         type: string
                         enum:
                           - postgres
-                        description: The built-in driver that the agent runs the engine with.
+                          - valkey
+                          - etcd
+                          - command
+                      roles:
+                        description: A built-in driver has its own, of which only the access can be changed.
+                        maxItems: 16
+                        type: array
+                        x-kubernetes-validations:
+                          - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                            message: "two roles have the same name: declare each once"
+                          - rule: size(self.filter(r, has(r.leader) && r.leader)) <= 1
+                            message: "two roles are marked as leader: mark one"
+                        items:
+                          type: object
+                          required:
+                            - name
+                          x-kubernetes-validations:
+                            - rule: "!(has(self.leader) && self.leader && has(self.voter) && !self.voter)"
+                              message: "a leader votes: remove voter: false, or leader: true"
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                              description: What roleProbe prints, and the value of the label baton.dev/role.
+                            leader:
+                              description: Whether the one member in this role leads. The default is false.
+                              type: boolean
+                            voter:
+                              description: Whether it counts towards the majority. The default is true.
+                              type: boolean
+                            access:
+                              description: What clients may do there. The default is ReadOnly beside a leader, and otherwise ReadWrite.
+                              type: string
+                              enum:
+                                - None
+                                - ReadOnly
+                                - ReadWrite
+                      actions:
+                        type: object
+                        x-kubernetes-validations:
+                          - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
+                            message: "a change of members is judged by memberList: add that action"
+                        properties:
+                          configure:
+                            type: object
+                            description: Runs on a member before each start of its engine, to write what the command needs.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          roleProbe:
+                            type: object
+                            description: Prints the member's role, and then its term if it has one.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                              periodSeconds:
+                                description: The default is 1.
+                                type: integer
+                                minimum: 1
+                                maximum: 60
+                          memberList:
+                            type: object
+                            description: "Prints a line for each member that the engine knows: its name, and voter or learner."
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          switchover:
+                            type: object
+                            description: Runs on the leader, and passes the lead to the target.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          memberJoin:
+                            type: object
+                            description: Runs on the leader, and adds the target to the group.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          logSync:
+                            type: object
+                            description: Runs on a member that does not lead, and succeeds if that member has caught up.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          promote:
+                            type: object
+                            description: Runs on the leader, and makes a voter of the target.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          memberLeave:
+                            type: object
+                            description: Runs on a member that stays, and removes the target from the group.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
                       command:
                         minItems: 1
                         maxItems: 64
@@ -91,7 +678,7 @@ spec:
                         description: The engine's command, which the agent runs.
                         items:
                           type: string
-                          maxLength: 4096
+                          maxLength: 16384
                       env:
                         maxItems: 64
                         type: array
@@ -117,12 +704,12 @@ spec:
                         maximum: 2147483647
                         description: The uid and gid that the image runs the engine as.
                       application:
+                        description: What the application's Secret holds beside the password and the address.
                         type: object
                         required:
                           - type
                           - scheme
                           - username
-                        description: What the application's Secret holds beside the password and the address.
                         properties:
                           type:
                             type: string

@@ -20,6 +20,10 @@ spec:
       storage: true
       subresources:
         status: {}
+        scale:
+          specReplicasPath: .spec.replicas
+          statusReplicasPath: .status.replicas
+          labelSelectorPath: .status.selector
       additionalPrinterColumns:
         - name: Leader
           type: string
@@ -36,6 +40,7 @@ spec:
         - name: Epoch
           type: integer
           jsonPath: .status.record.epoch
+          priority: 1
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
@@ -50,34 +55,662 @@ spec:
               message: "metadata.name is too long for the Services named after it: give the MemberSet a name of at most 55 characters"
             - rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
               message: "metadata.name becomes part of Service names: start it with a letter, and use only a-z, 0-9 and '-'"
+            - rule: "!has(self.spec.retire) || self.spec.retire.all(m, m.matches('-(0|[1-9][0-9]*)$') && m.substring(0,
+                m.lastIndexOf('-')) == self.metadata.name)"
+              message: "spec.retire names a pod that is no member: write the MemberSet's name, a '-' and the member's number"
+            - rule: "!has(self.spec.services) || size(self.metadata.name) + ([0] + self.spec.services.map(s, size(s.name))).max() <
+                63"
+              message: "spec.services has a name that is too long: with the MemberSet's it may have 62 characters"
           properties:
             spec:
               type: object
               required:
-                - driver
                 - template
-                - volumeClaimTemplates
-                - port
+              x-kubernetes-validations:
+                - rule: (!has(self.driver) || self.driver == 'command') || !has(self.actions)
+                  message: "a built-in driver has its own actions: remove driver or actions"
+                - rule: "!(!has(self.driver) || self.driver == 'command') || !has(self.roles) || size(self.roles) == 0 ||
+                    (has(self.actions) && has(self.actions.roleProbe))"
+                  message: "roles are learnt from actions.roleProbe: add it, or remove roles"
+                - rule: "!has(self.actions) || !has(self.actions.switchover) || (has(self.roles) && self.roles.exists(r, has(r.leader) &&
+                    r.leader))"
+                  message: "actions.switchover needs a role with leader: true"
+                - rule: "!has(self.driver) || self.driver != 'postgres' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name == 'follower'
+                    && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
+                    r.access != 'ReadWrite'))"
+                  message: "roles contradict the postgres driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
+                    remove roles, or only lower their access"
+                - rule: "!has(self.driver) || self.driver != 'valkey' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name == 'follower'
+                    && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
+                    r.access != 'ReadWrite'))"
+                  message: "roles contradict the valkey driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
+                    remove roles, or only lower their access"
+                - rule: "!has(self.driver) || self.driver != 'etcd' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name == 'follower'
+                    && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) || r.name ==
+                    'learner' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == false) &&
+                    (!has(r.access) || r.access != 'ReadWrite'))"
+                  message: "roles contradict the etcd driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite),
+                    learner (no voter, None): remove roles, or only lower their access"
+                - rule: "(has(self.driver) ? self.driver : 'command') == (has(oldSelf.driver) ? oldSelf.driver : 'command')"
+                  message: "driver cannot change: create another MemberSet"
+                - rule: "(has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : []) ==
+                    (has(oldSelf.volumeClaimTemplates) ? oldSelf.volumeClaimTemplates.map(t, t.metadata.name) : [])"
+                  message: "claim templates cannot be added, removed, renamed or reordered: create another MemberSet"
+                - rule: (!has(self.driver) || self.driver == 'command') || (has(self.volumeClaimTemplates) &&
+                    size(self.volumeClaimTemplates) > 0)
+                  message: "a built-in driver needs a volume: add one to volumeClaimTemplates"
+                - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
+                    [\"postgres\",\"etcd\"])) || (self.durability == 'Preferred' && (has(self.driver) && self.driver in
+                    [\"postgres\"])) || (self.durability == 'Async' && (has(self.driver) && self.driver in
+                    [\"postgres\",\"valkey\"]))"
+                  message: "the driver does not offer this durability: remove it to get the strongest that it has"
+                - rule: (has(self.driver) && self.driver in ["postgres","valkey"]) || !has(self.failover) || !has(self.failover.mode) ||
+                    self.failover.mode == 'Automatic'
+                  message: "Baton does not elect the leader of this engine, so it cannot hold a failover back: remove failover.mode"
+                - rule: (has(self.driver) && self.driver in ["postgres","valkey"]) || !has(self.parameters) || size(self.parameters) == 0
+                  message: "this driver reads parameters only at a start: move them to startupParameters"
+                - rule: "!has(self.services) || self.services.all(s, !has(s.roles) || s.roles.all(n, (!has(self.driver) || self.driver ==
+                    'command') ? has(self.roles) && self.roles.exists(r, r.name == n) : n in
+                    [\"leader\",\"follower\",\"learner\"]))"
+                  message: "a service selects a role that is not declared: add it to roles, or correct its name"
               properties:
                 driver:
+                  description: How the agent talks to the engine. The default is command, which runs the actions.
                   type: string
                   enum:
                     - postgres
-                  description: The built-in driver that the agent runs the engine with.
+                    - valkey
+                    - etcd
+                    - command
+                roles:
+                  description: A built-in driver has its own, of which only the access can be changed.
+                  maxItems: 16
+                  type: array
                   x-kubernetes-validations:
-                    - rule: self == oldSelf
-                      message: "driver cannot change: create another MemberSet"
-                replicas:
-                  type: integer
-                  minimum: 1
-                  maximum: 15
-                  description: How many members to run. The default is 3.
+                    - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                      message: "two roles have the same name: declare each once"
+                    - rule: size(self.filter(r, has(r.leader) && r.leader)) <= 1
+                      message: "two roles are marked as leader: mark one"
+                  items:
+                    type: object
+                    required:
+                      - name
+                    x-kubernetes-validations:
+                      - rule: "!(has(self.leader) && self.leader && has(self.voter) && !self.voter)"
+                        message: "a leader votes: remove voter: false, or leader: true"
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                        description: What roleProbe prints, and the value of the label baton.dev/role.
+                      leader:
+                        description: Whether the one member in this role leads. The default is false.
+                        type: boolean
+                      voter:
+                        description: Whether it counts towards the majority. The default is true.
+                        type: boolean
+                      access:
+                        description: What clients may do there. The default is ReadOnly beside a leader, and otherwise ReadWrite.
+                        type: string
+                        enum:
+                          - None
+                          - ReadOnly
+                          - ReadWrite
+                actions:
+                  type: object
+                  x-kubernetes-validations:
+                    - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
+                      message: "a change of members is judged by memberList: add that action"
+                  properties:
+                    configure:
+                      type: object
+                      description: Runs on a member before each start of its engine, to write what the command needs.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    roleProbe:
+                      type: object
+                      description: Prints the member's role, and then its term if it has one.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                        periodSeconds:
+                          description: The default is 1.
+                          type: integer
+                          minimum: 1
+                          maximum: 60
+                    memberList:
+                      type: object
+                      description: "Prints a line for each member that the engine knows: its name, and voter or learner."
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    switchover:
+                      type: object
+                      description: Runs on the leader, and passes the lead to the target.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    memberJoin:
+                      type: object
+                      description: Runs on the leader, and adds the target to the group.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    logSync:
+                      type: object
+                      description: Runs on a member that does not lead, and succeeds if that member has caught up.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    promote:
+                      type: object
+                      description: Runs on the leader, and makes a voter of the target.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    memberLeave:
+                      type: object
+                      description: Runs on a member that stays, and removes the target from the group.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
                 template:
                   type: object
                   required:
                     - spec
                   description: The pod of each member, before the agent is added.
                   properties:
+                    metadata:
+                      description: Changed in place, without a restart.
+                      type: object
+                      properties:
+                        labels:
+                          type: object
+                          maxProperties: 64
+                          x-kubernetes-validations:
+                            - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                              message: "a key is not a valid name: write one such as team or example.com/team"
+                          additionalProperties:
+                            type: string
+                            maxLength: 63
+                            pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                        annotations:
+                          type: object
+                          maxProperties: 64
+                          x-kubernetes-validations:
+                            - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                              message: "a key is not a valid name: write one such as team or example.com/team"
+                          additionalProperties:
+                            type: string
                     spec:
                       type: object
                       required:
@@ -114,11 +747,42 @@ spec:
                   type: string
                   maxLength: 64
                   description: Any change of this text restarts every member once.
-                volumeClaimTemplates:
-                  minItems: 1
-                  maxItems: 1
+                replicas:
+                  type: integer
+                  minimum: 1
+                  maximum: 15
+                  description: How many members to run. The default is 3.
+                retire:
+                  maxItems: 64
                   type: array
-                  description: The data volume, mounted at /data.
+                  description: Members to remove, by pod name. Others take their place, up to replicas.
+                  items:
+                    type: string
+                    maxLength: 63
+                parameters:
+                  description: Engine parameters that are applied without a restart.
+                  type: object
+                  maxProperties: 256
+                  additionalProperties:
+                    type: string
+                    maxLength: 4096
+                durability:
+                  description: The default is Preferred for two members, and otherwise the strongest.
+                  type: string
+                  enum:
+                    - Required
+                    - Preferred
+                    - Async
+                stopped:
+                  type: boolean
+                  description: Removes the pods, and keeps the volumes.
+                volumeClaimTemplates:
+                  description: The first is mounted at /data.
+                  maxItems: 8
+                  type: array
+                  x-kubernetes-validations:
+                    - rule: self.all(a, self.exists_one(b, b.metadata.name == a.metadata.name))
+                      message: "two claim templates have the same name: give each its own"
                   items:
                     type: object
                     required:
@@ -132,29 +796,87 @@ spec:
                         properties:
                           name:
                             type: string
-                            enum:
-                              - data
+                            maxLength: 20
+                            pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                       spec:
                         type: object
                         description: The claim of each member. Its size is a minimum, and can grow.
                         x-kubernetes-preserve-unknown-fields: true
                 port:
+                  description: The port that clients reach the engine on. The default is the driver's, or the container's first.
                   type: integer
                   minimum: 1
                   maximum: 65535
                   x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: "port cannot change: create another MemberSet"
-                  description: The port that clients and members reach the engine on.
-                parameters:
-                  description: Engine parameters that are applied without a restart.
-                  type: object
-                  maxProperties: 256
-                  additionalProperties:
-                    type: string
-                    maxLength: 4096
+                services:
+                  description: Services beside those that Baton always makes.
+                  maxItems: 16
+                  type: array
+                  x-kubernetes-validations:
+                    - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                      message: "two services have the same name: give each its own"
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 20
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                        x-kubernetes-validations:
+                          - rule: "!(self in ['read', 'members'])"
+                            message: "Baton makes the Services read and members itself: choose another name"
+                        description: The Service is named after the MemberSet, a '-' and this.
+                      roles:
+                        description: It selects ready members in these roles, or in any.
+                        minItems: 1
+                        maxItems: 16
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
+                      type:
+                        type: string
+                        enum:
+                          - ClusterIP
+                          - NodePort
+                          - LoadBalancer
+                      annotations:
+                        type: object
+                        maxProperties: 64
+                        x-kubernetes-validations:
+                          - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                            message: "a key is not a valid name: write one such as team or example.com/team"
+                        additionalProperties:
+                          type: string
+                      ports:
+                        description: The default is the engine's port.
+                        minItems: 1
+                        maxItems: 16
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - port
+                          properties:
+                            name:
+                              type: string
+                              maxLength: 20
+                              pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            targetPort:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
                 credentials:
-                  description: A Secret of Baton's with the password of the application's user.
+                  description: A Secret with a password, and perhaps a username. It must carry the label baton.dev/watch.
                   type: object
                   required:
                     - secretName
@@ -163,13 +885,6 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
-                durability:
-                  description: The default is Preferred for two members, and otherwise Required.
-                  type: string
-                  enum:
-                    - Required
-                    - Preferred
-                    - Async
                 failover:
                   type: object
                   properties:
@@ -188,10 +903,35 @@ spec:
                   type: object
                   properties:
                     strategy:
-                      description: Serial, the default, replaces one member at a time.
+                      description: One member at a time (the default), as many as a majority can spare, or all at once.
                       type: string
                       enum:
                         - Serial
+                        - BestEffortParallel
+                        - Parallel
+                    minReadySeconds:
+                      description: How long a restarted member must stay healthy before the rollout goes on. The default is 0.
+                      type: integer
+                      minimum: 0
+                      maximum: 86400
+                retention:
+                  type: object
+                  properties:
+                    whenDeleted:
+                      description: What becomes of the claims and generated Secrets. The default is Retain.
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                    whenScaled:
+                      description: What becomes of the claims of a member that has left. The default is Retain.
+                      type: string
+                      enum:
+                        - Retain
+                        - Delete
+                paused:
+                  type: boolean
+                  description: Holds back planned changes. Failover, volume growth and deletion go on.
             status:
               type: object
               properties:
@@ -247,6 +987,10 @@ spec:
                   type: string
                   maxLength: 63
                   description: The revision that the spec asks for.
+                selector:
+                  description: Selects its pods, for autoscalers.
+                  type: string
+                  maxLength: 128
                 conditions:
                   type: array
                   x-kubernetes-list-type: map
@@ -282,7 +1026,7 @@ spec:
                         type: string
                         maxLength: 40
                 record:
-                  description: Who leads, and under which rule. It changes only by compare-and-swap.
+                  description: "Where Baton elects: who leads, and under which rule."
                   type: object
                   required:
                     - format
@@ -421,6 +1165,114 @@ spec:
                           minimum: 0
                           description: How many changes of this kind came in a row. It sets the back-off.
                           format: int64
+                roster:
+                  description: "Where Baton does not elect: who belongs, and what is being asked of the engine."
+                  type: object
+                  required:
+                    - format
+                    - datasetId
+                    - serial
+                    - founders
+                    - seats
+                  properties:
+                    format:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    datasetId:
+                      type: string
+                      maxLength: 63
+                      description: The identity of the data. It outlives this object.
+                    serial:
+                      type: integer
+                      minimum: 0
+                      description: Rises with every change to this roster.
+                      format: int64
+                    founders:
+                      type: array
+                      description: The members that the group began with.
+                      items:
+                        type: string
+                        maxLength: 63
+                    seats:
+                      type: object
+                      description: The members whose engine may run.
+                      additionalProperties:
+                        type: object
+                        required:
+                          - isFounder
+                          - isJoining
+                          - isVoter
+                        properties:
+                          volumeId:
+                            description: The only volume that may run this member. Unset until one is seen.
+                            type: string
+                            maxLength: 63
+                          isFounder:
+                            type: boolean
+                            description: Whether this volume is one that the group began with.
+                          isJoining:
+                            type: boolean
+                          isVoter:
+                            type: boolean
+                            description: As last seen.
+                    leader:
+                      description: The member that was last seen to lead.
+                      type: string
+                      maxLength: 63
+                    task:
+                      description: The one action that is under way, or that failed last.
+                      type: object
+                      required:
+                        - id
+                        - action
+                        - runner
+                        - target
+                        - detail
+                        - failures
+                      properties:
+                        id:
+                          type: integer
+                          minimum: 0
+                          format: int64
+                        action:
+                          type: string
+                          enum:
+                            - switchover
+                            - memberJoin
+                            - promote
+                            - memberLeave
+                        runner:
+                          type: string
+                          maxLength: 63
+                        target:
+                          type: string
+                          maxLength: 63
+                        detail:
+                          type: string
+                          description: Why it was asked for.
+                        failures:
+                          type: integer
+                          minimum: 0
+                          description: How many tasks have failed in a row. It sets the back-off.
+                          format: int64
+                        failure:
+                          description: Set once it has failed. Then nobody runs it.
+                          type: object
+                          required:
+                            - message
+                            - at
+                            - generation
+                          properties:
+                            message:
+                              type: string
+                            at:
+                              type: string
+                              maxLength: 40
+                            generation:
+                              type: integer
+                              minimum: 0
+                              format: int64
                 servedEpoch:
                   description: The last epoch whose leader was seen serving.
                   type: integer
@@ -428,19 +1280,54 @@ spec:
                 hasBeenReady:
                   description: Whether its creation is over.
                   type: boolean
-                replacing:
-                  description: The healthy member that the rollout has set out to replace.
+                accepted:
+                  description: What the spec last asked for while it was not paused.
                   type: object
-                  required:
-                    - member
-                    - podUid
                   properties:
-                    member:
+                    replicas:
+                      type: integer
+                      minimum: 1
+                      maximum: 15
+                      description: How many members to run. The default is 3.
+                    retire:
+                      maxItems: 64
+                      type: array
+                      description: Members to remove, by pod name. Others take their place, up to replicas.
+                      items:
+                        type: string
+                        maxLength: 63
+                    parameters:
+                      description: Engine parameters that are applied without a restart.
+                      type: object
+                      maxProperties: 256
+                      additionalProperties:
+                        type: string
+                        maxLength: 4096
+                    durability:
+                      description: The default is Preferred for two members, and otherwise the strongest.
                       type: string
-                      maxLength: 63
-                    podUid:
-                      type: string
-                      maxLength: 63
+                      enum:
+                        - Required
+                        - Preferred
+                        - Async
+                    stopped:
+                      type: boolean
+                      description: Removes the pods, and keeps the volumes.
+                replacing:
+                  description: The healthy members that the rollout has set out to replace.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - member
+                      - podUid
+                    properties:
+                      member:
+                        type: string
+                        maxLength: 63
+                      podUid:
+                        type: string
+                        maxLength: 63
                 proven:
                   description: The latest revision that an engine came up on. Lost pods return to it while a newer one is on trial.
                   type: object

@@ -8,6 +8,8 @@ spec:
   versions:
     - version: "15.20"
       image: docker.io/library/postgres:15.20-bookworm
+    - version: "18.6"
+      image: docker.io/library/postgres:18.6-bookworm
   components:
     postgres:
       driver: postgres
@@ -296,3 +298,20 @@ spec:
             - none
             - pl
             - all
+        autovacuum_worker_slots:
+          type: integer
+          minimum: 1
+          maximum: 262143
+          restart: true
+        autovacuum_vacuum_max_threshold:
+          type: integer
+          minimum: -1
+          maximum: 2147483647
+        io_workers:
+          type: integer
+          minimum: 1
+          maximum: 32
+        io_combine_limit:
+          type: string
+          pattern: -1|[0-9]+ ?(B|kB|MB|GB|TB)?
+          example: 256MB

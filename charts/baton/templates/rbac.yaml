@@ -10,12 +10,12 @@ metadata:
   name: baton-operator
 rules:
   - { apiGroups: [baton.dev], resources: [engines], verbs: [list, watch] }
-  - { apiGroups: [baton.dev], resources: [clusters], verbs: [get, list, watch] }
-  - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update] }
+  - { apiGroups: [baton.dev], resources: [clusters], verbs: [get, list, watch, patch] }
+  - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update, patch, delete] }
   - { apiGroups: [baton.dev], resources: [clusters/status, membersets/status], verbs: [update] }
   - { apiGroups: [''], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [''], resources: [pods/eviction, events], verbs: [create] }
-  - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch] }
+  - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -6,26 +6,17 @@
  *   its copies. With one copy that takes time, since the leader writes on until its lease ends.
  */
 import type { Change } from '../../api/record.ts';
+import { isHalt } from '../../api/record.ts';
 import type { Timers } from '../../control/timers.ts';
 import { compareSeals, continuedIn } from '../../protocol/lineage.ts';
 import type { Seal } from '../../protocol/messages.ts';
 import { isAsynchronous, WRITE_LEASE_MS } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
-import {
-  bindingRules,
-  completeTheCount,
-  currentView,
-  isBeingReplaced,
-  isCounted,
-  isLeaving,
-  isOutdated,
-  memberNamed,
-  namesOf,
-  preferring,
-} from '../facts.ts';
+import { isBeingReplaced, isLeaving, isOutdated, memberNamed, namesOf, preferring } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { amended, waiting } from './decision.ts';
+import { bindingRules, completeTheCount, currentView, isCounted } from './facts.ts';
 
 /** Longer than a driver takes to stop a leader by force. */
 const LEADER_SEALS_MS = 15_000;
@@ -34,6 +25,9 @@ const CANDIDATE_SEALS_MS = 3000;
 const GRACE_MS = 3000;
 /** For a reply that was on its way, and for the leader's engine to take up the new setting. */
 const LEASE_MARGIN_MS = 2000;
+
+/** When all members start together, the last leader may simply be the slowest. */
+const LAST_STARTS_MS = 60_000;
 
 type Sealed = MemberView & { seal: Seal };
 
@@ -44,11 +38,11 @@ function sealedMembers(snapshot: Recorded): Sealed[] {
   });
 }
 
-/** In a handover the followers stay attached until the leader has sent them its last entry. */
+/** In a handover or a halt the followers stay attached until the leader has sent them its last entry. */
 export function isSealingLeaderFirst(snapshot: Recorded, timers: Timers): boolean {
   const { leader, change, epoch } = snapshot.record;
   const from = memberNamed(snapshot, change.from);
-  if (leader !== undefined || change.kind !== 'Handover' || !from?.observation) return false;
+  if (leader !== undefined || !(change.kind === 'Handover' || isHalt(change)) || !from?.observation) return false;
   return !currentView(snapshot, from)?.fenced && !timers.hasLasted(`leader-seals/${epoch}`, LEADER_SEALS_MS);
 }
 
@@ -117,7 +111,9 @@ function waitingForLastLeader(
   const observation = last && currentView(snapshot, last);
   const isComing = last?.observation?.data === 'intact' && last.observation.problem === undefined;
   const isPlanned = change.kind !== 'Failover';
-  if ((isComing && isPatient) || (isPlanned && (isComing || !snapshot.policy.failsOver))) {
+  const isStarting =
+    change.kind === 'ColdStart' && !timers.hasLasted(`last-starts/${snapshot.record.epoch}`, LAST_STARTS_MS);
+  if ((isComing && isPatient) || (isPlanned && (isComing || isStarting || !snapshot.policy.failsOver))) {
     return waiting(
       'WaitingForSeals',
       `Only ${change.from} may hold the last writes. ${diagnoseAll(snapshot, last ? [last] : [])}`,

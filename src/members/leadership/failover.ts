@@ -1,9 +1,10 @@
 import type { Timers } from '../../control/timers.ts';
 import { diagnoseAll } from '../diagnosis.ts';
-import { completeTheCount, currentView, isCounted, namesOf, recordedView } from '../facts.ts';
+import { namesOf } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { ageOfLastChange, bumped, waiting } from './decision.ts';
+import { completeTheCount, currentView, isCounted, recordedView } from './facts.ts';
 import type { Suspicion } from './suspicion.ts';
 import { suspect } from './suspicion.ts';
 

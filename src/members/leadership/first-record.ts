@@ -1,35 +1,18 @@
 import type { LeaderRecord } from '../../api/record.ts';
 import { RECORD_FORMAT } from '../../api/record.ts';
-import { listOf } from '../../base/wording.ts';
 import { compareRecords, ORIGIN } from '../../protocol/lineage.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
-import { diagnoseAll } from '../diagnosis.ts';
-import { mayHoldData, namesOf } from '../facts.ts';
+import { whyVolumesCannotDecide } from '../datasets.ts';
+import { namesOf } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import type { Decision } from './decision.ts';
-import { waiting } from './decision.ts';
 
-/** With no record in status, the volumes decide. A dataset is initialised only when every one of them is empty. */
+/** A dataset is initialised only when every volume is empty. */
 export function planFirstRecord(snapshot: Snapshot, newDatasetId: string): Decision {
-  const { members } = snapshot;
-  const heard = members.filter(({ observation }) => observation);
-  const unknown = members.filter((member) =>
-    member.observation ? member.observation.data === 'foreign' : mayHoldData(member),
-  );
-  if (unknown.length > 0 || heard.length === 0) {
-    const awaited = diagnoseAll(snapshot, unknown.length > 0 ? unknown : members.filter(({ isWanted }) => isWanted));
-    return waiting('ReadingVolumes', `Baton reads every volume before it starts a dataset. ${awaited}`);
-  }
+  const wait = whyVolumesCannotDecide(snapshot);
+  if (wait) return { wait };
+  const heard = snapshot.members.filter(({ observation }) => observation);
   const records = heard.flatMap(({ observation }) => observation?.record ?? []).toSorted(compareRecords);
-  if (new Set(records.map(({ datasetId }) => datasetId)).size > 1) {
-    const holders = heard.flatMap(({ name, observation }) =>
-      observation?.record ? [`${name} holds ${observation.record.datasetId}`] : [],
-    );
-    return waiting(
-      'MixedDatasets',
-      `The volumes hold different datasets: ${listOf(holders)}. Delete the wrong claims.`,
-    );
-  }
   const latest = records.at(-1);
   return { record: latest ? adopted(snapshot, latest) : founded(snapshot, heard, newDatasetId) };
 }

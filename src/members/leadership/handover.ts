@@ -2,12 +2,12 @@ import { LABEL } from '../../api/names.ts';
 import type { Timers } from '../../control/timers.ts';
 import { formsQuorum } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
-import type { ServingLeader } from '../facts.ts';
 import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
-import { nextToReplace } from '../replacement.ts';
+import { hasReachedLeader } from '../replacement.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { ageOfLastChange, bumped, waiting } from './decision.ts';
+import type { ServingLeader } from './facts.ts';
 
 /** kube-proxy applies a change of endpoints no sooner than a second after the last. */
 const ROUTING_SETTLES_MS = 1100;
@@ -16,11 +16,14 @@ const HURRIED_PREPARATION_MS = 8000;
 
 const backOffMs = (streak: number): number => Math.min(600_000, 15_000 * 2 ** (streak - 1));
 
-function motiveOf(snapshot: Recorded, leader: ServingLeader): { cause: string; detail: string } | undefined {
+function motiveOf(
+  snapshot: Recorded,
+  leader: ServingLeader,
+  timers: Timers,
+): { cause: string; detail: string } | undefined {
   if (isLeaving(leader)) return { cause: 'PodDeleted', detail: `the pod of ${leader.name} is being deleted` };
   if (!leader.isWanted) return { cause: 'ScaleIn', detail: `${leader.name} is being removed` };
-  if (snapshot.policy.replicas === 1 || snapshot.set.status?.replacing) return undefined;
-  return nextToReplace(snapshot) === leader
+  return snapshot.policy.wanted.length > 1 && hasReachedLeader(snapshot, leader, timers)
     ? { cause: 'Rollout', detail: 'the rollout reached the leader' }
     : undefined;
 }
@@ -53,7 +56,7 @@ function endpointsOf({ members }: Recorded): string {
 }
 
 export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: Timers): Decision | undefined {
-  const motive = motiveOf(snapshot, leader);
+  const motive = motiveOf(snapshot, leader, timers);
   if (!motive) return undefined;
   const { change } = snapshot.record;
   const failures = change.kind === 'FailedHandover' ? change.streak : 0;

@@ -2,9 +2,10 @@ import { memberHost } from '../../api/names.ts';
 import { fieldOf } from '../../control/secrets.ts';
 import { compareRecords } from '../../protocol/lineage.ts';
 import type { Order } from '../../protocol/messages.ts';
-import { memberNamed, recordedView } from '../facts.ts';
+import { memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Recorded } from './decision.ts';
+import { recordedView } from './facts.ts';
 
 /** The order that a member lacks, if any. It only ever carries a record that the API has stored. */
 export function missingOrder(snapshot: Recorded, member: MemberView): Order | undefined {
@@ -22,8 +23,8 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
     record,
     upstream: record.leader === undefined ? undefined : { host: memberHost(record.leader, name, namespace), address },
     generation,
-    parameters: set.spec.parameters ?? {},
+    parameters: policy.accepted.parameters ?? {},
     detectionSeconds: policy.detectionMs / 1000,
-    password: member.name === record.leader ? fieldOf(credentials, 'password') : undefined,
+    password: fieldOf(credentials, 'password'),
   };
 }

@@ -4,31 +4,24 @@
  */
 import { memberSets } from '../../api/member-set.ts';
 import { RECORD_FORMAT } from '../../api/record.ts';
-import type { Wait } from '../../control/conditions.ts';
 import type { Effect } from '../../control/effects.ts';
 import { writeStatus } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
-import type { Pod } from '../../kube/objects.ts';
-import type { ToAgent } from '../../protocol/messages.ts';
-import { completeTheCount, isPodReady, memberNamed, namesOf, servingLeader } from '../facts.ts';
+import { isPodReady, memberNamed, namesOf } from '../facts.ts';
+import type { LeadershipPlan } from '../lane.ts';
+import { newerFormat } from '../lane.ts';
+import { planRouting } from '../routing.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
+import { completeTheCount, servingLeader } from './facts.ts';
 import { isSealingLeaderFirst, planElection } from './election.ts';
 import { planFailover } from './failover.ts';
 import { planFirstRecord } from './first-record.ts';
+import { planHalt } from './halt.ts';
 import { planHandover } from './handover.ts';
 import { missingOrder } from './orders.ts';
-import { planRouting } from './routing.ts';
 import { planRule } from './rule.ts';
 import { planVolumes } from './volumes.ts';
-
-export interface LeadershipPlan {
-  messages: { pod: Pod; message: ToAgent }[];
-  effects: Effect[];
-  wait: Wait | undefined;
-  /** This operator hears too few members for a count, and another might hear enough. */
-  isCutOff: boolean;
-}
 
 export function planLeadership(snapshot: Snapshot, timers: Timers, newDatasetId: string): LeadershipPlan {
   const { set, record } = snapshot;
@@ -38,15 +31,12 @@ export function planLeadership(snapshot: Snapshot, timers: Timers, newDatasetId:
     const decision = planFirstRecord(snapshot, newDatasetId);
     return { messages: [], effects: written(decision), wait: decision.wait, isCutOff: false };
   }
-  if (record.format !== RECORD_FORMAT) {
-    const message = `The record has format ${record.format}, from a newer Baton: upgrade the operator.`;
-    return { messages: [], effects: [], wait: { reason: 'NewerFormat', message }, isCutOff: false };
-  }
+  if (record.format !== RECORD_FORMAT) return newerFormat('record', record.format);
   const recorded = snapshot as Recorded;
-  const decision = decide(recorded, timers);
+  const decision = planHalt(recorded) ?? decide(recorded, timers);
   return {
     messages: messagesFor(recorded, decision, timers),
-    effects: [...planRouting(recorded), ...written(decision)],
+    effects: [...planRouting(snapshot, record.leader, record.epoch), ...written(decision)],
     wait: decision.wait,
     isCutOff: isCutOff(recorded, decision),
   };

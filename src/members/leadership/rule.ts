@@ -8,12 +8,13 @@ import type { Rule } from '../../api/record.ts';
 import { isSameJson } from '../../base/json.ts';
 import type { Timers } from '../../control/timers.ts';
 import { formsQuorum, majorityOf } from '../../protocol/quorum.ts';
-import { canDegrade } from '../budget.ts';
-import type { ServingLeader } from '../facts.ts';
-import { collectsCopies, isBeingReplaced, isHealthy, isLeaving, namesOf } from '../facts.ts';
+import { isBeingReplaced, isHealthy, isLeaving, namesOf } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
+import { awaitsSuccessor } from '../succession.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { amended } from './decision.ts';
+import type { ServingLeader } from './facts.ts';
+import { canDegrade, collectsCopies } from './facts.ts';
 import { couldServeInstead } from './suspicion.ts';
 
 function ruleOver({ policy }: Recorded, members: MemberView[]): Rule {
@@ -28,8 +29,11 @@ function wantedRule(snapshot: Recorded, leader: ServingLeader, timers: Timers): 
   // Members join one confirmed rule at a time, unless that rule cannot be confirmed without them.
   const mayGrow = record.earlier.length === 0 || !collectsCopies(record, leader);
   const joins = (member: MemberView): boolean => mayGrow && isHealthy(snapshot, member) && !isGoing(member);
+  const stays = (member: MemberView): boolean =>
+    member.isWanted || (isHealthy(snapshot, member) && awaitsSuccessor(snapshot, timers));
   const members = snapshot.members.filter(
-    (member) => member === leader || (member.isWanted && (record.members.includes(member.name) || joins(member))),
+    (member) =>
+      member === leader || (record.members.includes(member.name) ? stays(member) : member.isWanted && joins(member)),
   );
   const whole = ruleOver(snapshot, members);
   const staying = members.filter((member) => member === leader || (isAttached(member) && !isGoing(member)));

@@ -1,8 +1,9 @@
 import type { Timers } from '../../control/timers.ts';
 import { formsQuorum, meetsEveryQuorum } from '../../protocol/quorum.ts';
-import { collectsCopies, currentView, namesOf, recordedView, servingLeader } from '../facts.ts';
+import { namesOf } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Recorded } from './decision.ts';
+import { collectsCopies, currentView, recordedView, servingLeader } from './facts.ts';
 
 /** A leader whose agent answers gets this much longer, which outlasts an ordinary disk stall. */
 const EXTRA_PATIENCE_MS = 4000;

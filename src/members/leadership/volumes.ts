@@ -1,8 +1,8 @@
 import { isSameJson } from '../../base/json.ts';
-import { isCounted } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { amended } from './decision.ts';
+import { isCounted } from './facts.ts';
 
 function volumeToRecord({ record }: Recorded, { name, isWanted, observation }: MemberView): string | undefined {
   const known = record.volumes[name];

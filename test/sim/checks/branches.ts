@@ -1,7 +1,7 @@
 import { memberSets } from '../../../src/api/member-set.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import { pods } from '../../../src/kube/kinds.ts';
-import { completeTheCount } from '../../../src/members/facts.ts';
+import { completeTheCount } from '../../../src/members/leadership/facts.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
 import type { World } from '../world/world.ts';
 

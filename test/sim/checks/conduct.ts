@@ -50,7 +50,7 @@ export class Conduct {
     this.sample();
     const isRecent = (name) => stage.clock.now() - (this.#lastServedAt.get(name) ?? -Infinity) < NOTICED_WITHIN_MS;
     if (
-      set?.status?.replacing?.podUid !== request.uid ||
+      !set?.status?.replacing?.some(({ podUid }) => podUid === request.uid) ||
       !record.members.includes(request.name) ||
       !isRecent(request.name)
     )
@@ -78,7 +78,8 @@ export class Conduct {
 
   #onSet(before, after): void {
     const { replacing, record } = after.status ?? {};
-    if (replacing && replacing.member !== record?.leader) this.#markedAsFollowers.add(replacing.podUid);
+    for (const { member, podUid } of replacing ?? [])
+      if (member !== record?.leader) this.#markedAsFollowers.add(podUid);
     const isNew =
       !before || revisionOf(before.spec) !== revisionOf(after.spec) || before.spec.replicas !== after.spec.replicas;
     if (isNew) this.#specs++;

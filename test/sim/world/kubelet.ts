@@ -188,6 +188,6 @@ export class Kubelet {
     if (sandbox.isStopping) return;
     sandbox.isStopping = true;
     if (!member) process.kill();
-    else process.deliver(() => void depart(name, member, process).then(() => process.kill()));
+    else process.deliver(() => void depart(member, process).then(() => process.kill()));
   }
 }

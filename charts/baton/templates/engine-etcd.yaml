@@ -1,0 +1,73 @@
+# Written by `npm run generate`. Edit the TypeScript under src/.
+apiVersion: baton.dev/v1alpha1
+kind: Engine
+metadata:
+  name: etcd
+spec:
+  defaultVersion: "3.4"
+  versions:
+    - version: 3.4.23
+      image: quay.io/coreos/etcd:v3.4.23
+  components:
+    etcd:
+      driver: etcd
+      command:
+        - /usr/local/bin/etcd
+      env:
+        - name: ETCDCTL_ENDPOINTS
+          value: https://localhost:2378
+        - name: ETCDCTL_CACERT
+          value: /etc/baton/keyring/ca.crt
+        - name: ETCDCTL_CERT
+          value: /etc/baton/keyring/tls.crt
+        - name: ETCDCTL_KEY
+          value: /etc/baton/keyring/tls.key
+      port: 2379
+      user: 1000
+      application:
+        type: etcd
+        scheme: http
+        username: app
+      parameters:
+        quota-backend-bytes:
+          type: integer
+          minimum: 16777216
+          maximum: 8589934592
+          restart: true
+        auto-compaction-retention:
+          type: string
+          pattern: 0|[1-9][0-9]{0,3}[mh]
+          example: 30m
+          restart: true
+        snapshot-count:
+          type: integer
+          minimum: 100
+          maximum: 1000000
+          restart: true
+        heartbeat-interval:
+          type: integer
+          minimum: 10
+          maximum: 200
+          restart: true
+        election-timeout:
+          type: integer
+          minimum: 1000
+          maximum: 50000
+          restart: true
+        max-request-bytes:
+          type: integer
+          minimum: 1048576
+          maximum: 10485760
+          restart: true
+        max-txn-ops:
+          type: integer
+          minimum: 128
+          maximum: 65536
+          restart: true
+        log-level:
+          type: string
+          values:
+            - info
+            - warn
+            - error
+          restart: true

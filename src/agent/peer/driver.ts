@@ -1,0 +1,42 @@
+import type { Task } from '../../api/roster.ts';
+import type { Assignment, Peer } from '../../protocol/messages.ts';
+import type { EngineExited } from '../driver.ts';
+
+export interface RoleReport {
+  /** Unset in a set that declares no roles. */
+  role: string | undefined;
+  /** In decimal. Of two members that claim to lead, the higher term is right. */
+  term: string | undefined;
+}
+
+/**
+ * How the agent runs one engine that elects its own leader, or has none.
+ *
+ * Every method may be repeated, cut short by its signal, and called while another runs. Each fails with a message that
+ * is fit for status: it names no secret, and reads the same each time for the same fault.
+ */
+export interface PeerDriver {
+  /** The pause between two probes. */
+  readonly probeEveryMs: number;
+  /** Whether data that Baton did not make is this member's to use. If not, it is left alone. */
+  readonly adoptsData: boolean;
+
+  onExit(listener: (exit: EngineExited) => void): void;
+  hasData(): Promise<boolean>;
+  /** Comes before anything below, and again whenever the assignment changes. */
+  assign(assignment: Assignment): void;
+  /** Called only while the roster seats this volume. Resolves once the process runs, which may have to wait for its join. */
+  start(signal: AbortSignal): Promise<void>;
+
+  /** Fails unless the member is serving in a role. */
+  probe(signal: AbortSignal): Promise<RoleReport>;
+  /** Fails unless the member holds what its group had committed a moment ago. */
+  confirmCaughtUp(signal: AbortSignal): Promise<void>;
+  /** The engine's own list of its members, or undefined if the driver has no way to get one. */
+  listPeers(signal: AbortSignal): Promise<Peer[] | undefined>;
+  /** Gives the action's output. It counts as done only when a later probe or list shows it. */
+  perform(action: Task['action'], target: string, signal: AbortSignal): Promise<string>;
+
+  /** Afterwards no process of the engine is left. */
+  stop(): Promise<void>;
+}

@@ -1,0 +1,118 @@
+import type { Clock, Random } from '../../base/clock.ts';
+import type { Logger } from '../../base/logger.ts';
+import { messageOf } from '../../base/logger.ts';
+import type { Assignment, ToAgent } from '../../protocol/messages.ts';
+import { HANDOVER_ON_EXIT_MS } from '../../protocol/pod-layout.ts';
+import { ObservationFeed } from '../observation-feed.ts';
+import type { Volume } from '../volume.ts';
+import type { PeerDriver } from './driver.ts';
+import { TaskRunner } from './task-runner.ts';
+import { claimsToLead, Tenure } from './tenure.ts';
+import { isSeated } from './volume-check.ts';
+
+const STORE_AGAIN_MS = 1000;
+
+export interface PeerMemberOptions {
+  name: string;
+  podUid: string;
+  driver: PeerDriver;
+  /** Already checked against the driver's data. */
+  volume: Volume;
+  clock: Clock;
+  random: Random;
+  log: Logger;
+}
+
+/** A task is never stored: after a restart it could undo what has been decided since. */
+const toStore = (assignment: Assignment): Assignment => ({
+  ...assignment,
+  roster: { ...assignment.roster, task: undefined },
+  password: undefined,
+});
+
+/** Runs an engine that Baton does not elect, for as long as the roster seats this volume. It needs no operator to resume. */
+export class PeerMember {
+  readonly feed: ObservationFeed;
+  readonly #options: PeerMemberOptions;
+  readonly #tasks: TaskRunner;
+  #assignment: Assignment | undefined;
+  #tenure: Tenure | undefined;
+  /** Settles when every tenure so far has ended. */
+  #finished: Promise<void> = Promise.resolve();
+  #isStopped = false;
+
+  constructor(options: PeerMemberOptions) {
+    const { podUid, driver, volume, clock } = options;
+    const { volumeId, data, assignment } = volume.state;
+    this.#options = options;
+    this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, roster: assignment?.roster });
+    this.#tasks = new TaskRunner({ ...options, feed: this.feed }, () => this.#tenure?.probeNow());
+    driver.onExit((exit) => this.#tenure?.engineExited(exit));
+    if (!assignment) return;
+    this.#assignment = assignment;
+    driver.assign(assignment);
+    this.#followSeat();
+  }
+
+  receive(message: ToAgent): void {
+    if (this.#isStopped) return;
+    if (message.type === 'confirmCaughtUp') this.#tenure?.confirmCaughtUp();
+    if (message.type !== 'assign') return;
+    const { assignment } = message;
+    const refusal = this.#refusalOf(assignment);
+    if (refusal !== undefined) return this.#options.log.warn({ refusal }, 'refused an order');
+    this.#assignment = assignment;
+    this.#options.driver.assign(assignment);
+    this.#tasks.consider(assignment);
+    this.feed.update({ orderId: assignment.id });
+    void this.#store(assignment);
+  }
+
+  /** How much longer to stay, once the pod is being deleted, if nothing changes. */
+  patienceMs(): number {
+    return this.#assignment?.handsOver && claimsToLead(this.#assignment, this.feed.current.role)
+      ? HANDOVER_ON_EXIT_MS
+      : 0;
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    this.#tasks.cancel();
+    this.#tenure?.end();
+    await this.#finished;
+  }
+
+  #refusalOf({ roster }: Assignment): string | undefined {
+    const current = this.#assignment?.roster;
+    if (this.#options.volume.state.data === 'foreign') return 'the volume holds data that Baton did not make';
+    if (current && current.datasetId !== roster.datasetId) return 'it is for another dataset';
+    return current && roster.serial < current.serial ? 'it is older than the last' : undefined;
+  }
+
+  /** No engine starts under a roster that a restart would not remember. */
+  async #store(assignment: Assignment): Promise<void> {
+    const { volume, clock } = this.#options;
+    if (assignment !== this.#assignment || this.#isStopped) return;
+    try {
+      await volume.update({ assignment: toStore(assignment) });
+    } catch (error) {
+      this.feed.update({ problem: `its order cannot be stored: ${messageOf(error)}` });
+      clock.after(STORE_AGAIN_MS, () => void this.#store(assignment));
+      return;
+    }
+    this.#followSeat();
+  }
+
+  #followSeat(): void {
+    const { name, volume } = this.#options;
+    const { assignment } = volume.state;
+    this.feed.update({ roster: assignment?.roster, generation: assignment?.generation });
+    if (this.#isStopped) return;
+    if (!isSeated(name, volume)) this.#tenure?.end();
+    else if (!this.#tenure || this.#tenure.hasEnded) {
+      const tenure = new Tenure({ ...this.#options, feed: this.feed });
+      this.#tenure = tenure;
+      this.#finished = this.#finished.then(() => tenure.run());
+    }
+  }
+}

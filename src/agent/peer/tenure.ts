@@ -1,0 +1,168 @@
+import type { Clock, Random } from '../../base/clock.ts';
+import { sleep } from '../../base/clock.ts';
+import { isSameJson } from '../../base/json.ts';
+import type { Logger } from '../../base/logger.ts';
+import { messageOf } from '../../base/logger.ts';
+import type { Assignment, Observation } from '../../protocol/messages.ts';
+import type { EngineExited } from '../driver.ts';
+import type { ObservationFeed } from '../observation-feed.ts';
+import type { Volume } from '../volume.ts';
+import type { PeerDriver } from './driver.ts';
+import { checkVolume, isSeated } from './volume-check.ts';
+
+const RESTART_MS = { first: 250, last: 10_000 };
+/** An engine that has never answered may be reading its data, or waiting for the others to start. */
+const STARTS_WITHIN_MS = 60_000;
+const CANDIDATE_FOR_MS = 10_000;
+
+const SERVES_NOBODY = {
+  ready: false,
+  prepared: false,
+  role: undefined,
+  term: undefined,
+  peers: undefined,
+  listProblem: undefined,
+} satisfies Partial<Observation>;
+
+export interface TenureOptions {
+  name: string;
+  driver: PeerDriver;
+  volume: Volume;
+  feed: ObservationFeed;
+  clock: Clock;
+  random: Random;
+  log: Logger;
+}
+
+export function claimsToLead({ roles }: Assignment, role: string | undefined): boolean {
+  return roles.some(({ name, leader }) => leader && name === role);
+}
+
+/** Holding one seat: keeping the engine running, and reporting what it says. */
+export class Tenure {
+  readonly #options: TenureOptions;
+  readonly #ended = new AbortController();
+  /** Aborted when the engine exits. */
+  #life = new AbortController();
+  #pause: AbortController | undefined;
+  #startedAt = 0;
+  #restarts = 0;
+  #isCandidateUntil = -Infinity;
+
+  constructor(options: TenureOptions) {
+    this.#options = options;
+  }
+
+  get hasEnded(): boolean {
+    return this.#ended.signal.aborted;
+  }
+
+  end(): void {
+    this.#ended.abort();
+    this.#life.abort();
+    this.probeNow();
+  }
+
+  engineExited(exit: EngineExited): void {
+    this.#failed(exit.message);
+    this.#life.abort();
+    this.probeNow();
+  }
+
+  probeNow(): void {
+    this.#pause?.abort();
+  }
+
+  /** For a while, every probe also asks whether this member has caught up. */
+  confirmCaughtUp(): void {
+    const now = this.#options.clock.now();
+    if (now > this.#isCandidateUntil) this.probeNow();
+    this.#isCandidateUntil = now + CANDIDATE_FOR_MS;
+  }
+
+  async run(): Promise<void> {
+    const { driver, feed, clock } = this.#options;
+    while (!this.hasEnded) {
+      this.#life = new AbortController();
+      const { signal } = this.#life;
+      await this.#runEngine(signal).catch((error: unknown) => signal.aborted || this.#failed(messageOf(error)));
+      feed.update(SERVES_NOBODY);
+      await driver.stop();
+      await sleep(clock, Math.min(RESTART_MS.last, RESTART_MS.first * 2 ** this.#restarts++), this.#ended.signal);
+    }
+    const idle = { engine: 'stopped', state: 'changing', activity: 'waiting for a place in the group' } as const;
+    feed.update({ ...idle, hasServed: false, problem: undefined });
+  }
+
+  async #runEngine(signal: AbortSignal): Promise<void> {
+    const { name, driver, volume, feed, clock, random } = this.#options;
+    await checkVolume(volume, driver, random);
+    const maySit = isSeated(name, volume);
+    if (maySit && volume.state.data === 'empty') await volume.update({ data: 'catching-up' });
+    feed.update({ volumeId: volume.state.volumeId, data: volume.state.data });
+    if (!maySit) return this.end();
+
+    feed.update({ state: 'changing', activity: 'starting its engine' });
+    await driver.start(signal);
+    this.#startedAt = clock.now();
+    feed.update({ state: 'running' });
+    while (!signal.aborted) {
+      const pause = new AbortController();
+      this.#pause = pause;
+      await this.#probe(signal);
+      await sleep(clock, driver.probeEveryMs, pause.signal);
+    }
+  }
+
+  async #probe(signal: AbortSignal): Promise<void> {
+    const { driver, volume, feed } = this.#options;
+    const report = await driver.probe(signal).catch(messageOf);
+    if (signal.aborted) return;
+    if (typeof report === 'string') return feed.update({ ...SERVES_NOBODY, ...this.#setback(report) });
+
+    const { assignment } = volume.state;
+    const leads = assignment !== undefined && claimsToLead(assignment, report.role);
+    const lists = leads || !assignment?.roles.some(({ leader }) => leader);
+    feed.update({ ...report, engine: 'up', ...(!lists && { peers: undefined, listProblem: undefined }) });
+    await this.#judgeReadiness(leads, signal);
+    if (lists) await this.#listPeers(signal);
+  }
+
+  async #judgeReadiness(leads: boolean, signal: AbortSignal): Promise<void> {
+    const { driver, volume, feed, clock } = this.#options;
+    const { ready } = feed.current;
+    const isCandidate = !leads && clock.now() < this.#isCandidateUntil;
+    const mustAsk = isCandidate || (!leads && !ready);
+    const lag = mustAsk ? await driver.confirmCaughtUp(signal).then(() => undefined, messageOf) : undefined;
+    if (!ready && volume.state.data !== 'intact' && (await driver.hasData())) await volume.update({ data: 'intact' });
+    if (signal.aborted) return;
+    if (mustAsk) feed.update({ lag, prepared: isCandidate && lag === undefined });
+    if (!ready && lag !== undefined) return feed.update({ activity: 'catching up', problem: undefined });
+    this.#restarts = 0;
+    const serving = { ready: true, hasServed: true, activity: undefined, problem: undefined };
+    feed.update({ ...serving, data: volume.state.data, ...(!isCandidate && { prepared: false }) });
+  }
+
+  async #listPeers(signal: AbortSignal): Promise<void> {
+    const { name, driver, feed } = this.#options;
+    let listed = await driver.listPeers(signal).catch(messageOf);
+    if (signal.aborted) return;
+    if (Array.isArray(listed) && !listed.some((peer) => peer.name === name)) {
+      listed = `memberList does not name the member that ran it: "${listed.map((peer) => peer.name).join(' ')}"`;
+    }
+    if (typeof listed === 'string') feed.update({ peers: undefined, listProblem: listed });
+    else if (!isSameJson(listed, feed.current.peers)) feed.update({ peers: listed, listProblem: undefined });
+  }
+
+  #setback(why: string): Partial<Observation> {
+    const { feed, clock } = this.#options;
+    const isStarting = !feed.current.hasServed && clock.now() - this.#startedAt < STARTS_WITHIN_MS;
+    return isStarting ? { activity: `starting: ${why}` } : { problem: why };
+  }
+
+  #failed(problem: string): void {
+    const { feed, log } = this.#options;
+    if (problem !== feed.current.problem) log.error({ error: problem }, 'the engine is down');
+    feed.update({ ...SERVES_NOBODY, engine: 'crashed', state: 'changing', hasServed: false, problem });
+  }
+}

@@ -1,0 +1,122 @@
+/** All that the controllers know of a driver. How it talks to its engine is the agent's affair. */
+import { z } from 'zod';
+import type { ActionName, Actions } from './actions.ts';
+import { actions } from './actions.ts';
+import type { Durability } from './replication.ts';
+import type { DeclaredRole, Role } from './roles.ts';
+import { roles, withDefaults } from './roles.ts';
+import type { CelRule } from './schema.ts';
+
+export const ROLE = { leader: 'leader', follower: 'follower', learner: 'learner' } as const;
+
+export interface Traits {
+  /** Whether Baton chooses the leader. If not, the engine does, or there is none. */
+  isElectedByBaton: boolean;
+  roles: Role[];
+  actions: ActionName[];
+  /** Strongest first. */
+  durabilities: Durability[];
+  reloadsParameters: boolean;
+  port?: number;
+}
+
+const leader: Role = { name: ROLE.leader, leader: true, voter: true, access: 'ReadWrite' };
+const follower: Role = { name: ROLE.follower, leader: false, voter: true, access: 'ReadOnly' };
+const learner: Role = { name: ROLE.learner, leader: false, voter: false, access: 'None' };
+
+const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => ({
+  isElectedByBaton: true,
+  roles: [leader, follower],
+  actions: ['switchover'],
+  durabilities,
+  reloadsParameters: true,
+  port,
+});
+
+export const BUILT_IN = {
+  postgres: electedByBaton(5432, 'Required', 'Preferred', 'Async'),
+  valkey: electedByBaton(6379, 'Async'),
+  etcd: {
+    isElectedByBaton: false,
+    roles: [leader, { ...follower, access: 'ReadWrite' }, learner],
+    actions: ['roleProbe', 'memberList', 'switchover', 'memberJoin', 'logSync', 'promote', 'memberLeave'],
+    durabilities: ['Required'],
+    reloadsParameters: false,
+    port: 2379,
+  },
+} satisfies Record<string, Traits>;
+
+type BuiltIn = keyof typeof BUILT_IN;
+export type DriverName = BuiltIn | 'command';
+
+const builtIn = Object.keys(BUILT_IN) as BuiltIn[];
+
+/** How a MemberSet, or a component of an Engine, is driven. */
+export const driving = {
+  driver: z
+    .enum([...builtIn, 'command'])
+    .optional()
+    .describe('How the agent talks to the engine. The default is command, which runs the actions.'),
+  roles: roles.optional().describe('A built-in driver has its own, of which only the access can be changed.'),
+  actions: actions.optional(),
+};
+
+export interface Driving {
+  driver?: DriverName;
+  roles?: DeclaredRole[];
+  actions?: Actions;
+}
+
+export const driverOf = ({ driver }: Driving): DriverName => driver ?? 'command';
+
+export function traitsOf({ driver = 'command', roles: declared = [], actions: given = {} }: Driving): Traits {
+  if (driver === 'command') {
+    const names = (Object.keys(given) as ActionName[]).filter((name) => given[name]);
+    const common = { isElectedByBaton: false, durabilities: [], reloadsParameters: false };
+    return { ...common, roles: withDefaults(declared), actions: names };
+  }
+  const traits: Traits = BUILT_IN[driver];
+  const adjusted = (role: Role): Role => ({
+    ...role,
+    access: declared.find(({ name }) => name === role.name)?.access ?? role.access,
+  });
+  return declared.length === 0 ? traits : { ...traits, roles: traits.roles.map(adjusted) };
+}
+
+export const IS_COMMAND = "(!has(self.driver) || self.driver == 'command')";
+
+export function isDrivenBy(fits: (traits: Traits) => boolean): string {
+  return `(has(self.driver) && self.driver in ${JSON.stringify(builtIn.filter((name) => fits(BUILT_IN[name])))})`;
+}
+
+function ownRolesOnly(name: BuiltIn): CelRule {
+  const traits: Traits = BUILT_IN[name];
+  const fits = (role: Role): string =>
+    [
+      `r.name == '${role.name}'`,
+      `(!has(r.leader) || r.leader == ${role.leader})`,
+      `(!has(r.voter) || r.voter == ${role.voter})`,
+      ...(role.access === 'ReadWrite' ? [] : ["(!has(r.access) || r.access != 'ReadWrite')"]),
+    ].join(' && ');
+  const own = traits.roles.map((role) => `${role.name} (${role.voter ? 'voter' : 'no voter'}, ${role.access})`);
+  return {
+    rule: `!has(self.driver) || self.driver != '${name}' || !has(self.roles) || self.roles.all(r, ${traits.roles.map(fits).join(' || ')})`,
+    message: `roles contradict the ${name} driver, whose roles are ${own.join(', ')}: remove roles, or only lower their access`,
+  };
+}
+
+export const drivingRules: CelRule[] = [
+  {
+    rule: `${IS_COMMAND} || !has(self.actions)`,
+    message: 'a built-in driver has its own actions: remove driver or actions',
+  },
+  {
+    rule: `!${IS_COMMAND} || !has(self.roles) || size(self.roles) == 0 || (has(self.actions) && has(self.actions.roleProbe))`,
+    message: 'roles are learnt from actions.roleProbe: add it, or remove roles',
+  },
+  {
+    rule: '!has(self.actions) || !has(self.actions.switchover) || (has(self.roles) && self.roles.exists(r, has(r.leader) && r.leader))',
+    message: 'actions.switchover needs a role with leader: true',
+  },
+  ...builtIn.map(ownRolesOnly),
+];

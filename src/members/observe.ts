@@ -1,0 +1,56 @@
+import type { MemberSet } from '../api/member-set.ts';
+import { keyringName, LABEL } from '../api/names.ts';
+import type { Caches } from '../control/caches.ts';
+import type { Claim, Pod } from '../kube/objects.ts';
+import { isControlledBy, keyOf } from '../kube/objects.ts';
+import { byRecord } from './leadership/regime.ts';
+import { policyOf } from './policy.ts';
+import { revisionOf } from './revision.ts';
+import { byRoster } from './roster/regime.ts';
+import type { Hearing, MemberView, Snapshot } from './snapshot.ts';
+import { UNHEARD } from './snapshot.ts';
+
+const memberOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.member] ?? '';
+
+export function observe(set: MemberSet, caches: Caches, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
+  const { name, namespace } = set.metadata;
+  const key = (objectName: string): string => `${namespace}/${objectName}`;
+  const policy = policyOf(set);
+  const { wanted } = policy;
+  const { record, roster } = set.status ?? {};
+  const ownPods = caches.pods.indexed(keyOf(set)).filter((pod) => isControlledBy(pod, set));
+  const allClaims = caches.claims.indexed(keyOf(set));
+  const firstVolume = set.spec.volumeClaimTemplates?.[0]?.metadata.name;
+
+  const others = (record?.members ?? [])
+    .concat(Object.keys(record?.volumes ?? roster?.seats ?? {}))
+    .concat(ownPods.map((pod) => pod.metadata.name))
+    .concat(allClaims.map(memberOf))
+    .filter((member) => member !== '' && !wanted.includes(member));
+  const inOrder = [...new Set(others)].sort((a, b) => a.length - b.length || (a < b ? -1 : 1));
+  const members = wanted.concat(inOrder).map((member): MemberView => {
+    const claims = allClaims.filter((claim) => memberOf(claim) === member);
+    const claim = claims.find(({ metadata }) => metadata.labels?.[LABEL.volume] === firstVolume);
+    const pod = ownPods.find(({ metadata }) => metadata.name === member);
+    const strayPod = pod ? undefined : caches.pods.get(key(member));
+    const { contact, observation } = pod ? hear(pod) : UNHEARD;
+    return { name: member, isWanted: wanted.includes(member), claim, claims, pod, strayPod, contact, observation };
+  });
+
+  const secret = set.spec.credentials && key(set.spec.credentials.secretName);
+  return {
+    set,
+    regime: policy.traits.isElectedByBaton ? byRecord : byRoster,
+    record,
+    roster,
+    policy,
+    updateRevision: revisionOf(set.spec),
+    members,
+    services: caches.services.indexed(keyOf(set)),
+    serviceNamed: (service) => caches.services.get(key(service)),
+    budget: caches.budgets.get(key(name)),
+    keyring: caches.secrets.get(key(keyringName(name))),
+    credentials: secret === undefined ? undefined : (caches.secrets.get(secret) ?? caches.watchedSecrets.get(secret)),
+    date,
+  };
+}

@@ -1,0 +1,60 @@
+import type { Traits } from '../api/drivers.ts';
+import { traitsOf } from '../api/drivers.ts';
+import type { MemberSet, Pausable } from '../api/member-set.ts';
+import { memberName } from '../api/names.ts';
+import type { Durability, Strategy } from '../api/replication.ts';
+import { DEFAULT_DETECTION_SECONDS, DEFAULT_REPLICAS, defaultDurability } from '../api/replication.ts';
+
+/** The spec, with its defaults applied and what a pause holds back left out. */
+export interface Policy {
+  traits: Traits;
+  accepted: Pausable;
+  /** The members that it asks for, in order. */
+  wanted: string[];
+  port: number | undefined;
+  durability: Durability | undefined;
+  failsOver: boolean;
+  detectionMs: number;
+  strategy: Strategy;
+  minReadyMs: number;
+  isPaused: boolean;
+  isStopped: boolean;
+}
+
+export function pausableOf({ replicas, retire, parameters, durability, stopped }: Pausable): Pausable {
+  return { replicas, retire, parameters, durability, stopped };
+}
+
+function wantedMembers(set: string, { replicas = DEFAULT_REPLICAS, retire = [] }: Pausable): string[] {
+  const names = Array.from({ length: replicas + retire.length }, (_, ordinal) => memberName(set, ordinal));
+  return names.filter((name) => !retire.includes(name)).slice(0, replicas);
+}
+
+function derive({ metadata, spec, status }: MemberSet): Policy {
+  const traits = traitsOf(spec);
+  const isPaused = spec.paused === true;
+  const accepted = (isPaused ? status?.accepted : undefined) ?? pausableOf(spec);
+  const wanted = wantedMembers(metadata.name, accepted);
+  const engine = spec.template.spec.containers.find(({ name }) => name === 'engine');
+  return {
+    traits,
+    accepted,
+    wanted,
+    port: spec.port ?? traits.port ?? engine?.ports?.[0]?.containerPort,
+    durability: accepted.durability ?? defaultDurability(wanted.length, traits.durabilities),
+    failsOver: spec.failover?.mode !== 'Manual',
+    detectionMs: (spec.failover?.detectionSeconds ?? DEFAULT_DETECTION_SECONDS) * 1000,
+    strategy: spec.update?.strategy ?? 'Serial',
+    minReadyMs: (spec.update?.minReadySeconds ?? 0) * 1000,
+    isPaused,
+    isStopped: accepted.stopped === true,
+  };
+}
+
+const policies = new WeakMap<MemberSet, Policy>();
+
+export function policyOf(set: MemberSet): Policy {
+  const policy = policies.get(set) ?? derive(set);
+  policies.set(set, policy);
+  return policy;
+}

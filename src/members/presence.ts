@@ -1,0 +1,55 @@
+/** Claims and a pod for every member that is needed, and for no other. */
+import type { Effect } from '../control/effects.ts';
+import { create, normal } from '../control/effects.ts';
+import { pods } from '../kube/kinds.ts';
+import { deleteClaims, markRetired, planClaims, usableClaims } from './claims.ts';
+import { isHealthy, isNeeded, isRetired } from './facts.ts';
+import { renderPod } from './pod.ts';
+import { inputsFor } from './replacement.ts';
+import type { MemberView, Snapshot } from './snapshot.ts';
+
+function removePod({ pod }: MemberView, verb: 'delete' | 'evict'): Effect[] {
+  return pod && !pod.metadata.deletionTimestamp ? [{ verb, kind: pods, object: pod }] : [];
+}
+
+/** The first claim and the pod are what shows the need, so they go last. */
+function planNewVolume(member: MemberView): Effect[] {
+  const { name, claim, claims } = member;
+  const others = deleteClaims(claims.filter((other) => other !== claim));
+  if (others.length > 0) return others;
+  const events = [normal('RejoiningEmpty', `${name} has left the group, and joins it again from an empty volume.`)];
+  const first = deleteClaims(claims).map((effect) => ({ ...effect, events }));
+  return first.length > 0 ? first : removePod(member, 'delete');
+}
+
+function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string): Effect[] {
+  const { set, keyring, credentials, policy, regime } = snapshot;
+  const { name, pod } = member;
+  if (regime.needsNewVolume(snapshot, member)) return planNewVolume(member);
+  // The kubelet never restarts a pod that it has given up on, after a node shutdown or under pressure.
+  if (pod?.status?.phase === 'Failed' || pod?.status?.phase === 'Succeeded') return removePod(member, 'delete');
+  const claims = usableClaims(set, member);
+  const hasSecrets = keyring && (!set.spec.credentials || credentials || set.status?.hasBeenReady);
+  if (pod || member.strayPod || !claims || !hasSecrets || policy.isStopped) return planClaims(set, member);
+  return [create(pods, renderPod({ set, member: name, claims, inputs: inputsFor(snapshot, member), agentImage }))];
+}
+
+function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
+  const { set, record, roster, members } = snapshot;
+  if (!record && !roster) return [];
+  const deletes = set.spec.retention?.whenScaled === 'Delete';
+  const unmarked = member.claims.find((claim) => !isRetired(claim));
+  if (unmarked) {
+    const fate = deletes ? 'will be deleted' : 'is kept, and marked as retired';
+    const events = [normal('MemberRemoved', `${member.name} has left the set. ${unmarked.metadata.name} ${fate}.`)];
+    return [{ ...markRetired(unmarked, 'true'), events }];
+  }
+  if (member.pod) return removePod(member, 'evict');
+  return deletes && members.some((other) => isHealthy(snapshot, other)) ? deleteClaims(member.claims) : [];
+}
+
+export function planPresence(snapshot: Snapshot, agentImage: string): Effect[] {
+  return snapshot.members.flatMap((member) =>
+    isNeeded(snapshot, member) ? planPresent(snapshot, member, agentImage) : planAbsent(snapshot, member),
+  );
+}

@@ -1,0 +1,33 @@
+import type { Roster, Seat } from '../../api/roster.ts';
+import { ROSTER_FORMAT } from '../../api/roster.ts';
+import { whyVolumesCannotDecide } from '../datasets.ts';
+import type { Snapshot } from '../snapshot.ts';
+import type { Decision } from './decision.ts';
+
+/** No volume has this id, so a member whose seat names it has to join again. */
+const UNKNOWN_VOLUME = 'unknown';
+
+/** A group is founded only when no volume remembers one. */
+export function planFirstRoster(snapshot: Snapshot, newDatasetId: string): Decision {
+  const wait = whyVolumesCannotDecide(snapshot);
+  if (wait) return { wait };
+  const found = snapshot.members.flatMap(({ observation }) => observation?.roster ?? []);
+  const latest = found.toSorted((a, b) => a.serial - b.serial).at(-1);
+  return { roster: latest ? adopted(latest) : founded(snapshot, newDatasetId) };
+}
+
+/** In the status that was lost, a founder may have got a volume, voted, and lost it again. */
+function adopted(found: Roster): Roster {
+  const hasRun = found.leader !== undefined;
+  const seats = Object.entries(found.seats).map(([name, seat]): [string, Seat] => [
+    name,
+    { ...seat, volumeId: seat.volumeId ?? (hasRun ? UNKNOWN_VOLUME : undefined) },
+  ]);
+  return { ...found, serial: found.serial + 1, seats: Object.fromEntries(seats), task: undefined };
+}
+
+function founded({ policy: { wanted } }: Snapshot, datasetId: string): Roster {
+  const seat = { isFounder: true, isJoining: false, isVoter: true };
+  const seats = Object.fromEntries(wanted.map((name) => [name, seat]));
+  return { format: ROSTER_FORMAT, datasetId, serial: 1, founders: wanted, seats };
+}

@@ -1,0 +1,48 @@
+import type { Timers } from '../../control/timers.ts';
+import { diagnose } from '../diagnosis.ts';
+import { isLeaving, isOutdated, preferring } from '../facts.ts';
+import type { MemberView } from '../snapshot.ts';
+import type { Decision, Rostered } from './decision.ts';
+import { waiting } from './decision.ts';
+import { isSteady, seatOf, votes } from './facts.ts';
+import { waitOn } from './tasks.ts';
+
+/** Less than the time for which an agent goes on checking. */
+const ASK_AGAIN_MS = 5000;
+
+function objectionTo(snapshot: Rostered, member: MemberView): string {
+  if (!isSteady(snapshot, member)) return diagnose(snapshot, member).text;
+  return member.observation?.lag === undefined ? '' : `${member.name} has not caught up: ${member.observation.lag}.`;
+}
+
+/** To an updated voter that has just said that it is caught up, or to any such voter when none is updated. */
+export function planHandover(snapshot: Rostered, leader: MemberView, detail: string, timers: Timers): Decision {
+  const isUrgent = isLeaving(leader);
+  const voters = snapshot.members.filter(
+    (member) => member !== leader && votes(snapshot, member) && (member.isWanted || isUrgent),
+  );
+  const steady = voters.filter((member) => isSteady(snapshot, member) && !seatOf(snapshot, member.name)?.isJoining);
+  const updated = steady.filter((member) => !isOutdated(snapshot, member));
+  const candidates = updated.length > 0 && !isUrgent ? updated : steady;
+  const { task } = snapshot.roster;
+  const [best] = candidates
+    .filter(({ observation }) => observation?.prepared || observation?.lag === undefined)
+    .toSorted(
+      preferring<MemberView>(
+        ({ isWanted }) => isWanted,
+        (member) => updated.includes(member),
+        ({ name }) => name !== task?.target,
+      ),
+    );
+  timers.isOver(ASK_AGAIN_MS);
+  if (!best) {
+    const why = voters
+      .map((member) => objectionTo(snapshot, member))
+      .filter(Boolean)
+      .join(' ');
+    const message = `${leader.name} stays leader until another member can take over. ${why || 'No other member votes.'}`;
+    return { ...waiting('NoCandidate', message), candidates };
+  }
+  const wish = { action: 'switchover', runner: leader.name, target: best.name, detail } as const;
+  return best.observation?.prepared ? { wish, candidates } : { wait: waitOn(wish), candidates };
+}

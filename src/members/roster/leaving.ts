@@ -1,0 +1,83 @@
+/** Shrinking: hand over, have a survivor remove the member, and only then take its seat, which stops its engine. */
+import { isMemberName } from '../../api/names.ts';
+import type { Timers } from '../../control/timers.ts';
+import { majorityOf } from '../../protocol/quorum.ts';
+import { diagnoseAll } from '../diagnosis.ts';
+import { can, hasLeaderRole, preferring } from '../facts.ts';
+import type { MemberView } from '../snapshot.ts';
+import { awaitsSuccessor } from '../succession.ts';
+import type { Decision, Rostered } from './decision.ts';
+import { amended, waiting } from './decision.ts';
+import {
+  electedLeader,
+  hasLostItsVolume,
+  isHealthy,
+  isSteady,
+  listing,
+  peersOf,
+  seatedView,
+  seatOf,
+  spokesman,
+  votersOf,
+} from './facts.ts';
+import { planHandover } from './handover.ts';
+
+export function withoutSeat({ roster }: Rostered, name: string): Decision {
+  return amended(roster, {
+    seats: Object.fromEntries(Object.entries(roster.seats).filter(([seated]) => seated !== name)),
+  });
+}
+
+function removal(snapshot: Rostered, target: string, detail: string): Decision {
+  const survivors = [spokesman(snapshot), ...snapshot.members.filter((member) => isSteady(snapshot, member))];
+  const runner = survivors.find((member) => member && member.name !== target);
+  if (!runner) return waiting('Scaling', `No other member is there to remove ${target} from the group.`);
+  return { wish: { action: 'memberLeave', runner: runner.name, target, detail } };
+}
+
+/** Losing a member that is down, or has no vote, leaves a majority no worse off. */
+function whyRestCouldNotServe(snapshot: Rostered, member: MemberView): string | undefined {
+  const voters = votersOf(snapshot);
+  if (!voters.includes(member.name) || !seatedView(snapshot, member)?.hasServed) return undefined;
+  const staysListed = !can(snapshot, 'memberLeave') && listing(snapshot, member.name) !== undefined;
+  const others = snapshot.members.filter((other) => other !== member && voters.includes(other.name));
+  const down = others.filter((other) => !isSteady(snapshot, other));
+  if (others.length - down.length >= majorityOf(voters.length - (staysListed ? 0 : 1))) return undefined;
+  return diagnoseAll(snapshot, down) || 'The engine would go on counting it, and there is no memberLeave action.';
+}
+
+function planLeave(snapshot: Rostered, member: MemberView, timers: Timers): Decision {
+  const { name } = member;
+  if (can(snapshot, 'memberList') && !listing(snapshot, name)) return withoutSeat(snapshot, name);
+  const why = whyRestCouldNotServe(snapshot, member);
+  if (why !== undefined) return waiting('Scaling', `${name} stays until a majority can do without it. ${why}`);
+  if (member === electedLeader(snapshot) && can(snapshot, 'switchover'))
+    return planHandover(snapshot, member, `${name} is being removed`, timers);
+  if (!can(snapshot, 'memberLeave')) return withoutSeat(snapshot, name);
+  return removal(snapshot, name, member.isWanted ? 'its data is gone, so it has to join anew' : 'it is being removed');
+}
+
+/** The next step for the member whose turn it is to go: those that are down first, and the leader last. */
+export function planLeaving(snapshot: Rostered, timers: Timers): Decision | undefined {
+  const { set } = snapshot;
+  const unseated = peersOf(snapshot)?.find(
+    ({ name }) => isMemberName(name, set.metadata.name) && !seatOf(snapshot, name),
+  );
+  if (unseated && can(snapshot, 'memberLeave')) return removal(snapshot, unseated.name, 'it has no seat');
+
+  const leader = electedLeader(snapshot);
+  const [next] = snapshot.members
+    .filter((member) => seatOf(snapshot, member.name) && (!member.isWanted || hasLostItsVolume(snapshot, member)))
+    .toReversed()
+    .toSorted(
+      preferring<MemberView>(
+        (member) => !isHealthy(snapshot, member),
+        (member) => member !== leader,
+      ),
+    );
+  if (!next) return undefined;
+  if (hasLeaderRole(snapshot) && !leader && seatedView(snapshot, next)?.hasServed)
+    return waiting('Scaling', `${next.name} stays until it is known who leads.`);
+  const isOfUse = isHealthy(snapshot, next) && !seatOf(snapshot, next.name)?.isJoining;
+  return isOfUse && awaitsSuccessor(snapshot, timers) ? undefined : planLeave(snapshot, next, timers);
+}

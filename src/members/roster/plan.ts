@@ -1,0 +1,101 @@
+/**
+ * Where Baton does not elect, it observes, asks for handovers, and changes the membership one member at a time.
+ * Each pass writes at most one roster, by compare-and-swap, and orders only what is already written.
+ */
+import { memberSets } from '../../api/member-set.ts';
+import { ROSTER_FORMAT } from '../../api/roster.ts';
+import type { Effect } from '../../control/effects.ts';
+import { writeStatus } from '../../control/effects.ts';
+import type { Timers } from '../../control/timers.ts';
+import { can, isHalting, isLeaving, isPodReady } from '../facts.ts';
+import type { LeadershipPlan } from '../lane.ts';
+import { newerFormat } from '../lane.ts';
+import { hasReachedLeader } from '../replacement.ts';
+import { planRouting } from '../routing.ts';
+import type { Snapshot } from '../snapshot.ts';
+import { missingAssignment } from './assignments.ts';
+import type { Decision, Rostered } from './decision.ts';
+import { amended, waiting } from './decision.ts';
+import { electedLeader, peersOf, spokesman, votersOf } from './facts.ts';
+import { planFirstRoster } from './first-roster.ts';
+import { planHandover } from './handover.ts';
+import { planJoining } from './joining.ts';
+import { planLeaving } from './leaving.ts';
+import { planSightings } from './sightings.ts';
+import { beginTask, judgeTask } from './tasks.ts';
+
+/** A list fails for a moment whenever the leader changes. */
+const LIST_FAILS_MS = 3000;
+
+export function planRoster(snapshot: Snapshot, timers: Timers, newDatasetId: string): LeadershipPlan {
+  const { set, roster } = snapshot;
+  const written = ({ roster: next, events }: Decision): Effect[] =>
+    next ? [writeStatus(memberSets, set, { ...set.status, roster: next }, events)] : [];
+  if (!roster) {
+    const decision = planFirstRoster(snapshot, newDatasetId);
+    return { messages: [], effects: written(decision), wait: decision.wait, isCutOff: false };
+  }
+  if (roster.format !== ROSTER_FORMAT) return newerFormat('roster', roster.format);
+  const rostered = snapshot as Rostered;
+  // The step is planned in any case, so that its timers keep running.
+  const decision = { ...decide(rostered, timers), ...planSightings(rostered) };
+  return {
+    messages: messagesFor(rostered, decision),
+    effects: [...planRouting(snapshot, roster.leader, roster.serial), ...written(decision)],
+    wait: decision.wait,
+    isCutOff: isCutOff(rostered),
+  };
+}
+
+function decide(snapshot: Rostered, timers: Timers): Decision {
+  const { roster } = snapshot;
+  const { task } = roster;
+  const cleared = task ? amended(roster, { task: undefined }) : {};
+  if (isHalting(snapshot)) return cleared;
+  // A new operator would take a member that it has yet to hear for one that is down.
+  if (snapshot.members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return {};
+
+  const leader = handsOver(snapshot) ? electedLeader(snapshot) : undefined;
+  const isUrgent = leader !== undefined && isLeaving(leader);
+  const isRolloutDue = leader !== undefined && hasReachedLeader(snapshot, leader, timers);
+  if (task && !task.failure && (task.action === 'switchover' || !isUrgent)) return judgeTask(snapshot, task, timers);
+
+  const steps = isUrgent
+    ? [planHandover(snapshot, leader, `the pod of ${leader.name} is being deleted`, timers)]
+    : [
+        ...planMembership(snapshot, timers),
+        isRolloutDue ? planHandover(snapshot, leader, 'the rollout reached the leader', timers) : undefined,
+      ];
+  const step = steps.find((one) => one?.roster ?? one?.wish) ?? steps.find(Boolean);
+  if (!step) return cleared;
+  const candidates = steps.flatMap((one) => one?.candidates ?? []);
+  return { ...(step.wish ? beginTask(snapshot, step.wish, isUrgent, timers) : step), candidates };
+}
+
+const handsOver = (snapshot: Rostered): boolean => can(snapshot, 'switchover') && votersOf(snapshot).length > 1;
+
+function planMembership(snapshot: Rostered, timers: Timers): (Decision | undefined)[] {
+  if (!can(snapshot, 'memberList') || peersOf(snapshot))
+    return [planLeaving(snapshot, timers), planJoining(snapshot, timers)];
+  const { name, observation } = spokesman(snapshot) ?? {};
+  const isLasting = observation?.listProblem !== undefined && timers.hasLasted('list-fails', LIST_FAILS_MS);
+  return isLasting ? [waiting('ActionFailed', `${name} cannot list the members: ${observation.listProblem}.`)] : [];
+}
+
+function messagesFor(snapshot: Rostered, { candidates = [] }: Decision): LeadershipPlan['messages'] {
+  return snapshot.members.flatMap((member): LeadershipPlan['messages'] => {
+    const { pod } = member;
+    if (!pod) return [];
+    const assignment = missingAssignment(snapshot, member);
+    return [
+      ...(assignment ? [{ pod, message: { type: 'assign', assignment } as const }] : []),
+      ...(candidates.includes(member) ? [{ pod, message: { type: 'confirmCaughtUp' } as const }] : []),
+    ];
+  });
+}
+
+/** Members that Kubernetes calls Ready, and most of which this operator cannot hear. */
+function isCutOff({ members }: Rostered): boolean {
+  const silent = members.filter(({ contact, pod }) => contact === 'silent' && isPodReady(pod));
+  return members.length > 2 && silent.length > members.length / 2;
+}

@@ -1,0 +1,78 @@
+/** Which Services a set has, and whom each selects. It all follows from the roles. */
+import { driverOf } from '../api/drivers.ts';
+import type { ExtraService } from '../api/member-set.ts';
+import { LABEL, membersServiceName, readServiceName, serviceLabel } from '../api/names.ts';
+import type { Role } from '../api/roles.ts';
+import type { Service } from '../kube/objects.ts';
+import { hasLeaderRole, namesOf } from './facts.ts';
+import { givenMetadata, ownedMetadata, selectorOf } from './labels.ts';
+import type { Snapshot } from './snapshot.ts';
+
+/** `key` tells it from the set's other Services. */
+type RoleService = Omit<ExtraService, 'name'> & { name: string; key: string };
+
+export function hasOneWriter(snapshot: Snapshot): boolean {
+  const { roles } = snapshot.policy.traits;
+  return hasLeaderRole(snapshot) && roles.every(({ leader, access }) => leader || access !== 'ReadWrite');
+}
+
+function roleServices(snapshot: Snapshot): RoleService[] {
+  const { set, policy } = snapshot;
+  const { name } = set.metadata;
+  const rolesThat = (fit: (role: Role) => boolean): string[] => namesOf(policy.traits.roles.filter(fit));
+  const writers = rolesThat(({ access }) => access === 'ReadWrite');
+  const readers = rolesThat(({ leader, access }) => !leader && access !== 'None');
+  const main = [writers, readers].find((roles) => roles.length > 0);
+  return [
+    ...(hasOneWriter(snapshot) ? [] : [{ name, key: 'Main', roles: main }]),
+    ...(readers.length > 0 ? [{ name: readServiceName(name), key: 'read', roles: readers }] : []),
+    ...(set.spec.services ?? []).map((extra) => ({ ...extra, name: `${name}-${extra.name}`, key: extra.name })),
+  ];
+}
+
+/** A selector cannot say "or". So a Service for several roles selects a label of its own, which those roles get. */
+function selectorFor({ key, roles = [] }: RoleService): Record<string, string> {
+  const [only, ...more] = roles;
+  if (only === undefined) return {};
+  return more.length === 0 ? { [LABEL.role]: only } : { [serviceLabel(key)]: 'true' };
+}
+
+export function roleLabels(snapshot: Snapshot, role: string | undefined): Record<string, string> {
+  if (role === undefined) return {};
+  const selecting = roleServices(snapshot).filter(({ roles }) => roles?.includes(role));
+  return Object.assign({ [LABEL.role]: role }, ...selecting.map(selectorFor)) as Record<string, string>;
+}
+
+export function renderServices(snapshot: Snapshot): Service[] {
+  const { set, policy, regime } = snapshot;
+  const { name } = set.metadata;
+  const driver = driverOf(set.spec);
+  const own = policy.port === undefined ? [] : [{ name: driver === 'command' ? 'engine' : driver, port: policy.port }];
+  const render = (wanted: RoleService, selector: Record<string, string>, spec?: Service['spec']): Service => {
+    const ports = (wanted.ports ?? own).map((port) => ({ name: `port-${port.port}`, targetPort: port.port, ...port }));
+    return {
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { ...ownedMetadata(set, wanted.name), annotations: givenMetadata(wanted).annotations },
+      spec: {
+        ports: ports.length > 0 ? ports : undefined,
+        selector: Object.assign(selectorOf(set), selector),
+        ...spec,
+      },
+    };
+  };
+  // Once it exists, only the leadership lane moves it. Readiness must not: a leader serves on while its pod is deleted.
+  const routed = snapshot.serviceNamed(name)?.spec.selector?.[LABEL.member] ?? regime.lastLeader(snapshot) ?? 'none';
+  const always = { publishNotReadyAddresses: true };
+  const forClients = [
+    ...(hasOneWriter(snapshot) ? [render({ name, key: 'Main' }, { [LABEL.member]: routed }, always)] : []),
+    ...roleServices(snapshot).map((service) => {
+      const isExtra = set.spec.services?.some((extra) => extra.name === service.key);
+      return render(service, selectorFor(service), isExtra ? { type: service.type ?? 'ClusterIP' } : {});
+    }),
+  ];
+  return [
+    ...forClients.filter(({ spec }) => spec.ports),
+    render({ name: membersServiceName(name), key: 'members' }, {}, { ...always, clusterIP: 'None' }),
+  ];
+}
