@@ -1,0 +1,28 @@
+import type { Engine } from '../../api/engine.ts';
+import { API_VERSION } from '../../api/schema.ts';
+import { PATH } from '../../protocol/pod-layout.ts';
+import { catalogue } from './catalogue.ts';
+import { APPLICATION, PORT, RUN_FILE } from './names.ts';
+
+export const valkeyEngine: Engine = {
+  apiVersion: API_VERSION,
+  kind: 'Engine',
+  metadata: { name: 'valkey' },
+  spec: {
+    defaultVersion: '9',
+    versions: [{ version: '9.1.0', image: 'docker.io/valkey/valkey:9.1.0' }],
+    components: {
+      valkey: {
+        driver: 'valkey',
+        command: ['valkey-server'],
+        // So that `kubectl exec POD -- valkey-cli` finds the agent's wrapper first.
+        env: [{ name: 'PATH', value: `${PATH.run}/${RUN_FILE.programs}:/usr/local/bin:/usr/bin:/bin` }],
+        port: PORT,
+        user: 999,
+        // Every client knows this scheme, and few know valkey://.
+        application: { type: 'redis', scheme: 'redis', username: APPLICATION },
+        parameters: catalogue,
+      },
+    },
+  },
+};

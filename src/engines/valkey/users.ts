@@ -1,0 +1,66 @@
+/** Who may log in, and what each may do. Valkey is only ever told the digest of a password. */
+import { createHash, createHmac } from 'node:crypto';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DriverContext } from '../../agent/driver.ts';
+import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
+import { ADMINISTRATOR, APPLICATION, RUN_FILE } from './names.ts';
+
+const EVERYTHING = ['~*', '&*', '+@all'];
+const REPLICATION = ['+psync', '+replconf', '+ping', '+role'];
+
+const digestRule = (password: string): string => `#${createHash('sha256').update(password).digest('hex')}`;
+
+export const administratorRules = (password: string): string[] => [
+  ADMINISTRATOR,
+  'on',
+  digestRule(password),
+  ...EVERYTHING,
+];
+
+/** Without a password nobody can log in. MIGRATE would let a client open connections from the member's pod. */
+export const applicationRules = (password: string | undefined): string[] => [
+  APPLICATION,
+  'on',
+  'resetpass',
+  ...(password === undefined ? [] : [digestRule(password)]),
+  ...EVERYTHING,
+  '-@admin',
+  '-migrate',
+];
+
+/** Every member holds the same key, and no client does. Without it a follower's user would be open on the plain port. */
+export function followerPassword({ keyringDirectory }: DriverContext, user: string): string {
+  return createHmac('sha256', readFileSync(join(keyringDirectory, KEYRING_FILE.key)))
+    .update(user)
+    .digest('hex');
+}
+
+export const followerRules = (context: DriverContext, user: string): string[] => [
+  user,
+  'reset',
+  'on',
+  digestRule(followerPassword(context, user)),
+  ...REPLICATION,
+];
+
+export function mountedPassword({ credentialsDirectory }: DriverContext): string | undefined {
+  try {
+    return readFileSync(join(credentialsDirectory, 'password'), 'utf8');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** A `valkey-cli` that logs in as the administrator. The Engine puts its folder first on the PATH. */
+export function installCli({ runDirectory }: DriverContext, password: string): void {
+  const directory = join(runDirectory, RUN_FILE.programs);
+  const script = [
+    '#!/bin/sh',
+    `export PATH="\${PATH#*:}" VALKEYCLI_AUTH=${password}`,
+    `exec valkey-cli -s '${join(runDirectory, RUN_FILE.socket)}' --user ${ADMINISTRATOR} "$@"\n`,
+  ];
+  mkdirSync(directory, { recursive: true });
+  writeFileSync(join(directory, 'valkey-cli'), script.join('\n'), { mode: 0o700 });
+}

@@ -1,0 +1,161 @@
+import { readdirSync, rmSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { compareSeals } from '../../../src/protocol/lineage.ts';
+import { condaEnvironment } from '../../../tools/lab/programs/conda.ts';
+import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { Group } from '../valkey-group.ts';
+
+let programs, group, a, b, c;
+
+beforeAll(async () => {
+  programs = join(await condaEnvironment(['valkey-server=9.1.0'], () => {}), 'bin');
+});
+beforeEach(async () => {
+  group = new Group(programs);
+  [a, b, c] = group.pods;
+  await group.start();
+});
+afterEach(() => group.stop());
+
+/** Counts up in bursts until the connection ends, and gives the highest count that was acknowledged. */
+async function countUntilDisconnected(client) {
+  let highest = 0;
+  while (client.status === 'ready') {
+    const burst = Array.from({ length: 50 }, () => client.incr('count').catch(() => 0));
+    highest = Math.max(highest, ...(await Promise.all(burst)));
+  }
+  return highest;
+}
+
+async function countTo(count) {
+  const client = await group.connect(a);
+  for (let step = 0; step < count; step++) await client.multi().incr('count').set('last', step).exec();
+  await client.wait(2, 0);
+}
+
+const counts = () => Promise.all(group.pods.map((pod) => pod.cli('get', 'count')));
+const untilCrashed = (pod) => pod.until('to refuse to lead', ({ problem }) => problem?.includes('has crashed'));
+
+test('a handover under load loses nothing, copies nothing, and disconnects the clients', async () => {
+  const counting = countUntilDisconnected(await group.connect(a));
+  await waitFor('writes', async () => Number(await c.cli('get', 'count')) > 1000);
+  group.bump();
+  const end = await group.seal(a);
+  const acknowledged = await counting;
+  await expect(group.connect(a)).rejects.toThrow('ECONNREFUSED');
+  expect([await group.seal(b), await group.seal(c)]).toEqual([end, end]);
+
+  await group.elect(b);
+  expect(await (await group.connect(b)).incr('count')).toBeGreaterThan(acknowledged);
+  expect([await b.info('sync_full'), await b.info('sync_partial_ok')]).toEqual(['0', '2']);
+});
+
+test('a frozen follower does not keep the last writes from the other', async () => {
+  const pid = Number(await c.info('process_id'));
+  await countTo(3);
+  process.kill(pid, 'SIGSTOP');
+  group.bump();
+  const end = await group.seal(a);
+  expect(await group.seal(b)).toEqual(end);
+  expect(await group.seal(c)).toMatchObject({ isFloor: true });
+});
+
+test('a follower that was stopped cleanly goes on without a copy', async () => {
+  await countTo(3);
+  const copies = await a.info('sync_full');
+  await b.member.stop();
+  await (await group.connect(a)).incr('count');
+  await b.start();
+  await group.untilReplicating(a);
+  expect([await b.cli('get', 'count'), await a.info('sync_full')]).toEqual(['4', copies]);
+});
+
+test('members that were stopped cleanly resume by themselves, and a crash after that loses nothing', async () => {
+  await countTo(3);
+  for (const { member } of group.pods) await member.stop();
+  for (const pod of group.pods) await pod.start();
+  await group.untilReplicating(a);
+  await countTo(2);
+  await a.signalEngine('SIGKILL');
+  await untilCrashed(a);
+  expect(await counts()).toEqual(['5', '5', '5']);
+});
+
+test('a leader that crashed and has less does not resume, and ranks below its followers', async () => {
+  await countTo(3);
+  const log = join(a.dataDirectory, 'appendonlydir');
+  for (const name of readdirSync(log).filter((file) => file.endsWith('.incr.aof'))) truncateSync(join(log, name));
+  await a.signalEngine('SIGKILL');
+  await untilCrashed(a);
+  expect(await counts()).toEqual(['', '3', '3']);
+
+  group.bump('Failover');
+  const floor = await group.seal(a);
+  expect(floor.isFloor).toBe(true);
+  expect(compareSeals(await group.seal(b), floor)).toBeGreaterThan(0);
+  await group.elect(b);
+  expect(await counts()).toEqual(['3', '3', '3']);
+});
+
+test('a leader whose files were removed says that it lost its data', async () => {
+  await countTo(3);
+  rmSync(a.dataDirectory, { recursive: true });
+  await a.signalEngine('SIGKILL');
+  await a.until('to report the loss', ({ data }) => data === 'broken');
+  group.bump('Failover');
+  expect(await group.seal(a)).toBeUndefined();
+  await group.seal(b);
+  await group.elect(b);
+  expect(await counts()).toEqual(['3', '3', '3']);
+});
+
+test('a primary at the address of the leader feeds nobody unless it leads their epoch', async () => {
+  await countTo(3);
+  await a.signalEngine('SIGKILL');
+  await untilCrashed(a);
+  await a.cli('config', 'set', 'min-replicas-to-write', '0');
+  await a.cli('replicaof', 'no', 'one');
+  await a.cli('flushall');
+  await waitFor('the followers to be turned away', async () => Number(await a.info('acl_access_denied_auth')) >= 4);
+  expect(await counts()).toEqual(['', '3', '3']);
+});
+
+test('a leader that was cut off refuses writes, and later gives up those that only it had', async () => {
+  await countTo(3);
+  const client = await group.connect(a);
+  group.bump('Failover');
+  await Promise.all([group.seal(b), group.seal(c)]);
+  await expect(client.incr('count')).rejects.toThrow('NOREPLICAS');
+  await a.cli('spublish', 'only', 'here');
+  await group.elect(b, [b, c]);
+  await group.order([a]);
+  await group.untilReplicating(b);
+  expect(await counts()).toEqual(['3', '3', '3']);
+  expect(await b.info('sync_full')).toBe('1');
+});
+
+test('the application cannot change replication, users or configuration', async () => {
+  const client = await group.connect(a);
+  const forbidden = ['replicaof no one', 'config set appendonly no', 'acl setuser x', 'psync ? -1', 'failover'];
+  for (const command of [...forbidden, 'shutdown', 'client pause 1', 'replconf ack 1'])
+    await expect(client.call(...command.split(' ')), command).rejects.toThrow('NOPERM');
+  await expect(group.connect(a, 'wrong')).rejects.toThrow('WRONGPASS');
+});
+
+test('a parameter applies live, is refused whole if Valkey objects, and returns to its default', async () => {
+  const apply = async (parameters) => {
+    group.settings = { ...group.settings, parameters };
+    await group.order();
+    return (await b.cli('config', 'get', 'maxmemory')).split('\n')[1];
+  };
+  expect(await apply({ maxmemory: '64mb', activedefrag: 'true' })).toBe(String(64 * 2 ** 20));
+  expect(await apply({ maxmemory: '32mb', timeout: 'x"\nport 1' })).toBe(String(64 * 2 ** 20));
+  expect(b.seen.rejectedParameters).toContain('timeout');
+  expect(await apply({ maxmemory: '32mb', databases: '4' })).toBe(String(64 * 2 ** 20));
+  expect(b.seen.rejectedParameters).toContain('immutable');
+  await apply({ appendonly: 'no' });
+  expect(b.seen.rejectedParameters).toBe('appendonly is set by Baton: remove it');
+  expect(await apply({})).toBe('0');
+  expect(b.seen.rejectedParameters).toBeUndefined();
+});
