@@ -4,11 +4,13 @@
  * - The last leader is sealed with its data intact. It holds every acknowledged write, and can add none.
  * - The sealed members meet every quorum. One of them holds each copied write, and the last leader cannot collect
  *   its copies. With one copy that takes time, since the leader writes on until its lease ends.
+ *
+ * A seal that is only a floor fences like any other, but a last leader that gives one may have less than its followers.
  */
 import type { Change } from '../../api/record.ts';
 import { isHalt } from '../../api/record.ts';
 import type { Timers } from '../../control/timers.ts';
-import { compareSeals, continuedIn } from '../../protocol/lineage.ts';
+import { compareSeals, continuedIn, historyEpoch } from '../../protocol/lineage.ts';
 import type { Seal } from '../../protocol/messages.ts';
 import { isAsynchronous, WRITE_LEASE_MS } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
@@ -54,7 +56,7 @@ export function planElection(snapshot: Recorded, timers: Timers): Decision {
   const { from, to } = change;
   const handingOver = waiting('HandingOver', `${from} is handing over to ${to}: ${change.detail}.`);
   if (isSealingLeaderFirst(snapshot, timers)) return handingOver;
-  const leader = sealed.find(({ name }) => name === from);
+  const leader = sealed.find(({ name, seal }) => name === from && !seal.isFloor);
   const candidate = sealed.find(({ name }) => name === to);
   if (leader && candidate && compareSeals(candidate.seal, leader.seal) >= 0) return elect(snapshot, candidate, change);
   // The leader has stopped sending, so a candidate that is behind stays behind. Another follower may have got everything.
@@ -75,23 +77,27 @@ function chooseFrom(snapshot: Recorded, sealed: Sealed[], change: Change, timers
   const { record } = snapshot;
   const others = sealed.filter(({ name }) => name !== change.from);
   const othersSuffice = completeTheCount(record, namesOf(others));
-  const isLastSealed = namesOf(sealed).includes(change.from);
+  const last = sealed.find(({ name }) => name === change.from);
   const hasOneCopy = bindingRules(record).some(isAsynchronous);
   const avoidsLast = shouldAvoidLastLeader(change, hasOneCopy);
   const isGraceOver = timers.hasLasted(`grace/${record.epoch}`, GRACE_MS);
 
-  if (isLastSealed && !(avoidsLast && othersSuffice)) {
-    const isCountIn = !avoidsLast && completeTheCount(record, namesOf(sealed));
+  if (last && !(avoidsLast && othersSuffice)) {
+    const { isFloor } = last.seal;
+    const isCountIn = completeTheCount(record, namesOf(sealed));
+    if (isFloor && !isCountIn) return waitingForSeals(snapshot, sealed);
     const unanswered = snapshot.members.filter(
       (member) => isCounted(record, member.name) && currentView(snapshot, member)?.state !== 'sealed',
     );
-    if (isCountIn || isGraceOver || unanswered.length === 0)
-      return elect(snapshot, best(snapshot, sealed, change), change);
+    if ((isCountIn && !avoidsLast && !isFloor) || isGraceOver || unanswered.length === 0)
+      return elect(snapshot, best(snapshot, sealed, change), isFloor ? { ...change, lossy: true } : change);
     return waiting('ChoosingLeader', diagnoseAll(snapshot, unanswered));
   }
   if (!othersSuffice) return waitingForSeals(snapshot, sealed);
-  const wait = hasOneCopy ? waitingForLastLeader(snapshot, change, !avoidsLast && !isGraceOver, timers) : undefined;
-  return wait ?? elect(snapshot, best(snapshot, others, change), hasOneCopy ? { ...change, lossy: true } : change);
+  const chosen = best(snapshot, others, change);
+  if (!hasOneCopy) return elect(snapshot, chosen, change);
+  const wait = waitingForLastLeader(snapshot, change, chosen.seal, !avoidsLast && !isGraceOver, timers);
+  return wait ?? elect(snapshot, chosen, { ...change, lossy: true });
 }
 
 /** A failed leader has the longest log, but choosing it again would cure nothing. With one copy it would save writes. */
@@ -104,6 +110,7 @@ function shouldAvoidLastLeader({ kind, cause, from, avoid }: Change, hasOneCopy:
 function waitingForLastLeader(
   snapshot: Recorded,
   change: Change,
+  bestOther: Seal,
   isPatient: boolean,
   timers: Timers,
 ): Decision | undefined {
@@ -111,9 +118,11 @@ function waitingForLastLeader(
   const observation = last && currentView(snapshot, last);
   const isComing = last?.observation?.data === 'intact' && last.observation.problem === undefined;
   const isPlanned = change.kind !== 'Failover';
+  const crashedToo = bestOther.isFloor === true && (last?.observation?.data ?? 'intact') === 'intact';
   const isStarting =
-    change.kind === 'ColdStart' && !timers.hasLasted(`last-starts/${snapshot.record.epoch}`, LAST_STARTS_MS);
-  if ((isComing && isPatient) || (isPlanned && (isComing || isStarting || !snapshot.policy.failsOver))) {
+    (change.kind === 'ColdStart' || crashedToo) &&
+    !timers.hasLasted(`last-starts/${snapshot.record.epoch}`, LAST_STARTS_MS);
+  if (isStarting || (isComing && isPatient) || (isPlanned && (isComing || !snapshot.policy.failsOver))) {
     return waiting(
       'WaitingForSeals',
       `Only ${change.from} may hold the last writes. ${diagnoseAll(snapshot, last ? [last] : [])}`,
@@ -138,15 +147,25 @@ function waitingForSeals(snapshot: Recorded, sealed: Sealed[]): Decision {
   );
 }
 
+/** Floors are taken at different moments. Of the members that crashed, the one that fed the others has the most. */
+function contenders(sealed: Sealed[], { from }: Change): Sealed[] {
+  const last = sealed.find(({ name }) => name === from);
+  if (!last?.seal.isFloor) return sealed;
+  return sealed.filter(
+    ({ name, seal }) => name === from || !seal.isFloor || historyEpoch(seal) > historyEpoch(last.seal),
+  );
+}
+
 function best(snapshot: Recorded, sealed: Sealed[], change: Change): Sealed {
   const byFitness = preferring<Sealed>(
+    ({ seal }) => !seal.isFloor,
     (member) => !isLeaving(member),
     ({ name }) => name === change.to,
     ({ name }) => name !== change.avoid,
     (member) => member.isWanted && !isBeingReplaced(snapshot, member),
     (member) => !isOutdated(snapshot, member),
   );
-  return sealed.reduce((a, b) => ((compareSeals(b.seal, a.seal) || byFitness(a, b)) > 0 ? b : a));
+  return contenders(sealed, change).reduce((a, b) => ((compareSeals(b.seal, a.seal) || byFitness(a, b)) > 0 ? b : a));
 }
 
 function elect({ record }: Recorded, { name, seal }: Sealed, change: Change): Decision {
