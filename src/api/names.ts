@@ -34,6 +34,8 @@ export const ANNOTATION = {
   template: 'baton.dev/template',
   /** On a claim whose member was scaled away. */
   retired: 'baton.dev/retired',
+  /** On a claim, and then on its pod: that the volume is where the default spread would forbid the pod. */
+  tied: 'baton.dev/tied-to-volume',
   /** On a Secret that Baton generated. */
   format: 'baton.dev/format',
 } as const;

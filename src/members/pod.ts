@@ -15,6 +15,7 @@ import {
 } from '../protocol/pod-layout.ts';
 import { dataDirectoryOf, volumeOf } from './claims.ts';
 import { givenMetadata, ownedMetadata } from './labels.ts';
+import { isTied, spreadFor } from './placement.ts';
 import { policyOf } from './policy.ts';
 import { revisionInputsOf, revisionOf } from './revision.ts';
 
@@ -161,6 +162,7 @@ export function renderPod(pod: PodInputs): Pod {
       annotations: {
         'kubectl.kubernetes.io/default-container': 'engine',
         ...given.annotations,
+        ...(isTied(claims[0]) && { [ANNOTATION.tied]: 'true' }),
         [ANNOTATION.generation]: String(set.metadata.generation),
       },
     },
@@ -169,6 +171,7 @@ export function renderPod(pod: PodInputs): Pod {
       enableServiceLinks: false,
       terminationGracePeriodSeconds: TERMINATION_GRACE_SECONDS,
       ...spec,
+      topologySpreadConstraints: spreadFor(claims[0], spec),
       hostname: member,
       subdomain: membersServiceName(set.metadata.name),
       restartPolicy: 'Always',

@@ -4,6 +4,7 @@ import { create, normal } from '../control/effects.ts';
 import { pods } from '../kube/kinds.ts';
 import { deleteClaims, markRetired, planClaims, usableClaims } from './claims.ts';
 import { isHealthy, isNeeded, isRetired } from './facts.ts';
+import { planPlacement } from './placement.ts';
 import { renderPod } from './pod.ts';
 import { inputsFor } from './replacement.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -28,6 +29,8 @@ function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string)
   if (regime.needsNewVolume(snapshot, member)) return planNewVolume(member);
   // The kubelet never restarts a pod that it has given up on, after a node shutdown or under pressure.
   if (pod?.status?.phase === 'Failed' || pod?.status?.phase === 'Succeeded') return removePod(member, 'delete');
+  const placement = planPlacement(member);
+  if (placement.length > 0) return placement;
   const claims = usableClaims(set, member);
   const hasSecrets = keyring && (!set.spec.credentials || credentials || set.status?.hasBeenReady);
   if (pod || member.strayPod || !claims || !hasSecrets || policy.isStopped) return planClaims(set, member);

@@ -1,28 +1,36 @@
 import { CONTROL_PLANE_FAULTS } from './faults/control-plane.ts';
 import type { Fault } from './faults/fault.ts';
 import { INFRASTRUCTURE_FAULTS } from './faults/infrastructure.ts';
-import { MEMBER_FAULTS } from './faults/members.ts';
-import { USER_FAULTS } from './faults/users.ts';
 import { API } from './world/network.ts';
-import type { World } from './world/world.ts';
+import type { Site } from './world/site.ts';
 
-const HARMLESS = [...CONTROL_PLANE_FAULTS, ...USER_FAULTS];
-const FAULTS = [...MEMBER_FAULTS, ...INFRASTRUCTURE_FAULTS, ...HARMLESS];
 const MAX_FAULTS = 20;
+
+/** One engine's own faults, and the share of runs in which no member or node meets any. */
+interface Repertoire {
+  harmful: Fault[];
+  harmless: Fault[];
+  onlyHarmless: number;
+}
 
 /** Injects faults at random moments, and by preference in the middle of a change of leader. */
 export class Nemesis {
   injected = 0;
-  readonly #world: World;
+  readonly #world: Site;
   /** Each run leaves out about half of the kinds, so that the rest meet each other more often. */
   readonly #urn: Fault[];
+  readonly #harmless: Fault[];
   readonly #active = new Map<() => void, Fault>();
   #isStriking = false;
   #last: Fault | undefined;
 
-  constructor(world: World) {
+  constructor(world: Site, { harmful, harmless, onlyHarmless }: Repertoire) {
     this.#world = world;
-    const kinds = world.stage.chance(0.07) ? HARMLESS : FAULTS;
+    this.#harmless = [...CONTROL_PLANE_FAULTS, ...harmless];
+    const kinds = [
+      ...(world.stage.chance(onlyHarmless) ? [] : [...harmful, ...INFRASTRUCTURE_FAULTS]),
+      ...this.#harmless,
+    ];
     this.#urn = kinds.flatMap((fault) => (world.stage.chance(0.5) ? Array(fault.weight).fill(fault) : []));
   }
 
@@ -64,7 +72,7 @@ export class Nemesis {
     this.injected++;
     this.#last = fault;
     // Deleting a Cluster stops its leader with no handover.
-    this.#world.hasSuffered ||= !HARMLESS.includes(fault) || injection.what.includes('deleted');
+    this.#world.hasSuffered ||= !this.#harmless.includes(fault) || injection.what.includes('deleted');
     stage.note('fault', injection.what);
     if (!injection.heal) return;
     const heal = () => {

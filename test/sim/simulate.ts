@@ -6,6 +6,8 @@ import { watchBranches } from './checks/branches.ts';
 import { Candour } from './checks/candour.ts';
 import { Conduct } from './checks/conduct.ts';
 import { differenceOf, endStateOf, freshEndState } from './checks/end-state.ts';
+import { MEMBER_FAULTS } from './faults/members.ts';
+import { USER_FAULTS } from './faults/users.ts';
 import { Nemesis } from './nemesis.ts';
 import { isPrefix } from './world/disk.ts';
 import { API } from './world/network.ts';
@@ -21,15 +23,8 @@ const QUIET_MS = 6000;
 
 function firstIntent(stage: Stage) {
   const durability = stage.pick(['Required', 'Required', 'Required', 'Preferred', 'Async']);
-  return { postgres: { replicas: stage.pick([2, 3, 3, 3, 3, 3, 3, 5]), durability } };
-}
-
-/** Runs until the condition holds or a promise is broken, and gives whether it holds. */
-async function until({ stage }: World, holds: () => boolean, maxMs: number): Promise<boolean> {
-  for (let elapsedMs = 0; elapsedMs < maxMs && stage.violation === undefined && !holds(); elapsedMs += 500) {
-    await stage.clock.run(500);
-  }
-  return stage.violation === undefined && holds();
+  const strategy = stage.chance(0.1) ? 'Parallel' : stage.pick(['Serial', 'Serial', 'BestEffortParallel']);
+  return { postgres: { replicas: stage.pick([2, 3, 3, 3, 3, 3, 3, 5]), durability, update: { strategy } } };
 }
 
 /** Converged, in the state of a fresh create, and with no write for a while. */
@@ -40,10 +35,10 @@ async function comesToRest(world: World, conduct: Conduct): Promise<boolean> {
   const deadline = stage.clock.now() + CONVERGES_WITHIN_MS;
   while (
     stage.clock.now() < deadline &&
-    (await until(world, () => world.isConverged && !difference(), deadline - stage.clock.now()))
+    (await world.until(() => world.isConverged && !difference(), deadline - stage.clock.now()))
   ) {
     const { writes } = conduct;
-    const isDisturbed = await until(world, () => conduct.writes !== writes || !world.isConverged, QUIET_MS);
+    const isDisturbed = await world.until(() => conduct.writes !== writes || !world.isConverged, QUIET_MS);
     if (!isDisturbed) return stage.violation === undefined;
   }
   const refusal = faultOf(world.cluster, 'Available')?.reason;
@@ -77,7 +72,7 @@ async function checkUpgrade(world: World, conduct: Conduct): Promise<void> {
     operator.agentImage = 'baton:2';
     operator.process.kill();
   }
-  if (await until(world, () => conduct.writes !== writes, 10_000))
+  if (await world.until(() => conduct.writes !== writes, 10_000))
     stage.violate('Quiet at rest', `an upgrade caused a write of ${conduct.lastWrite}`);
 }
 
@@ -92,7 +87,7 @@ async function checkIndependence(world: World): Promise<void> {
   }
   for (const { process } of world.containers) process.kill();
   const since = stage.clock.now();
-  if (!(await until(world, () => durability.lastAcknowledgedAt > since, 30_000))) {
+  if (!(await world.until(() => durability.lastAcknowledgedAt > since, 30_000))) {
     stage.violate('Databases outlive the control plane', 'writes did not resume');
   }
 }
@@ -115,7 +110,7 @@ async function checkFailover(world: World): Promise<void> {
   const hasFailedOver = () =>
     world.record.epoch > record.epoch && world.record.leader && durability.lastAcknowledgedAt > since + 5000;
   // The longest back-off, and then the slowest detection.
-  if (!(await until(world, hasFailedOver, 60_000 + 25_000)))
+  if (!(await world.until(hasFailedOver, 60_000 + 25_000)))
     stage.violate('It fails over', `not when the leader ${what}`);
 }
 
@@ -123,7 +118,11 @@ async function checkFailover(world: World): Promise<void> {
 export async function simulate(seed: number, keepsTimeline = false): Promise<Run> {
   const stage = new Stage(seed, keepsTimeline);
   const world = new World(stage, firstIntent(stage));
-  const [conduct, candour, nemesis] = [new Conduct(world), new Candour(world), new Nemesis(world)];
+  const [conduct, candour, nemesis] = [
+    new Conduct(world),
+    new Candour(world),
+    new Nemesis(world, { harmful: MEMBER_FAULTS, harmless: USER_FAULTS, onlyHarmless: 0.1 }),
+  ];
   let leaderChanges = 0;
   watchBranches(world, (isNewLeader) => {
     leaderChanges += Number(isNewLeader);
@@ -138,9 +137,9 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
   };
   sample();
 
-  if (stage.chance(0.9)) await until(world, () => world.isConverged, 30_000);
+  if (stage.chance(0.9)) await world.until(() => world.isConverged, 30_000);
   nemesis.start();
-  await until(world, () => false, FAULTS_MS);
+  await world.until(() => false, FAULTS_MS);
   nemesis.healEverything();
   if (await comesToRest(world, conduct)) {
     checkData(world);

@@ -1,6 +1,8 @@
 // Bundled by `npm run sim`. It runs each seed that it is sent.
 import { parentPort } from 'node:worker_threads';
 import { BRANCHES } from './checks/branches.ts';
+import { GROUP_BRANCHES } from './group/conduct.ts';
+import { simulateGroup } from './group/simulate.ts';
 import { simulate } from './simulate.ts';
 
 let escaped: unknown;
@@ -8,12 +10,15 @@ process.on('unhandledRejection', (error) => (escaped ??= error));
 
 parentPort.on('message', ({ seed, keepsTimeline }) => {
   const blank = { seed, faults: 0, leaderChanges: 0, marks: {} };
-  void simulate(seed, keepsTimeline)
+  // Every third seed has an engine that elects its own leader.
+  void (seed % 3 === 0 ? simulateGroup : simulate)(seed, keepsTimeline)
     .catch((error) => ((escaped = error), blank))
     .then((run) => {
       // Rejections that nobody handled are reported only once the event loop turns.
       setImmediate(() => {
-        const marks = Object.fromEntries(BRANCHES.map((branch) => [branch, run.marks[branch] ?? 0]));
+        const marks = Object.fromEntries(
+          [...BRANCHES, ...GROUP_BRANCHES].map((branch) => [branch, run.marks[branch] ?? 0]),
+        );
         parentPort.postMessage({ ...run, marks, ...(escaped && { violation: `No bug: ${escaped.stack}` }) });
         escaped = undefined;
       });

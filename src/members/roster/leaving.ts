@@ -35,10 +35,14 @@ function removal(snapshot: Rostered, target: string, detail: string): Decision {
   return { wish: { action: 'memberLeave', runner: runner.name, target, detail } };
 }
 
+function mayBeRunning(snapshot: Rostered, member: MemberView): boolean {
+  return member.observation ? seatedView(snapshot, member)?.state === 'running' : member.contact !== 'absent';
+}
+
 /** Losing a member that is down, or has no vote, leaves a majority no worse off. */
 function whyRestCouldNotServe(snapshot: Rostered, member: MemberView): string | undefined {
   const voters = votersOf(snapshot);
-  if (!voters.includes(member.name) || !seatedView(snapshot, member)?.hasServed) return undefined;
+  if (!voters.includes(member.name) || !mayBeRunning(snapshot, member)) return undefined;
   const staysListed = !can(snapshot, 'memberLeave') && listing(snapshot, member.name) !== undefined;
   const others = snapshot.members.filter((other) => other !== member && voters.includes(other.name));
   const down = others.filter((other) => !isSteady(snapshot, other));
@@ -76,7 +80,7 @@ export function planLeaving(snapshot: Rostered, timers: Timers): Decision | unde
       ),
     );
   if (!next) return undefined;
-  if (hasLeaderRole(snapshot) && !leader && seatedView(snapshot, next)?.hasServed)
+  if (hasLeaderRole(snapshot) && !leader && mayBeRunning(snapshot, next))
     return waiting('Scaling', `${next.name} stays until it is known who leads.`);
   const isOfUse = isHealthy(snapshot, next) && !seatOf(snapshot, next.name)?.isJoining;
   return isOfUse && awaitsSuccessor(snapshot, timers) ? undefined : planLeave(snapshot, next, timers);

@@ -7,6 +7,7 @@ import { diagnoseByRoster, unavailability } from './diagnosis.ts';
 import {
   electedLeader,
   isHealthy,
+  isSteady,
   isTaskRunning,
   listing,
   ownView,
@@ -28,9 +29,9 @@ export const byRoster: Regime = {
 
   /** A probe can fail while its engine serves, or even leads. Such a member is spared unless the rest are seen to suffice. */
   mayBeServing(snapshot, member) {
-    if (!seatedView(snapshot, member)?.hasServed) return false;
+    if (member.contact !== 'silent' && !seatedView(snapshot, member)?.hasServed) return false;
     const voters = votersOf(snapshot);
-    const healthy = snapshot.members.filter((other) => voters.includes(other.name) && isHealthy(snapshot, other));
+    const healthy = snapshot.members.filter((other) => voters.includes(other.name) && isSteady(snapshot, other));
     return healthy.length < majorityOf(voters.length);
   },
 

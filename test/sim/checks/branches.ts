@@ -33,6 +33,7 @@ export const BRANCHES = [
   ...MOTIVES.map((cause) => `Handover: ${cause}`),
   ...WAITS.map((reason) => `waits: ${reason}`),
   'ColdStart: ColdStart',
+  'ColdStart: Halt',
   'handover times out',
   'promotion times out',
   'choice under several rules',

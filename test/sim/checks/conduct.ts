@@ -81,7 +81,9 @@ export class Conduct {
     for (const { member, podUid } of replacing ?? [])
       if (member !== record?.leader) this.#markedAsFollowers.add(podUid);
     const isNew =
-      !before || revisionOf(before.spec) !== revisionOf(after.spec) || before.spec.replicas !== after.spec.replicas;
+      !before ||
+      revisionOf(before.spec) !== revisionOf(after.spec) ||
+      ['replicas', 'retire', 'stopped'].some((field) => String(before.spec[field]) !== String(after.spec[field]));
     if (isNew) this.#specs++;
   }
 
@@ -93,7 +95,7 @@ export class Conduct {
     this.#restarts.set(name, (this.#restarts.get(name) ?? 0) + (isPodReady(pod) ? 1 : 0.5));
     if (this.#restarts.get(name) > this.#specs)
       stage.violate(ANY_STEP_LAST, `${name} restarted more often than the spec changed`);
-    if (!isPodReady(pod) || !record) return;
+    if (!isPodReady(pod) || !record || (this.#world.mayHalt && !this.#evicted.has(uid))) return;
 
     const budget = stage.api.get(disruptionBudgets, SET)?.spec;
     const size = Math.min(record.members.length, budget?.selector.matchExpressions[0].values.length ?? Infinity);

@@ -2,7 +2,7 @@ import { ApiError } from '../../../src/kube/transport.ts';
 import type { Faults } from '../api/connection.ts';
 import { API } from '../world/network.ts';
 import type { OperatorPod } from '../world/operator-pod.ts';
-import type { World } from '../world/world.ts';
+import type { Site } from '../world/site.ts';
 import type { Fault, Injection } from './fault.ts';
 
 const REFUSALS = [
@@ -12,7 +12,7 @@ const REFUSALS = [
   new ApiError(503, 'Unavailable', 'the server is restarting'),
 ];
 
-function onOperator(weight: number, inject: (operator: OperatorPod, world: World) => Injection): Fault {
+function onOperator(weight: number, inject: (operator: OperatorPod, world: Site) => Injection): Fault {
   return {
     weight,
     inject(world) {
@@ -23,7 +23,7 @@ function onOperator(weight: number, inject: (operator: OperatorPod, world: World
   };
 }
 
-function onCalls(weight: number, what: string, faults: (world: World) => Faults): Fault {
+function onCalls(weight: number, what: string, faults: (world: Site) => Faults): Fault {
   return onOperator(weight, (operator, world) => {
     operator.faults = faults(world);
     const heal = () => {

@@ -1,4 +1,4 @@
-import type { World } from '../world/world.ts';
+import type { Site } from '../world/site.ts';
 
 export interface Injection {
   what: string;
@@ -6,15 +6,12 @@ export interface Injection {
   heal?: () => void;
 }
 
-export interface Fault {
+export interface Fault<World extends Site = Site> {
   weight: number;
   /** Gives nothing when the world is in no state for it. */
   inject(world: World): Injection | undefined;
 }
 
-/** The leader more often than not, and then the member that is about to lead. */
-export function victimOf(world: World) {
-  const { stage, record, kubelet } = world;
-  const favourite = record?.leader ?? (stage.chance(0.5) ? record?.change.to : record?.change.from);
-  return (stage.chance(0.55) && kubelet.sandboxes.get(favourite)) || stage.pick([...kubelet.sandboxes.values()]);
+export function victimOf({ stage, linchpin, kubelet }: Site) {
+  return (stage.chance(0.55) && kubelet.sandboxes.get(linchpin)) || stage.pick([...kubelet.sandboxes.values()]);
 }

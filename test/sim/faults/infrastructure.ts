@@ -1,10 +1,10 @@
 import { NODES } from '../world/kubelet.ts';
 import { API } from '../world/network.ts';
-import type { World } from '../world/world.ts';
+import type { Site } from '../world/site.ts';
 import type { Fault } from './fault.ts';
 import { victimOf } from './fault.ts';
 
-const nodeOf = (world: World): string => victimOf(world)?.disk.node ?? world.stage.pick(NODES);
+const nodeOf = (world: Site): string => victimOf(world)?.disk.node ?? world.stage.pick(NODES);
 
 function cut(weight: number, what: string, drops: (node: string, from: string, to: string) => boolean): Fault {
   return {
@@ -16,7 +16,7 @@ function cut(weight: number, what: string, drops: (node: string, from: string, t
   };
 }
 
-function powerOff({ kubelet, operators }: World, nodes: string[]) {
+function powerOff({ kubelet, operators }: Site, nodes: string[]) {
   const running = nodes.filter((node) => !kubelet.poweredOff.has(node));
   for (const node of running) kubelet.powerOff(node);
   for (const { node, process } of operators) if (running.includes(node)) process.kill(false);

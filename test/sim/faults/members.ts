@@ -1,22 +1,10 @@
 import { claimName } from '../../../src/api/names.ts';
-import { claims, pods } from '../../../src/kube/kinds.ts';
+import { claims } from '../../../src/kube/kinds.ts';
 import { Disk } from '../world/disk.ts';
-import type { Sandbox } from '../world/kubelet.ts';
 import type { World } from '../world/world.ts';
 import { CLUSTER } from '../world/world.ts';
-import type { Fault, Injection } from './fault.ts';
-import { victimOf } from './fault.ts';
-
-function onMember(weight: number, inject: (sandbox: Sandbox, world: World) => Injection | undefined): Fault {
-  return {
-    weight,
-    inject(world) {
-      const sandbox = victimOf(world);
-      const injection = sandbox?.container && inject(sandbox, world);
-      return injection && { ...injection, what: `${sandbox.name}: ${injection.what}` };
-    },
-  };
-}
+import type { Fault } from './fault.ts';
+import { onMember, POD_FAULTS, removePod } from './pods.ts';
 
 /** Losing a disk is survivable only while every other copy is whole, so only then is convergence owed. */
 function canLoseDisk(world: World, name: string): boolean {
@@ -27,30 +15,14 @@ function canLoseDisk(world: World, name: string): boolean {
   return isWhole && (name !== record.leader || (set.status.durability === 'Required' && record.members.length >= 3));
 }
 
-function removePod({ stage: { api } }: World, name: string, grace?: number): boolean {
-  const pod = api.get(pods, { name, namespace: CLUSTER.namespace });
-  if (pod) api.remove(pods, pod.metadata, grace);
-  return pod !== undefined;
-}
-
-export const MEMBER_FAULTS: Fault[] = [
+export const MEMBER_FAULTS: Fault<World>[] = [
+  ...POD_FAULTS,
   onMember(8, ({ container: { engine } }) => {
     engine.crash('killed');
     return { what: 'the engine is killed' };
   }),
   onMember(3, ({ container: { engine } }) => {
     return { what: 'the engine hangs', heal: engine.freeze() };
-  }),
-  onMember(5, ({ container: { process } }) => {
-    process.kill();
-    return { what: 'the agent is killed' };
-  }),
-  onMember(5, ({ name, container: { process } }, { stage }) => {
-    process.crashAfter(stage.between(0, 14), () => {
-      stage.note('fault', `${name}: the agent crashes between two steps`);
-      process.kill();
-    });
-    return { what: 'the agent will crash', heal: () => process.crashAfter(Infinity, () => {}) };
   }),
   // With one copy the promise of one writer needs a running agent, so there the engine stops with it.
   onMember(2, ({ container: { process, engine } }, { hasOneCopy }) => {
@@ -62,8 +34,6 @@ export const MEMBER_FAULTS: Fault[] = [
     };
     return { what: 'the agent is paused', heal };
   }),
-  onMember(3, ({ name }, world) => (removePod(world, name) ? { what: 'the pod is deleted' } : undefined)),
-  onMember(1, ({ name }, world) => (removePod(world, name, 0) ? { what: 'the pod is deleted by force' } : undefined)),
   onMember(2, ({ disk, container: { engine } }, { stage }) => {
     disk.stalledUntil = stage.clock.now() + 5000;
     stage.clock.after(5000, engine.freeze());

@@ -5,7 +5,7 @@ import type { World } from '../world/world.ts';
 import { CLUSTER, SET } from '../world/world.ts';
 import type { Fault } from './fault.ts';
 
-function badSpec(what: string, field: string, value: object): Fault {
+function badSpec(what: string, field: string, value: object): Fault<World> {
   return {
     weight: 1,
     inject(world) {
@@ -16,7 +16,7 @@ function badSpec(what: string, field: string, value: object): Fault {
 }
 
 /** A set that lost a disk is left at its size and durability, or it could be asked to keep only what is gone. */
-function resize(weight: number, choose: (world: World) => object): Fault {
+function resize(weight: number, choose: (world: World) => object): Fault<World> {
   return {
     weight,
     inject(world) {
@@ -28,7 +28,7 @@ function resize(weight: number, choose: (world: World) => object): Fault {
   };
 }
 
-export const USER_FAULTS: Fault[] = [
+export const USER_FAULTS: Fault<World>[] = [
   {
     weight: 8,
     inject(world) {
@@ -38,6 +38,14 @@ export const USER_FAULTS: Fault[] = [
   },
   resize(4, ({ stage }) => ({ replicas: stage.pick([1, 2, 3, 3, 4, 5]) })),
   resize(2, ({ stage }) => ({ durability: stage.pick(['Required', 'Preferred', 'Async']) })),
+  resize(2, ({ stage }) => ({ retire: stage.chance(0.8) ? [`${SET.name}-${stage.between(0, 2)}`] : undefined })),
+  ...['paused', 'stopped'].map((field) => ({
+    weight: 1,
+    inject(world) {
+      world.change({ [field]: true });
+      return { what: `the Cluster is ${field}`, heal: () => world.change({ [field]: undefined }) };
+    },
+  })),
   badSpec('the spec fits no node', 'resources', { requests: { cpu: UNSCHEDULABLE_CPU } }),
   badSpec('the spec stops the engine from starting', 'parameters', { shared_buffers: UNSTARTABLE_BUFFERS }),
   badSpec('the spec has a value that the engine rejects', 'parameters', { timezone: 'Mars/Olympus' }),

@@ -1,20 +1,16 @@
+import type { Supervised } from '../../../src/agent/departure.ts';
 import { depart } from '../../../src/agent/departure.ts';
-import { Member } from '../../../src/agent/member.ts';
-import { Volume } from '../../../src/agent/volume.ts';
 import { claimName } from '../../../src/api/names.ts';
 import { claims, pods } from '../../../src/kube/kinds.ts';
 import type { Pod } from '../../../src/kube/objects.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
 import { ENV } from '../../../src/protocol/pod-layout.ts';
 import { Disk } from './disk.ts';
-import { ModelDriver } from './driver.ts';
-import type { Neighbourhood } from './engine.ts';
-import { Engine } from './engine.ts';
 import { API } from './network.ts';
 import { Process } from './process.ts';
 import type { Stage } from './stage.ts';
 
-export const NODES = ['n1', 'n2', 'n3', 'n4', 'n5'];
+export const NODES = ['n1', 'n2', 'n3', 'n4', 'n5', 'n6'];
 export const UNSCHEDULABLE_CPU = 1000;
 export const UNSTARTABLE_BUFFERS = '1TB';
 
@@ -23,40 +19,45 @@ const UNREADY_AFTER_MS = 3000;
 const nodeFor = (member: string): string => NODES[Number(member.at(-1))];
 
 /** The real agent, running on the engine model. */
-export interface Container {
+export interface Container<Engine = unknown, Driver = unknown> {
   process: Process;
   engine: Engine;
-  driver: ModelDriver;
-  member?: Member;
+  driver: Driver;
+  member?: Supervised;
 }
 
-export interface Sandbox {
+export interface Sandbox<Engine = unknown, Driver = unknown> {
   name: string;
   uid: string;
   ip: string;
   disk: Disk;
   cannotStart: boolean;
-  container?: Container;
+  container?: Container<Engine, Driver>;
   isStopping: boolean;
   isReady: boolean;
   restartAt: number;
 }
 
+type Launch<Engine, Driver> = (
+  sandbox: Sandbox,
+  process: Process,
+) => { engine: Engine; driver: Driver; started: Promise<Supervised> };
+
 /** The scheduler, the volume provisioner and every node's kubelet. A node acts on the API only while it reaches it. */
-export class Kubelet {
-  readonly sandboxes = new Map<string, Sandbox>();
+export class Kubelet<Engine = unknown, Driver = unknown> {
+  readonly sandboxes = new Map<string, Sandbox<Engine, Driver>>();
   readonly disks = new Map<string, Disk>();
   readonly poweredOff = new Set<string>();
   readonly #stage: Stage;
-  readonly #neighbourhood: Neighbourhood;
-  readonly #namespace: string;
+  readonly #launch: Launch<Engine, Driver>;
+  readonly namespace: string;
   readonly #missed = new Set<string>();
   #addresses = 0;
 
-  constructor(stage: Stage, neighbourhood: Neighbourhood, namespace: string) {
+  constructor(stage: Stage, namespace: string, launch: Launch<Engine, Driver>) {
     this.#stage = stage;
-    this.#neighbourhood = neighbourhood;
-    this.#namespace = namespace;
+    this.#launch = launch;
+    this.namespace = namespace;
     stage.api.onWrite(({ kind, before, after }) => {
       const isNews = !before || !after || before.metadata.deletionTimestamp !== after.metadata.deletionTimestamp;
       const { name, ownerReferences } = (after ?? before).metadata;
@@ -88,7 +89,7 @@ export class Kubelet {
     if (sandbox && !sandbox.container && !sandbox.isStopping && clock.now() >= sandbox.restartAt) this.#start(sandbox);
     if (!network.connects(node, API)) return network.atNextHeal(() => this.#syncIn(name, 100));
 
-    const pod = api.get(pods, { name, namespace: this.#namespace });
+    const pod = api.get(pods, { name, namespace: this.namespace });
     const isOwn = sandbox && sandbox.uid === pod?.metadata.uid;
     if (sandbox && (!isOwn || pod.metadata.deletionTimestamp)) return this.#terminate(sandbox, isOwn ? pod : undefined);
     if (!pod) return;
@@ -139,22 +140,20 @@ export class Kubelet {
 
   #start(sandbox: Sandbox): void {
     const stage = this.#stage;
-    const { name, uid, disk } = sandbox;
+    const { name, disk } = sandbox;
     const process = new Process(stage.clock, disk.node);
-    const engine = new Engine(name, disk, stage, this.#neighbourhood);
-    const driver = new ModelDriver(engine, process, sandbox.cannotStart);
+    const { engine, driver, started } = this.#launch(sandbox, process);
     const container: Container = { process, engine, driver };
     sandbox.container = container;
-    process.onDeath((isOrderly) => {
-      engine.stop(isOrderly);
+    process.onDeath(() => {
       sandbox.container = undefined;
       sandbox.isReady = false;
       sandbox.restartAt = stage.clock.now() + stage.pick([300, 1000, 10_000]);
       this.#syncIn(name, 100);
       this.#syncIn(name, sandbox.restartAt - stage.clock.now());
     });
-    void Volume.open(disk.storeFor(process), driver, stage.random).then((volume) => {
-      container.member = new Member({ name, podUid: uid, driver, volume, clock: process, log: stage.logger(name) });
+    void started.then((member) => {
+      container.member = member;
       this.#probeReadiness(sandbox, container);
     });
   }

@@ -1,3 +1,5 @@
+import { Member } from '../../../src/agent/member.ts';
+import { Volume } from '../../../src/agent/volume.ts';
 import type { Cluster, ComponentSpec } from '../../../src/api/cluster.ts';
 import { clusters } from '../../../src/api/cluster.ts';
 import { engines } from '../../../src/api/engine.ts';
@@ -6,14 +8,13 @@ import { memberSets } from '../../../src/api/member-set.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
 import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
-import { leases, services } from '../../../src/kube/kinds.ts';
-import { LEASE_NAME } from '../../../src/operator/operator.ts';
+import { services } from '../../../src/kube/kinds.ts';
 import type { Entry } from '../../../tools/ledger/ledger.ts';
 import { Durability } from '../checks/durability.ts';
-import type { Engine } from './engine.ts';
-import type { Container } from './kubelet.ts';
-import { Kubelet, NODES } from './kubelet.ts';
-import { OperatorPod } from './operator-pod.ts';
+import { ModelDriver } from './driver.ts';
+import { Engine } from './engine.ts';
+import { Kubelet } from './kubelet.ts';
+import { Site } from './site.ts';
 import type { Stage } from './stage.ts';
 
 export const CLUSTER = { name: 'db', namespace: 'ns' };
@@ -23,14 +24,13 @@ const WRITE_EVERY_MS = { low: 50, high: 900 };
 
 export interface Intent {
   restartedAt?: string;
+  paused?: boolean;
+  stopped?: boolean;
   postgres: ComponentSpec;
 }
 
-/** One Cluster, two operators, five nodes, and clients that never stop writing. */
-export class World {
-  readonly stage: Stage;
-  readonly kubelet: Kubelet;
-  readonly operators: OperatorPod[];
+/** One Cluster, two operators, six nodes, and clients that never stop writing. */
+export class World extends Site<Engine, ModelDriver> {
   readonly durability: Durability;
   /** What the client that goes through the Service saw, and what those beside each member saw. */
   readonly routed: Entry[] = [];
@@ -39,15 +39,16 @@ export class World {
   hasLostADisk = false;
   /** Whether it has ever been asked for Async durability. */
   hasOneCopy = false;
+  /** Whether it has ever been asked to take all members down at once. */
+  mayHalt = false;
   /** The fewest copies of a write that any spec so far has asked for. */
   fewestCopies = Infinity;
-  /** Whether a member or a node has met a fault, and whether one that Baton need not recover from. */
-  hasSuffered = false;
+  /** Whether it has met a fault that Baton need not recover from. */
   mayStayDown = false;
   #entries = 0;
 
   constructor(stage: Stage, intent: Intent) {
-    this.stage = stage;
+    super(stage);
     this.intent = intent;
     this.durability = new Durability(this);
     const find = ({ address, host }) => {
@@ -63,13 +64,18 @@ export class World {
       onAcknowledge: (engine, index, isCopied) => this.durability.onAcknowledge(engine, index, isCopied),
       onDestroy: (engine, source) => this.durability.onDestroy(engine, source),
     };
-    this.kubelet = new Kubelet(stage, neighbourhood, CLUSTER.namespace);
+    this.kubelet = new Kubelet(stage, CLUSTER.namespace, ({ name, uid: podUid, disk, cannotStart }, process) => {
+      const engine = new Engine(name, disk, stage, neighbourhood);
+      const driver = new ModelDriver(engine, process, cannotStart);
+      process.onDeath((isOrderly) => engine.stop(isOrderly));
+      const started = Volume.open(disk.storeFor(process), driver, stage.random).then(
+        (volume) => new Member({ name, podUid, driver, volume, clock: process, log: stage.logger(name) }),
+      );
+      return { engine, driver, started };
+    });
     stage.api.create(engines, postgresEngine);
     this.createCluster();
-    const first = stage.between(0, 2);
-    this.operators = ['a', 'b'].map(
-      (id, index) => new OperatorPod(`operator-${id}`, NODES[first + index], stage, this.kubelet),
-    );
+    this.startOperators();
     this.#writeSoon();
   }
 
@@ -85,13 +91,10 @@ export class World {
     return this.set?.status?.record;
   }
 
-  get containers(): Container[] {
-    return [...this.kubelet.sandboxes.values()].flatMap(({ container }) => container ?? []);
-  }
-
-  get activeOperator(): OperatorPod | undefined {
-    const holder = this.stage.api.get(leases, { name: LEASE_NAME, namespace: 'baton-system' })?.spec?.holderIdentity;
-    return this.operators.find(({ name }) => name === holder);
+  /** The leader, or the member that is about to lead or has just stopped. */
+  get linchpin() {
+    const { record, stage } = this;
+    return record?.leader ?? (stage.chance(0.5) ? record?.change.to : record?.change.from);
   }
 
   /** As its status says, and then as its engines show. */
@@ -103,10 +106,6 @@ export class World {
     const streams = [...(leader?.outbound ?? [])].filter(({ isOpen }) => isOpen);
     const isReplicating = leader?.mode === 'leader' && streams.length === this.intent.postgres.replicas - 1;
     return isReplicating && leader.disk.stalledUntil < this.stage.clock.now() && !faultOf(cluster, 'UpToDate');
-  }
-
-  engineOf(member: string | undefined): Engine | undefined {
-    return this.kubelet.sandboxes.get(member)?.container?.engine;
   }
 
   createCluster(): void {
@@ -122,11 +121,12 @@ export class World {
   }
 
   #spec() {
-    const { restartedAt, postgres } = this.intent;
+    const { postgres, ...rest } = this.intent;
     const copies = postgres.durability === 'Required' ? Math.floor(postgres.replicas / 2) + 1 : 1;
     this.fewestCopies = Math.min(this.fewestCopies, copies);
+    this.mayHalt ||= rest.stopped || postgres.update?.strategy === 'Parallel';
     this.hasOneCopy ||= postgres.durability === 'Async';
-    return { engine: 'postgres', restartedAt, components: { postgres } };
+    return { engine: 'postgres', ...rest, components: { postgres } };
   }
 
   #writeSoon(): void {

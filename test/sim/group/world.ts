@@ -1,0 +1,105 @@
+import { PeerMember } from '../../../src/agent/peer/member.ts';
+import { checkVolume } from '../../../src/agent/peer/volume-check.ts';
+import { Volume } from '../../../src/agent/volume.ts';
+import type { MemberSet } from '../../../src/api/member-set.ts';
+import { memberSets } from '../../../src/api/member-set.ts';
+import { faultOf } from '../../../src/control/conditions.ts';
+import { pods } from '../../../src/kube/kinds.ts';
+import { policyOf } from '../../../src/members/policy.ts';
+import { Kubelet } from '../world/kubelet.ts';
+import { Site } from '../world/site.ts';
+import type { Stage } from '../world/stage.ts';
+import { GroupConduct } from './conduct.ts';
+import { Consensus } from './consensus.ts';
+import { GroupDriver } from './driver.ts';
+
+export const GROUP = { name: 'kv', namespace: 'ns' };
+
+const ROLES = [{ name: 'leader', leader: true }, { name: 'follower' }, { name: 'learner', voter: false }];
+const declaring = (...names) => ({
+  roles: ROLES,
+  actions: Object.fromEntries(['roleProbe', 'logSync', ...names].map((name) => [name, { exec: { command: [name] } }])),
+});
+
+/** What a spec may say of how its engine is driven. */
+export const ABILITIES = {
+  'built in': { driver: 'etcd' },
+  'every action': declaring('memberList', 'memberJoin', 'promote', 'memberLeave', 'switchover'),
+  'no handover': declaring('memberList', 'memberJoin', 'promote', 'memberLeave'),
+  'no learners': declaring('memberList', 'memberJoin', 'memberLeave', 'switchover'),
+  'fixed members': declaring('switchover'),
+  'no roles': {},
+};
+
+export const templateWith = (resources?) => ({
+  spec: { containers: [{ name: 'engine', image: 'kv', command: ['kv'], resources }] },
+});
+
+/** One MemberSet, written directly, whose engine elects its own leader. */
+export class GroupWorld extends Site<undefined, GroupDriver> {
+  readonly consensus: Consensus;
+  readonly conduct: GroupConduct;
+  spec;
+  /** How actions misbehave: each hangs, fails or pretends, and probes print garbage or a given report. */
+  lies: Record<string, unknown> = {};
+  /** Whether a disk was lost while a majority could not spare it. */
+  mayStayDown = false;
+
+  constructor(stage: Stage, spec) {
+    super(stage);
+    this.consensus = new Consensus(stage);
+    const volumeClaimTemplates = [
+      { metadata: { name: 'data' }, spec: { resources: { requests: { storage: '1Gi' } } } },
+    ];
+    this.spec = { replicas: 3, port: 2379, template: templateWith(), volumeClaimTemplates, ...spec };
+    this.kubelet = new Kubelet(stage, GROUP.namespace, (sandbox, process) => {
+      const { name, uid: podUid, disk } = sandbox;
+      const driver = new GroupDriver(this, sandbox, process);
+      const { random } = stage;
+      const started = Volume.load(disk.storeFor(process), random).then(async (volume) => {
+        await checkVolume(volume, driver, random);
+        return new PeerMember({ name, podUid, driver, volume, clock: process, random, log: stage.logger(name) });
+      });
+      return { engine: undefined, driver, started };
+    });
+    this.create();
+    this.startOperators();
+    this.conduct = new GroupConduct(this);
+  }
+
+  get set(): MemberSet | undefined {
+    return this.stage.api.get(memberSets, GROUP);
+  }
+
+  get linchpin() {
+    const task = this.set?.status?.roster?.task;
+    return task && this.stage.chance(0.5) ? task.target : this.consensus.leader?.name;
+  }
+
+  get wanted(): string[] {
+    return policyOf({ metadata: GROUP, spec: { ...this.spec, paused: false } }).wanted;
+  }
+
+  /** As its status says, and then as its engines show. */
+  get isConverged(): boolean {
+    const { set, consensus } = this;
+    if (!set?.status?.conditions || set.status.observedGeneration !== set.metadata.generation) return false;
+    const serves = this.wanted.every((name) => consensus.serves(consensus.nodes.get(name)));
+    return serves && !faultOf(set, 'Ready') && !faultOf(set, 'UpToDate');
+  }
+
+  podOf(name: string) {
+    return this.stage.api.get(pods, { name, namespace: GROUP.namespace });
+  }
+
+  create(): void {
+    const { apiVersion, kind } = memberSets;
+    this.stage.api.create(memberSets, { apiVersion, kind, metadata: GROUP, spec: this.spec });
+  }
+
+  change(spec: object): void {
+    this.spec = { ...this.spec, ...spec };
+    const { set } = this;
+    if (set) this.stage.api.execute({ verb: 'replace', kind: memberSets, ...GROUP, body: { ...set, spec: this.spec } });
+  }
+}
