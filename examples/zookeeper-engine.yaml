@@ -13,7 +13,9 @@ spec:
       port: 2181
       user: 1000
       env:
-        - { name: CLASSPATH, value: '/usr/share/java/zookeeper.jar:/usr/share/java/slf4j-simple.jar' }
+        # Debian's jar does not name netty-codec, without which the first TLS connection silently ends the election port.
+        - name: CLASSPATH
+          value: /usr/share/java/zookeeper.jar:/usr/share/java/netty-codec.jar:/usr/share/java/slf4j-simple.jar
         # A member's address changes with its pod, so no name is cached.
         - name: JVM_FLAGS
           value: >-
