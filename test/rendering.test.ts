@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { renderMemberSet } from '../src/clusters/member-set.ts';
 import { judge } from '../src/clusters/validation.ts';
+import { etcdEngine } from '../src/engines/etcd/definition.ts';
 import { postgresEngine } from '../src/engines/postgres/definition.ts';
+import { valkeyEngine } from '../src/engines/valkey/definition.ts';
 import { revisionOf } from '../src/members/revision.ts';
 
 const clusterOf = (spec, status?) => ({
@@ -77,8 +79,17 @@ test.each([
   [{ resources: { requests: { cpu: '1500m' }, limits: { cpu: 1 } } }, 'requests.cpu: 1500m is above the limit'],
   [{ resources: { limits: { memory: '512m' } } }, 'Write at least 128Mi'],
   [{ storage: { size: 10 } }, 'storage.size: 10 is too small'],
+  [{ retire: ['orders-1'] }, "Write a pod's name, such as orders-postgres-1"],
 ])('%j is refused with advice', (component, advice) => {
   expect(faultsOf(withComponent(component))).toContain(advice);
+});
+
+test.each([
+  [valkeyEngine, { durability: 'Required' }, 'does not offer Required. Remove it, or write Async'],
+  [etcdEngine, { failover: { mode: 'Manual' } }, "Baton does not elect this engine's leader"],
+])('what an engine lacks is refused (%#)', (engine, component, advice) => {
+  const { name } = engine.metadata;
+  expect(faultsOf(clusterOf({ engine: name, components: { [name]: component } }), engine)).toContain(advice);
 });
 
 test('a bare off, which YAML reads as false, is a choice like any other', () => {

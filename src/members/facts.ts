@@ -2,6 +2,7 @@
 import type { ActionName } from '../api/actions.ts';
 import { ANNOTATION, LABEL } from '../api/names.ts';
 import type { Role } from '../api/roles.ts';
+import { faultOf } from '../control/conditions.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
@@ -56,7 +57,12 @@ export function isHalting(snapshot: Snapshot): boolean {
   const { isStopped, isPaused, strategy } = snapshot.policy;
   if (isStopped || isPaused || strategy !== 'Parallel') return isStopped;
   const leader = memberNamed(snapshot, snapshot.regime.lastLeader(snapshot));
-  return leader !== undefined && leader.isWanted && isOutdated(snapshot, leader) && !isLeaving(leader);
+  return leader !== undefined && leader.isWanted && isOutdated(snapshot, leader);
+}
+
+/** From a stop until every member has been ready again, or one is in trouble. */
+export function isStarting({ set }: Snapshot): boolean {
+  return ['Stopped', 'Starting'].includes(faultOf(set, 'Ready')?.reason ?? '') && !faultOf(set, 'Degraded');
 }
 
 /** Orders members by the first test that tells them apart. Passing comes first. */

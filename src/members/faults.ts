@@ -4,7 +4,7 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { isBeingReplaced, isHealthy, isNeeded, isOutdated, namesOf } from './facts.ts';
+import { isBeingReplaced, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
 import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -62,11 +62,6 @@ function isExpectedDown(snapshot: Snapshot, member: MemberView): boolean {
   const isNew = !regime.knows(snapshot, member) || faultOf(set, 'UpToDate')?.reason === 'Scaling';
   const isJoining = isNew && !regime.hasJoined(snapshot, member);
   return isBeingReplaced(snapshot, member) || isJoining || set.status?.hasBeenReady !== true || isStarting(snapshot);
-}
-
-/** From a stop until every member has been ready again, or one is in trouble. */
-function isStarting({ set }: Snapshot): boolean {
-  return ['Stopped', 'Starting'].includes(faultOf(set, 'Ready')?.reason ?? '') && !faultOf(set, 'Degraded');
 }
 
 function unreadiness(snapshot: Snapshot, down: MemberView[]): Wait | undefined {

@@ -103,7 +103,7 @@ test('an unknown engine is refused in status, with those that exist', async () =
     spec: { engine: 'postgre' },
   };
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
-  expect(await notUpToDate(unknown, 'InvalidSpec')).toMatch(/no Engine named "postgre".*create it with postgres/);
+  expect(await notUpToDate(unknown, 'InvalidSpec')).toMatch(/no Engine named "postgre".*create it with .*postgres/);
   await unknown.remove();
 });
 

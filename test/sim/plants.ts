@@ -75,6 +75,31 @@ export const PLANTS = [
     ': mayHoldData(member)',
     ': false',
   ]),
+  plant('A member that lost its data keeps its seat', [
+    'members/roster/sightings.ts',
+    "&& !can(snapshot, 'memberLeave'))\n    return { ...seat, volumeId, isFounder: false };",
+    ')\n    return { ...seat, volumeId };',
+  ]),
+  plant('A voter leaves whatever the state of the rest', [
+    'members/roster/leaving.ts',
+    'if (why !== undefined)',
+    'if (false)',
+  ]),
+  plant('A member loses its seat without leaving the engine', [
+    'members/roster/leaving.ts',
+    "if (!can(snapshot, 'memberLeave')) return",
+    'return',
+  ]),
+  plant('A wave takes half of an even number of voters', [
+    'members/roster/regime.ts',
+    'minAvailable: majorityOf(names.length)',
+    'minAvailable: Math.ceil(names.length / 2)',
+  ]),
+  plant('A member whose probe fails counts as broken', [
+    'members/roster/regime.ts',
+    'return healthy.length < majorityOf(voters.length);',
+    'return false;',
+  ]),
   plant('Status is written afresh in every pass', ['control/conditions.ts', 'previous?.status === status', 'false']),
   plant('An agent does not resume its stored order', [
     'agent/member.ts',

@@ -47,6 +47,7 @@ export class PeerMember {
     this.#options = options;
     this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, roster: assignment?.roster });
     this.#tasks = new TaskRunner({ ...options, feed: this.feed }, () => this.#tenure?.probeNow());
+    this.feed.onChange(() => this.#assignment && !this.#isStopped && this.#tasks.consider(this.#assignment));
     driver.onExit((exit) => this.#tenure?.engineExited(exit));
     if (!assignment) return;
     this.#assignment = assignment;
@@ -63,8 +64,8 @@ export class PeerMember {
     if (refusal !== undefined) return this.#options.log.warn({ refusal }, 'refused an order');
     this.#assignment = assignment;
     this.#options.driver.assign(assignment);
-    this.#tasks.consider(assignment);
     this.feed.update({ orderId: assignment.id });
+    this.#tasks.consider(assignment);
     void this.#store(assignment);
   }
 

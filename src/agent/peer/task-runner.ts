@@ -5,6 +5,7 @@ import { messageOf } from '../../base/logger.ts';
 import type { Assignment } from '../../protocol/messages.ts';
 import type { ObservationFeed } from '../observation-feed.ts';
 import type { PeerDriver } from './driver.ts';
+import { claimsToLead } from './tenure.ts';
 
 /** A driver that keeps the deadline itself says more about what it had got. */
 const DRIVER_REPORTS_MS = 1000;
@@ -28,10 +29,17 @@ export class TaskRunner {
     this.#onEnd = onEnd;
   }
 
-  consider({ roster: { task }, actions }: Assignment): void {
+  consider(assignment: Assignment): void {
+    const {
+      roster: { task },
+      actions,
+    } = assignment;
     const { name, driver, feed, clock, log } = this.#options;
     if (task?.runner !== name || task.failure) return this.cancel();
-    if (task.id === this.#current?.id) return;
+    const { ready, role } = feed.current;
+    // The next pod of a leader that has handed over can still find that task in the roster.
+    const isFit = ready && (task.action !== 'switchover' || claimsToLead(assignment, role));
+    if (task.id === this.#current?.id || !isFit) return;
     this.cancel();
     const { id, action, target } = task;
     const abort = new AbortController();

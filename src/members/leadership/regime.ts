@@ -27,7 +27,9 @@ export const byRecord: Regime = {
     return member === leader || (observation.streaming && leader.observation.followers.includes(member.name));
   },
 
-  mayBeServing(snapshot, { name }) {
+  mayBeServing(snapshot, { name, contact }) {
+    // Nodes that have lost the control plane look like this, and their members serve on.
+    if (contact === 'silent' && !servingLeader(snapshot)) return true;
     if (name !== snapshot.record?.leader) return servingLeader(snapshot)?.observation.followers.includes(name) ?? false;
     return snapshot.members.some((follower) => follower.observation?.streaming);
   },

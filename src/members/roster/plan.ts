@@ -4,6 +4,7 @@
  */
 import { memberSets } from '../../api/member-set.ts';
 import { ROSTER_FORMAT } from '../../api/roster.ts';
+import { faultOf } from '../../control/conditions.ts';
 import type { Effect } from '../../control/effects.ts';
 import { writeStatus } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
@@ -78,7 +79,9 @@ function planMembership(snapshot: Rostered, timers: Timers): (Decision | undefin
   if (!can(snapshot, 'memberList') || peersOf(snapshot))
     return [planLeaving(snapshot, timers), planJoining(snapshot, timers)];
   const { name, observation } = spokesman(snapshot) ?? {};
-  const isLasting = observation?.listProblem !== undefined && timers.hasLasted('list-fails', LIST_FAILS_MS);
+  const isReported = faultOf(snapshot.set, 'UpToDate')?.reason === 'ActionFailed';
+  const isLasting =
+    observation?.listProblem !== undefined && (isReported || timers.hasLasted('list-fails', LIST_FAILS_MS));
   return isLasting ? [waiting('ActionFailed', `${name} cannot list the members: ${observation.listProblem}.`)] : [];
 }
 

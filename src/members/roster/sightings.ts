@@ -2,7 +2,7 @@ import type { Seat } from '../../api/roster.ts';
 import { isSameJson } from '../../base/json.ts';
 import { normal, warning } from '../../control/effects.ts';
 import type { Occurrence } from '../../kube/events.ts';
-import { can, isBeingReplaced, isLeaving, memberNamed } from '../facts.ts';
+import { can, isBeingReplaced, isLeaving, isStarting, memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Rostered } from './decision.ts';
 import { amended } from './decision.ts';
@@ -23,7 +23,8 @@ function leaderNews(snapshot: Rostered, { name, observation }: MemberView): Occu
   if (task?.action === 'switchover' && !task.failure)
     return normal('Switchover', `${leads} in place of ${last}: ${task.detail}.`);
   const before = memberNamed(snapshot, last);
-  const wasPlanned = !before?.isWanted || !before.pod || isLeaving(before) || isBeingReplaced(snapshot, before);
+  const wasPlanned =
+    isStarting(snapshot) || !before?.isWanted || !before.pod || isLeaving(before) || isBeingReplaced(snapshot, before);
   const message = `${leads} in place of ${last}: the engine elected it.`;
   return wasPlanned ? normal('LeaderElected', message) : warning('Failover', message);
 }

@@ -52,7 +52,8 @@ export class GroupConduct {
     this.#mark(`action: ${action}`);
     if (action !== 'memberLeave' || !consensus.voters.includes(target)) return;
     if (runner === target) stage.violate(NO_OUTAGE, `${target} was asked to remove itself`);
-    if (this.#isRecent(target)) this.#checkRest(target, 'removed', ((consensus.voters.length - 1) >> 1) + 1);
+    if (consensus.serves(consensus.nodes.get(target)))
+      this.#checkRest(target, 'removed', ((consensus.voters.length - 1) >> 1) + 1);
     else if (wanted.includes(target)) this.#mark('lost disk is replaced');
     this.#checkLeader(target, 'removed');
   }
@@ -112,12 +113,12 @@ export class GroupConduct {
     const { stage, consensus, kubelet, spec } = this.#world;
     if (!actor?.startsWith('operator') || kind.plural === 'leases') return;
     this.writes++;
-    if (kind === memberSets) this.#onStatus(before.status ?? {}, after.status);
+    if (kind === memberSets) return this.#onStatus(before.status ?? {}, after?.status ?? {});
     if (!before || before.metadata.deletionTimestamp || (after && !after.metadata.deletionTimestamp)) return;
     const name = before.metadata.labels[LABEL.member];
     stage.note(actor, `removes ${kind.kind} ${before.metadata.name}`);
     if (kind === pods) this.removed.push(name);
-    if (kind !== claims) return;
+    if (kind !== claims || spec.retention?.whenDeleted === 'Delete') return;
     const data = consensus.data.get(kubelet.disks.get(name));
     if (data && consensus.members.get(name)?.id === data.id && traitsOf(spec).actions.includes('memberLeave'))
       stage.violate(NO_DELETION, `the claim of ${name} was deleted while it was a member`);
@@ -135,7 +136,7 @@ export class GroupConduct {
     }
     if (after.replacing?.length > 1 && !before.replacing) this.#mark('wave of several');
     if (after.roster?.serial > 1 && !before.roster) this.#mark('roster is adopted');
-    if (after.roster?.serial === before.roster?.serial || !stage.timeline) return;
+    if (!after.roster || after.roster.serial === before.roster?.serial || !stage.timeline) return;
     const { serial, seats, leader, task } = after.roster;
     const seated = Object.entries(seats).map(
       ([name, seat]) => `${name}${seat.isJoining ? '+' : ''}${seat.isVoter ? '' : '-'}`,
