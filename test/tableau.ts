@@ -164,7 +164,7 @@ export class Tableau {
     const isLeader = member === this.leader;
     const followers = this.members.filter((one) => isLeader && one !== member && one.serves).map((one) => one.name);
     const state = health === 'crashed' ? 'changing' : isLeader ? 'leader' : 'follower';
-    const streaming = !isLeader && member.serves && this.leader.serves;
+    const streaming = !isLeader && member.serves && (this.leader.serves || this.leader.health === 'terminating');
     return {
       ...common,
       record,

@@ -29,8 +29,9 @@ function wantedRule(snapshot: Recorded, leader: ServingLeader, timers: Timers): 
   // Members join one confirmed rule at a time, unless that rule cannot be confirmed without them.
   const mayGrow = record.earlier.length === 0 || !collectsCopies(record, leader);
   const joins = (member: MemberView): boolean => mayGrow && isHealthy(snapshot, member) && !isGoing(member);
+  // A leader that is about to go is no ground for letting another member go too.
   const stays = (member: MemberView): boolean =>
-    member.isWanted || (isHealthy(snapshot, member) && awaitsSuccessor(snapshot, timers));
+    member.isWanted || isLeaving(leader) || (isHealthy(snapshot, member) && awaitsSuccessor(snapshot, timers));
   const members = snapshot.members.filter(
     (member) =>
       member === leader || (record.members.includes(member.name) ? stays(member) : member.isWanted && joins(member)),
