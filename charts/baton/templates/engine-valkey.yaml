@@ -117,6 +117,10 @@ spec:
           type: string
           pattern: "[0-9]+([kKmMgG]?[bB]?)"
           example: 256mb
+        client-output-buffer-limit:
+          type: string
+          pattern: ((normal|replica|pubsub)( [0-9]+[kmg]?b?){2} [0-9]+( |$))+
+          example: replica 1gb 256mb 60
         proto-max-bulk-len:
           type: string
           pattern: "[0-9]+([kKmMgG]?[bB]?)"

@@ -40,6 +40,11 @@ export const catalogue: Record<string, Parameter> = {
   timeout: integer(0),
   'tcp-keepalive': integer(0),
   'client-query-buffer-limit': size,
+  'client-output-buffer-limit': {
+    type: 'string',
+    pattern: '((normal|replica|pubsub)( [0-9]+[kmg]?b?){2} [0-9]+( |$))+',
+    example: 'replica 1gb 256mb 60',
+  },
   'proto-max-bulk-len': size,
   'busy-reply-threshold': integer(0),
   'tracking-table-max-keys': integer(0),

@@ -1,6 +1,7 @@
 import { readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { catalogue } from '../../../src/engines/valkey/catalogue.ts';
 import { compareSeals } from '../../../src/protocol/lineage.ts';
 import { condaEnvironment } from '../../../tools/lab/programs/conda.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
@@ -158,4 +159,15 @@ test('a parameter applies live, is refused whole if Valkey objects, and returns 
   expect(b.seen.rejectedParameters).toBe('appendonly is set by Baton: remove it');
   expect(await apply({})).toBe('0');
   expect(b.seen.rejectedParameters).toBeUndefined();
+});
+
+test('Valkey takes a value of every live parameter in the catalogue, and its default again', async () => {
+  const sample = ({ type, example, values, minimum }) =>
+    String(example ?? values?.at(-1) ?? (type === 'boolean' || minimum));
+  const live = Object.entries(catalogue).filter(([, { restart }]) => !restart);
+  for (const parameters of [Object.fromEntries(live.map(([name, parameter]) => [name, sample(parameter)])), {}]) {
+    group.settings = { ...group.settings, parameters };
+    await group.order();
+    expect(a.seen.rejectedParameters).toBeUndefined();
+  }
 });
