@@ -50,7 +50,7 @@ async function startMember(command: string[]): Promise<Supervised> {
   if ('fence' in driver) return new Member({ ...common, driver, volume: await Volume.open(store, driver, random) });
   const volume = await Volume.load(store, random);
   await checkVolume(volume, driver, random);
-  return new PeerMember({ ...common, driver, volume, random });
+  return new PeerMember({ ...common, driver, volume, random, actionImages: env(ENV.actionImages).split(' ') });
 }
 
 const signalled = (): Promise<unknown> =>

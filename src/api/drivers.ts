@@ -96,12 +96,13 @@ function ownRolesOnly(name: BuiltIn): CelRule {
       `r.name == '${role.name}'`,
       `(!has(r.leader) || r.leader == ${role.leader})`,
       `(!has(r.voter) || r.voter == ${role.voter})`,
+      ...(role.leader ? ["(!has(r.access) || r.access == 'ReadWrite')"] : []),
       ...(role.access === 'ReadWrite' ? [] : ["(!has(r.access) || r.access != 'ReadWrite')"]),
     ].join(' && ');
   const own = traits.roles.map((role) => `${role.name} (${role.voter ? 'voter' : 'no voter'}, ${role.access})`);
   return {
     rule: `!has(self.driver) || self.driver != '${name}' || !has(self.roles) || self.roles.all(r, ${traits.roles.map(fits).join(' || ')})`,
-    message: `roles contradict the ${name} driver, whose roles are ${own.join(', ')}: remove roles, or only lower their access`,
+    message: `roles contradict the ${name} driver, whose roles are ${own.join(', ')}: remove roles, or only lower the access of those that do not lead`,
   };
 }
 

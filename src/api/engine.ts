@@ -3,7 +3,7 @@ import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { driving, drivingRules } from './drivers.ts';
 import type { CelRule, Resource } from './schema.ts';
-import { ageColumn, API_VERSION, atMost, checked, port, text } from './schema.ts';
+import { ageColumn, API_VERSION, atMost, checked, enginePort, text } from './schema.ts';
 
 export const MAX_COMPONENTS = 8;
 
@@ -33,7 +33,7 @@ export const runtime = z.object({
     .array(z.object({ name: text(253), value: text(4096) }))
     .max(64)
     .optional(),
-  port,
+  port: enginePort,
   user: z.int32().min(1).describe('The uid and gid that the image runs the engine as.'),
   application: z
     .object({ type: text(63), scheme: text(32), username: text(63), database: text(63).optional() })

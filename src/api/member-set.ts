@@ -25,12 +25,12 @@ import {
   checked,
   conditionColumn,
   conditions,
+  enginePort,
   objectName,
   passedOn,
   port,
   serviceSafeName,
   text,
-  unchanged,
 } from './schema.ts';
 
 export const MAX_PARAMETERS = 256;
@@ -65,7 +65,12 @@ const template = z.object({
 });
 
 const claimTemplate = z.object({
-  metadata: z.object({ name: shortName }),
+  metadata: z.object({
+    name: checked(shortName, {
+      rule: "!self.startsWith('baton-')",
+      message: "names that begin with baton- are Baton's own: choose another",
+    }),
+  }),
   spec: passedOn<ClaimSpec>('The claim of each member. Its size is a minimum, and can grow.'),
 });
 export type ClaimTemplate = z.infer<typeof claimTemplate>;
@@ -77,16 +82,22 @@ const claimTemplates = checked(z.array(claimTemplate).max(8), {
 
 const service = z.object({
   name: checked(shortName, {
-    rule: "!(self in ['read', 'members'])",
-    message: 'Baton makes the Services read and members itself: choose another name',
+    rule: "!(self in ['main', 'read', 'members'])",
+    message: 'main, read and members stand for the Services that Baton makes: choose another name',
   }).describe("The Service is named after the MemberSet, a '-' and this."),
   roles: z.array(roleName).min(1).max(16).optional().describe('It selects ready members in these roles, or in any.'),
   type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional(),
   annotations: annotations.optional(),
-  ports: z
-    .array(z.object({ name: shortName.optional(), port, targetPort: port.optional() }))
-    .min(1)
-    .max(16)
+  ports: checked(
+    z
+      .array(z.object({ name: shortName.optional(), port, targetPort: port.optional() }))
+      .min(1)
+      .max(16),
+    {
+      rule: 'self.all(a, self.exists_one(b, b.port == a.port || (has(a.name) && has(b.name) && b.name == a.name)))',
+      message: 'two ports have the same number or name: give each its own',
+    },
+  )
     .optional()
     .describe("The default is the engine's port."),
 });
@@ -126,7 +137,7 @@ const spec = checked(
     ...restarting,
     ...pausable.shape,
     volumeClaimTemplates: claimTemplates.optional().describe('The first is mounted at /data.'),
-    port: checked(port, unchanged('port cannot change: create another MemberSet'))
+    port: enginePort
       .optional()
       .describe("The port that clients reach the engine on. The default is the driver's, or the container's first."),
     services: services.optional().describe('Services beside those that Baton always makes.'),
@@ -149,8 +160,12 @@ const spec = checked(
     message: 'claim templates cannot be added, removed, renamed or reordered: create another MemberSet',
   },
   {
-    rule: `${IS_COMMAND} || (has(self.volumeClaimTemplates) && size(self.volumeClaimTemplates) > 0)`,
-    message: 'a built-in driver needs a volume: add one to volumeClaimTemplates',
+    rule: `size(${claimNames('self')}) > 0 || (${IS_COMMAND} && !(has(self.actions) && has(self.actions.memberLeave)))`,
+    message: 'a set with a built-in driver or a memberLeave action needs a volume: add one to volumeClaimTemplates',
+  },
+  {
+    rule: 'has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)',
+    message: 'port cannot change: create another MemberSet',
   },
   {
     rule: `!has(self.durability) || ${durability.options.map((one) => `(self.durability == '${one}' && ${isDrivenBy((traits) => traits.durabilities.includes(one))})`).join(' || ')}`,

@@ -10,6 +10,7 @@ const seat = z.object({
   volumeId: text(63).optional().describe('The only volume that may run this member. Unset until one is seen.'),
   isFounder: z.boolean().describe('Whether this volume is one that the group began with.'),
   isJoining: z.boolean(),
+  wasAskedToLeave: z.boolean().optional().describe('A removal that was taken back may land all the same.'),
   isVoter: z.boolean().describe('As last seen.'),
 });
 export type Seat = z.infer<typeof seat>;

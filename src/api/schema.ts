@@ -31,6 +31,11 @@ export const text = (maxLength: number): z.ZodString => z.string().max(maxLength
 
 export const port = z.int32().min(1).max(65535);
 
+export const enginePort = checked(port, {
+  rule: '!(self in [7471, 7472])',
+  message: "ports 7471 and 7472 are the agent's: choose another",
+});
+
 export const objectName = text(253).min(1);
 
 export const quantity = checked(z.union([z.int32().min(0), text(32)]), {

@@ -27,7 +27,7 @@ export class Timers {
   }
 
   isOver(remainingMs: number): boolean {
-    if (remainingMs <= 0) return true;
+    if (remainingMs <= 0 || remainingMs === Infinity) return remainingMs <= 0;
     this.#nextInMs = Math.min(this.#nextInMs ?? Infinity, Math.ceil(remainingMs));
     return false;
   }

@@ -1,6 +1,6 @@
 import { inTheWay } from '../control/applier.ts';
 import type { Pod } from '../kube/objects.ts';
-import { isLeaving, isPodReady } from './facts.ts';
+import { isLeaving, isPodReady, msUntilStuckStopping } from './facts.ts';
 import type { Finding } from './regime.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
@@ -51,6 +51,8 @@ function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
 
 function diagnoseMember(snapshot: Snapshot, member: MemberView): Finding {
   const { observation } = member;
+  if (msUntilStuckStopping(snapshot, member) <= 0)
+    return [`does not stop: bring back node ${member.pod?.spec.nodeName}, or delete it if it is gone for good`, true];
   if (!observation) return diagnosePod(member);
   if (isLeaving(member)) return ['is stopping', false];
   if (observation.data === 'foreign')

@@ -29,7 +29,9 @@ export function mayHoldData({ claim, isWanted }: MemberView): boolean {
 /** A member that the spec no longer asks for runs until the record or the roster has let it go. */
 export function isNeeded(snapshot: Snapshot, member: MemberView): boolean {
   if (member.isWanted) return true;
-  return (snapshot.record ?? snapshot.roster) ? snapshot.regime.knows(snapshot, member) : mayHoldData(member);
+  if (snapshot.record ?? snapshot.roster) return snapshot.regime.knows(snapshot, member);
+  const { data, record, roster } = member.observation ?? {};
+  return mayHoldData(member) && !(data === 'empty' && !record && !roster);
 }
 
 export function isPodReady(pod: Pod | undefined): boolean {
@@ -38,6 +40,14 @@ export function isPodReady(pod: Pod | undefined): boolean {
 
 export const isLeaving = ({ pod, observation }: MemberView): boolean =>
   pod?.metadata.deletionTimestamp !== undefined || observation?.leaving === true;
+
+/** How long a kubelet may take, after the grace period, to say that a pod has ended. */
+const KUBELET_REPORTS_MS = 30_000;
+
+export function msUntilStuckStopping({ date }: Snapshot, { pod }: MemberView): number {
+  const deadline = pod?.metadata.deletionTimestamp;
+  return deadline === undefined ? Infinity : Date.parse(deadline) + KUBELET_REPORTS_MS - date.getTime();
+}
 
 export const podRevision = ({ pod }: MemberView): string | undefined => pod?.metadata.labels?.[LABEL.revision];
 

@@ -61,6 +61,7 @@ function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNu
     { name: ENV.port, value: String(policyOf(set).port ?? 0) },
     { name: ENV.dataDirectory, value: claim?.metadata.annotations?.[ANNOTATION.dataDirectory] ?? dataDirectoryOf(set) },
     { name: ENV.startupParameters, value: startupParameters },
+    { name: ENV.actionImages, value: revisionInputsOf(inputs).actionImages?.join(' ') ?? '' },
     { name: 'NODE_OPTIONS', value: '' },
   ];
 }

@@ -9,8 +9,10 @@ import { renderPod } from './pod.ts';
 import { inputsFor } from './replacement.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
-function removePod({ pod }: MemberView, verb: 'delete' | 'evict'): Effect[] {
-  return pod && !pod.metadata.deletionTimestamp ? [{ verb, kind: pods, object: pod }] : [];
+export function removePods(verb: 'delete' | 'evict', members: MemberView[]): Effect[] {
+  return members.flatMap(({ pod }) =>
+    pod && !pod.metadata.deletionTimestamp ? [{ verb, kind: pods, object: pod }] : [],
+  );
 }
 
 /** The first claim and the pod are what shows the need, so they go last. */
@@ -20,7 +22,7 @@ function planNewVolume(member: MemberView): Effect[] {
   if (others.length > 0) return others;
   const events = [normal('RejoiningEmpty', `${name} has left the group, and joins it again from an empty volume.`)];
   const first = deleteClaims(claims).map((effect) => ({ ...effect, events }));
-  return first.length > 0 ? first : removePod(member, 'delete');
+  return first.length > 0 ? first : removePods('delete', [member]);
 }
 
 function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string): Effect[] {
@@ -28,7 +30,7 @@ function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string)
   const { name, pod } = member;
   if (regime.needsNewVolume(snapshot, member)) return planNewVolume(member);
   // The kubelet never restarts a pod that it has given up on, after a node shutdown or under pressure.
-  if (pod?.status?.phase === 'Failed' || pod?.status?.phase === 'Succeeded') return removePod(member, 'delete');
+  if (pod?.status?.phase === 'Failed' || pod?.status?.phase === 'Succeeded') return removePods('delete', [member]);
   const placement = planPlacement(member);
   if (placement.length > 0) return placement;
   const claims = usableClaims(set, member);
@@ -38,8 +40,7 @@ function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string)
 }
 
 function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
-  const { set, record, roster, members } = snapshot;
-  if (!record && !roster) return [];
+  const { set, members } = snapshot;
   const deletes = set.spec.retention?.whenScaled === 'Delete';
   const unmarked = member.claims.find((claim) => !isRetired(claim));
   if (unmarked) {
@@ -47,7 +48,7 @@ function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
     const events = [normal('MemberRemoved', `${member.name} has left the set. ${unmarked.metadata.name} ${fate}.`)];
     return [{ ...markRetired(unmarked, 'true'), events }];
   }
-  if (member.pod) return removePod(member, 'evict');
+  if (member.pod) return removePods('evict', [member]);
   return deletes && members.some((other) => isHealthy(snapshot, other)) ? deleteClaims(member.claims) : [];
 }
 

@@ -14,9 +14,19 @@ import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { normal } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
-import { pods } from '../kube/kinds.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { can, isHalting, isHealthy, isLeaving, isOutdated, memberNamed, namesOf, podRevision } from './facts.ts';
+import {
+  can,
+  isHalting,
+  isHealthy,
+  isLeaving,
+  isOutdated,
+  memberNamed,
+  msUntilStuckStopping,
+  namesOf,
+  podRevision,
+} from './facts.ts';
+import { removePods } from './presence.ts';
 import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking } from './replacement.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -38,22 +48,24 @@ const rolling = (message: string, isTrouble = false): RolloutPlan['wait'] => ({
 
 const replacementOf = ({ name, pod }: MemberView): Replacement => ({ member: name, podUid: pod?.metadata.uid ?? '' });
 
-function remove(verb: 'delete' | 'evict', members: MemberView[]): Effect[] {
-  return members.flatMap(({ pod }) =>
-    pod && !pod.metadata.deletionTimestamp ? [{ verb, kind: pods, object: pod }] : [],
-  );
-}
-
 function replaceBroken(snapshot: Snapshot): Effect[] {
   return snapshot.members.flatMap((member): Effect[] => {
     if (!isBroken(snapshot, member) || podRevision(member) === revisionOf(inputsFor(snapshot, member))) return [];
     const events = [normal('RestartingMember', `Restarting ${member.name}, which is outdated and not serving.`)];
-    return remove('delete', [member]).map((effect) => ({ ...effect, events }));
+    return removePods('delete', [member]).map((effect) => ({ ...effect, events }));
   });
 }
 
 const healthyBesides = (snapshot: Snapshot, going: MemberView[]): string[] =>
   namesOf(snapshot.members.filter((member) => !going.includes(member) && isHealthy(snapshot, member)));
+
+/** Where every voter is needed, a restart is an outage that was asked for. Not so while more voters are on their way. */
+function isTooSmall(snapshot: Snapshot): boolean {
+  const { regime, policy, members } = snapshot;
+  const { names, minAvailable } = regime.budget(snapshot);
+  const isWhole = members.every((member) => !member.isWanted || regime.hasJoined(snapshot, member));
+  return names.length === minAvailable && (isWhole || policy.wanted.length <= 2);
+}
 
 function canSpare(snapshot: Snapshot, going: MemberView[]): boolean {
   const { regime } = snapshot;
@@ -64,7 +76,7 @@ function canSpare(snapshot: Snapshot, going: MemberView[]): boolean {
   }
   if (!going.some(({ name }) => names.includes(name))) return true;
   const rest = healthyBesides(snapshot, going).filter((name) => names.includes(name));
-  return rest.length >= Math.min(minAvailable, names.length - 1);
+  return rest.length >= minAvailable - (isTooSmall(snapshot) ? 1 : 0);
 }
 
 /** As many of these as can be spared together, from the first on. */
@@ -75,18 +87,16 @@ function sparable(snapshot: Snapshot, members: MemberView[]): MemberView[] {
 
 function takeDown(snapshot: Snapshot, going: MemberView[]): Effect[] {
   const { regime } = snapshot;
-  const { names, minAvailable } = regime.budget(snapshot);
   return going.flatMap((member, index) => {
-    // Where every voter is needed, a restart is an outage, and one that was asked for.
-    const isOutage = names.length === minAvailable && names.includes(member.name);
+    const isOutage = isTooSmall(snapshot) && regime.budget(snapshot).names.includes(member.name);
     const rest = healthyBesides(snapshot, going.slice(0, index + 1));
-    return regime.allowsRestart(snapshot, rest, isOutage) ? remove(isOutage ? 'delete' : 'evict', [member]) : [];
+    return regime.allowsRestart(snapshot, rest, isOutage) ? removePods(isOutage ? 'delete' : 'evict', [member]) : [];
   });
 }
 
 function halt(snapshot: Snapshot, going: MemberView[], timers: Timers): Effect[] {
   const mayGo = snapshot.regime.isReadyToHalt(snapshot) || timers.hasLasted('halting', HALT_ANYWAY_MS);
-  return mayGo ? remove('delete', going) : [];
+  return mayGo ? removePods('delete', going) : [];
 }
 
 function restarting(snapshot: Snapshot, going: MemberView[]): string {
@@ -111,7 +121,8 @@ function waveOf(snapshot: Snapshot, timers: Timers): Record<'pending' | 'coming'
   const wave = { pending: [] as MemberView[], coming: [] as MemberView[] };
   for (const { member: name, podUid } of snapshot.set.status?.replacing ?? []) {
     const member = memberNamed(snapshot, name);
-    if (!member?.isWanted) continue;
+    // A pod that cannot end is on a lost node. That is no fault of the revision, and only uses up budget.
+    if (!member?.isWanted || timers.isOver(msUntilStuckStopping(snapshot, member))) continue;
     if (member.pod?.metadata.uid === podUid && !isLeaving(member)) {
       if (isOutdated(snapshot, member)) wave.pending.push(member);
     } else if (!isHealthy(snapshot, member) || !hasSoaked(snapshot, member, timers)) wave.coming.push(member);
@@ -128,7 +139,7 @@ function planWave(snapshot: Snapshot, going: MemberView[], coming: MemberView[],
 function planAllAtOnce(snapshot: Snapshot, outdated: MemberView[], coming: MemberView[], timers: Timers): RolloutPlan {
   const going = outdated.filter((member) => !isLeaving(member));
   const isLed = snapshot.regime.lastLeader(snapshot) !== undefined && !isHalting(snapshot);
-  const effects = isLed ? remove('delete', going) : halt(snapshot, going, timers);
+  const effects = isLed ? removePods('delete', going) : halt(snapshot, going, timers);
   return planWave(
     snapshot,
     going,
@@ -144,11 +155,17 @@ function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
   if (going.length > 0) return planWave(snapshot, going, [], []);
 
   const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const isInDoubt = down.some(
+    (member) => isOutdated(snapshot, member) && snapshot.regime.mayBeServing(snapshot, member),
+  );
+  const wayOut = isInDoubt
+    ? ' A member that may still serve is left alone: delete its pod, or set update.strategy to Parallel.'
+    : '';
   const [next] = due;
   const message =
     next && next === snapshot.regime.leader(snapshot) && can(snapshot, 'switchover')
       ? `${next.name} has to hand over before it restarts.`
-      : `No member can be spared for a restart. ${diagnoseAll(snapshot, down)}`;
+      : `No member can be spared for a restart. ${diagnoseAll(snapshot, down)}${wayOut}`;
   return {
     effects: [],
     wait: rolling(

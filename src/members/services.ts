@@ -13,7 +13,7 @@ type RoleService = Omit<ExtraService, 'name'> & { name: string; key: string };
 
 export function hasOneWriter(snapshot: Snapshot): boolean {
   const { roles } = snapshot.policy.traits;
-  return hasLeaderRole(snapshot) && roles.every(({ leader, access }) => leader || access !== 'ReadWrite');
+  return hasLeaderRole(snapshot) && roles.every(({ leader, access }) => leader === (access === 'ReadWrite'));
 }
 
 function roleServices(snapshot: Snapshot): RoleService[] {
@@ -22,9 +22,10 @@ function roleServices(snapshot: Snapshot): RoleService[] {
   const rolesThat = (fit: (role: Role) => boolean): string[] => namesOf(policy.traits.roles.filter(fit));
   const writers = rolesThat(({ access }) => access === 'ReadWrite');
   const readers = rolesThat(({ leader, access }) => !leader && access !== 'None');
-  const main = [writers, readers].find((roles) => roles.length > 0);
+  const main = writers.length > 0 ? writers : rolesThat(({ access }) => access !== 'None');
+  const isClosed = main.length === 0 && policy.traits.roles.length > 0;
   return [
-    ...(hasOneWriter(snapshot) ? [] : [{ name, key: 'Main', roles: main }]),
+    ...(hasOneWriter(snapshot) || isClosed ? [] : [{ name, key: 'main', roles: main }]),
     ...(readers.length > 0 ? [{ name: readServiceName(name), key: 'read', roles: readers }] : []),
     ...(set.spec.services ?? []).map((extra) => ({ ...extra, name: `${name}-${extra.name}`, key: extra.name })),
   ];
@@ -65,7 +66,7 @@ export function renderServices(snapshot: Snapshot): Service[] {
   const routed = snapshot.serviceNamed(name)?.spec.selector?.[LABEL.member] ?? regime.lastLeader(snapshot) ?? 'none';
   const always = { publishNotReadyAddresses: true };
   const forClients = [
-    ...(hasOneWriter(snapshot) ? [render({ name, key: 'Main' }, { [LABEL.member]: routed }, always)] : []),
+    ...(hasOneWriter(snapshot) ? [render({ name, key: 'main' }, { [LABEL.member]: routed }, always)] : []),
     ...roleServices(snapshot).map((service) => {
       const isExtra = set.spec.services?.some((extra) => extra.name === service.key);
       return render(service, selectorFor(service), isExtra ? { type: service.type ?? 'ClusterIP' } : {});

@@ -33,6 +33,8 @@ export const ENV = {
   port: 'BATON_PORT',
   dataDirectory: 'BATON_DATA_DIRECTORY',
   startupParameters: 'BATON_STARTUP_PARAMETERS',
+  /** The images that this pod can run actions in, separated by spaces. */
+  actionImages: 'BATON_ACTION_IMAGES',
 } as const;
 
 /** How long a leader whose pod is being deleted keeps serving while it waits for a handover. */

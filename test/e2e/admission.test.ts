@@ -36,6 +36,9 @@ test.each([
   [{ failover: { mode: 'Manual' } }, 'cannot hold a failover back'],
   [{ parameters: { a: 'b' } }, 'move them to startupParameters'],
   [{ services: [{ name: 'x', roles: ['nobody'] }] }, 'a role that is not declared'],
+  [{ port: 7471 }, "are the agent's"],
+  [{ volumeClaimTemplates: [{ metadata: { name: 'baton-run' }, spec: {} }] }, "Baton's own"],
+  [{ services: [{ name: 'x', ports: [{ port: 1 }, { port: 1 }] }] }, 'same number or name'],
   [{ retire: ['other-1'] }, 'names a pod that is no member'],
   [{ template: { ...template, metadata: { labels: { 'a b': 'c' } } } }, 'not a valid name'],
 ])('a MemberSet with %j is refused', async (spec, advice) => {

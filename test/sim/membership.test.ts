@@ -4,7 +4,8 @@ import { memberSets } from '../../src/api/member-set.ts';
 import { ANNOTATION } from '../../src/api/names.ts';
 import { claims, pods, secrets } from '../../src/kube/kinds.ts';
 import { Scenario } from './group/scenario.ts';
-import { GROUP } from './group/world.ts';
+import { ABILITIES, GROUP } from './group/world.ts';
+import { Stage } from './world/stage.ts';
 
 const claimsOf = ({ stage }) =>
   stage.api
@@ -134,11 +135,43 @@ test.each([
   expect(group.conduct.removed.filter((name) => name !== 'kv-3')).toEqual([]);
 });
 
-test('a member that somebody else removed from the engine joins again', async () => {
+test('a first size that cannot run is corrected by a smaller one', async () => {
+  const group = new Scenario(new Stage(1, true), { ...ABILITIES['built in'], replicas: 5 });
+  for (const node of ['n3', 'n4', 'n5']) group.kubelet.powerOff(node);
+  await group.passes(10_000);
+  group.change({ replicas: 1 });
+  await group.reaches(() => group.fault('Ready') === undefined);
+  expect(group.consensus.voters).toEqual(['kv-0']);
+});
+
+test('no voter is restarted while a set of three is down to two and awaits its successor', async () => {
+  const group = await Scenario.converged();
+  const [down] = group.followers;
+  await group.loses(down);
+  group.lies.promote = 'fails';
+  group.change({ retire: [down], restartedAt: 'now' });
+  await group.passes(60_000);
+  expect([group.consensus.voters.length, group.conduct.removed]).toEqual([2, [down]]);
+});
+
+test('a join that keeps failing does not hold up the rollout that may cure it', async () => {
+  const group = await Scenario.converged();
+  const { leader } = group;
+  group.lies.memberJoin = 'fails';
+  group.change({ replicas: 4, restartedAt: 'now' });
+  await group.reaches(() => group.conduct.removed.includes(leader), 300_000);
+  expect(group.leader).not.toBe(leader);
+});
+
+test('a member that is missing from the list keeps its data, until its claim is deleted by hand', async () => {
   const group = await Scenario.converged();
   const [name] = group.followers;
   group.consensus.change('remove', name);
-  await group.passes(2000);
+  await group.passes(120_000);
+  expect([claimsOf(group).length, group.conduct.removed]).toEqual([3, []]);
+  expect(group.fault('Ready').message).toMatch('if it was removed, delete its claim and pod');
+  group.stage.api.remove(pods, group.podOf(name).metadata);
+  group.stage.api.remove(claims, { ...GROUP, name: `data-${name}` });
   await group.converges();
   expect(group.consensus.changes).toEqual([`remove ${name}`, `add learner ${name}`, `promote ${name}`]);
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { LABEL } from '../../src/api/names.ts';
 import { events, pods } from '../../src/kube/kinds.ts';
 import { Scenario } from './group/scenario.ts';
+import { ABILITIES } from './group/world.ts';
 import { UNSTARTABLE_BUFFERS } from './world/kubelet.ts';
 
 const inWaves = { strategy: 'BestEffortParallel' };
@@ -108,6 +109,36 @@ test('a revision that never becomes ready stops at one member, says so, and yiel
   });
   group.change({ startupParameters: { buffers: '1MB' } });
   await group.converges();
+});
+
+test("a change of the actions' image rolls, with each old pod on its old actions until its turn", async () => {
+  const inImage = (image) => ({
+    actions: Object.fromEntries(
+      Object.entries(ABILITIES['every action'].actions).map(([name, action]) => [name, { ...action, image }]),
+    ),
+  });
+  const group = await Scenario.converged(inImage('tools:1'));
+  group.change(inImage('tools:2'));
+  await group.converges();
+  expect(group.conduct.removed.toSorted()).toEqual(group.wanted);
+});
+
+test('a member whose node is lost as it restarts only uses up budget', async () => {
+  const group = await Scenario.converged({ replicas: 5 });
+  const first = group.followers.at(-1);
+  group.restart();
+  await group.loses(first);
+  await group.reaches(() => group.conduct.removed.length === 5, 300_000);
+  await group.reaches(() => group.fault('Degraded')?.message.startsWith(`${first} does not stop: bring back node`));
+});
+
+test('a leader whose pod is deleted hands over although the catch-up check of one follower hangs', async () => {
+  const group = await Scenario.converged();
+  const { leader, followers } = group;
+  [group.lies.logSyncHangsOn] = followers;
+  group.stage.api.remove(pods, group.podOf(leader).metadata);
+  await group.passes(5000);
+  expect(group.conduct.actions).toEqual([`switchover ${followers[1]} on ${leader}`]);
 });
 
 test('a leader with no way to hand over goes last, and an Event says so', async () => {

@@ -905,6 +905,9 @@ spec:
                             type: integer
                             minimum: 1
                             maximum: 65535
+                            x-kubernetes-validations:
+                              - rule: "!(self in [7471, 7472])"
+                                message: "ports 7471 and 7472 are the agent's: choose another"
                           user:
                             type: integer
                             minimum: 1

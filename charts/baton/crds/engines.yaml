@@ -86,24 +86,24 @@ spec:
                           r.leader))"
                         message: "actions.switchover needs a role with leader: true"
                       - rule: "!has(self.driver) || self.driver != 'postgres' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
-                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name ==
-                          'follower' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) &&
-                          (!has(r.access) || r.access != 'ReadWrite'))"
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access)
+                          || r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false)
+                          && (!has(r.voter) || r.voter == true) && (!has(r.access) || r.access != 'ReadWrite'))"
                         message: "roles contradict the postgres driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
-                          remove roles, or only lower their access"
+                          remove roles, or only lower the access of those that do not lead"
                       - rule: "!has(self.driver) || self.driver != 'valkey' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
-                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name ==
-                          'follower' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) &&
-                          (!has(r.access) || r.access != 'ReadWrite'))"
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access)
+                          || r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false)
+                          && (!has(r.voter) || r.voter == true) && (!has(r.access) || r.access != 'ReadWrite'))"
                         message: "roles contradict the valkey driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
-                          remove roles, or only lower their access"
+                          remove roles, or only lower the access of those that do not lead"
                       - rule: "!has(self.driver) || self.driver != 'etcd' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
-                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name ==
-                          'follower' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) ||
-                          r.name == 'learner' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter ==
-                          false) && (!has(r.access) || r.access != 'ReadWrite'))"
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access)
+                          || r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false)
+                          && (!has(r.voter) || r.voter == true) || r.name == 'learner' && (!has(r.leader) || r.leader ==
+                          false) && (!has(r.voter) || r.voter == false) && (!has(r.access) || r.access != 'ReadWrite'))"
                         message: "roles contradict the etcd driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite),
-                          learner (no voter, None): remove roles, or only lower their access"
+                          learner (no voter, None): remove roles, or only lower the access of those that do not lead"
                     properties:
                       driver:
                         description: How the agent talks to the engine. The default is command, which runs the actions.
@@ -698,6 +698,9 @@ spec:
                         type: integer
                         minimum: 1
                         maximum: 65535
+                        x-kubernetes-validations:
+                          - rule: "!(self in [7471, 7472])"
+                            message: "ports 7471 and 7472 are the agent's: choose another"
                       user:
                         type: integer
                         minimum: 1

@@ -76,32 +76,35 @@ spec:
                     r.leader))"
                   message: "actions.switchover needs a role with leader: true"
                 - rule: "!has(self.driver) || self.driver != 'postgres' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
-                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name == 'follower'
-                    && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
-                    r.access != 'ReadWrite'))"
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
+                    r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false) &&
+                    (!has(r.voter) || r.voter == true) && (!has(r.access) || r.access != 'ReadWrite'))"
                   message: "roles contradict the postgres driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
-                    remove roles, or only lower their access"
+                    remove roles, or only lower the access of those that do not lead"
                 - rule: "!has(self.driver) || self.driver != 'valkey' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
-                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name == 'follower'
-                    && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
-                    r.access != 'ReadWrite'))"
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
+                    r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false) &&
+                    (!has(r.voter) || r.voter == true) && (!has(r.access) || r.access != 'ReadWrite'))"
                   message: "roles contradict the valkey driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadOnly):
-                    remove roles, or only lower their access"
+                    remove roles, or only lower the access of those that do not lead"
                 - rule: "!has(self.driver) || self.driver != 'etcd' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
-                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) || r.name == 'follower'
-                    && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == true) || r.name ==
-                    'learner' && (!has(r.leader) || r.leader == false) && (!has(r.voter) || r.voter == false) &&
-                    (!has(r.access) || r.access != 'ReadWrite'))"
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
+                    r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false) &&
+                    (!has(r.voter) || r.voter == true) || r.name == 'learner' && (!has(r.leader) || r.leader == false)
+                    && (!has(r.voter) || r.voter == false) && (!has(r.access) || r.access != 'ReadWrite'))"
                   message: "roles contradict the etcd driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite),
-                    learner (no voter, None): remove roles, or only lower their access"
+                    learner (no voter, None): remove roles, or only lower the access of those that do not lead"
                 - rule: "(has(self.driver) ? self.driver : 'command') == (has(oldSelf.driver) ? oldSelf.driver : 'command')"
                   message: "driver cannot change: create another MemberSet"
                 - rule: "(has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : []) ==
                     (has(oldSelf.volumeClaimTemplates) ? oldSelf.volumeClaimTemplates.map(t, t.metadata.name) : [])"
                   message: "claim templates cannot be added, removed, renamed or reordered: create another MemberSet"
-                - rule: (!has(self.driver) || self.driver == 'command') || (has(self.volumeClaimTemplates) &&
-                    size(self.volumeClaimTemplates) > 0)
-                  message: "a built-in driver needs a volume: add one to volumeClaimTemplates"
+                - rule: "size((has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : [])) > 0 ||
+                    ((!has(self.driver) || self.driver == 'command') && !(has(self.actions) &&
+                    has(self.actions.memberLeave)))"
+                  message: "a set with a built-in driver or a memberLeave action needs a volume: add one to volumeClaimTemplates"
+                - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
+                  message: "port cannot change: create another MemberSet"
                 - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
                     [\"postgres\",\"etcd\"])) || (self.durability == 'Preferred' && (has(self.driver) && self.driver in
                     [\"postgres\"])) || (self.durability == 'Async' && (has(self.driver) && self.driver in
@@ -798,6 +801,9 @@ spec:
                             type: string
                             maxLength: 20
                             pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                            x-kubernetes-validations:
+                              - rule: "!self.startsWith('baton-')"
+                                message: "names that begin with baton- are Baton's own: choose another"
                       spec:
                         type: object
                         description: The claim of each member. Its size is a minimum, and can grow.
@@ -808,8 +814,8 @@ spec:
                   minimum: 1
                   maximum: 65535
                   x-kubernetes-validations:
-                    - rule: self == oldSelf
-                      message: "port cannot change: create another MemberSet"
+                    - rule: "!(self in [7471, 7472])"
+                      message: "ports 7471 and 7472 are the agent's: choose another"
                 services:
                   description: Services beside those that Baton always makes.
                   maxItems: 16
@@ -827,8 +833,8 @@ spec:
                         maxLength: 20
                         pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                         x-kubernetes-validations:
-                          - rule: "!(self in ['read', 'members'])"
-                            message: "Baton makes the Services read and members itself: choose another name"
+                          - rule: "!(self in ['main', 'read', 'members'])"
+                            message: "main, read and members stand for the Services that Baton makes: choose another name"
                         description: The Service is named after the MemberSet, a '-' and this.
                       roles:
                         description: It selects ready members in these roles, or in any.
@@ -858,6 +864,9 @@ spec:
                         minItems: 1
                         maxItems: 16
                         type: array
+                        x-kubernetes-validations:
+                          - rule: self.all(a, self.exists_one(b, b.port == a.port || (has(a.name) && has(b.name) && b.name == a.name)))
+                            message: "two ports have the same number or name: give each its own"
                         items:
                           type: object
                           required:
@@ -1212,6 +1221,9 @@ spec:
                             type: boolean
                             description: Whether this volume is one that the group began with.
                           isJoining:
+                            type: boolean
+                          wasAskedToLeave:
+                            description: A removal that was taken back may land all the same.
                             type: boolean
                           isVoter:
                             type: boolean

@@ -1,3 +1,4 @@
+import type { ActionName, Actions } from '../../api/actions.ts';
 import type { Clock, Random } from '../../base/clock.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
@@ -18,6 +19,8 @@ export interface PeerMemberOptions {
   driver: PeerDriver;
   /** Already checked against the driver's data. */
   volume: Volume;
+  /** The images that this pod can run actions in. */
+  actionImages: string[];
   clock: Clock;
   random: Random;
   log: Logger;
@@ -59,7 +62,7 @@ export class PeerMember {
     if (this.#isStopped) return;
     if (message.type === 'confirmCaughtUp') this.#tenure?.confirmCaughtUp();
     if (message.type !== 'assign') return;
-    const { assignment } = message;
+    const assignment = { ...message.assignment, actions: this.#runnable(message.assignment.actions) };
     const refusal = this.#refusalOf(assignment);
     if (refusal !== undefined) return this.#options.log.warn({ refusal }, 'refused an order');
     this.#assignment = assignment;
@@ -81,6 +84,15 @@ export class PeerMember {
     this.#tasks.cancel();
     this.#tenure?.end();
     await this.#finished;
+  }
+
+  /** An action's new image comes with the next pod. Until then this one keeps the action as it was. */
+  #runnable(actions: Actions): Actions {
+    const entries = Object.entries(actions).map(([name, action]) => {
+      const canRun = action?.image === undefined || this.#options.actionImages.includes(action.image);
+      return [name, canRun ? action : (this.#assignment?.actions[name as ActionName] ?? action)];
+    });
+    return Object.fromEntries(entries) as Actions;
   }
 
   #refusalOf({ roster }: Assignment): string | undefined {

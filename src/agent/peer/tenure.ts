@@ -48,6 +48,9 @@ export class Tenure {
   #startedAt = 0;
   #restarts = 0;
   #isCandidateUntil = -Infinity;
+  #isChecking = false;
+  /** Whether the last probe succeeded. */
+  #answers = false;
 
   constructor(options: TenureOptions) {
     this.#options = options;
@@ -86,6 +89,7 @@ export class Tenure {
       this.#life = new AbortController();
       const { signal } = this.#life;
       await this.#runEngine(signal).catch((error: unknown) => signal.aborted || this.#failed(messageOf(error)));
+      this.#life.abort();
       feed.update(SERVES_NOBODY);
       await driver.stop();
       await sleep(clock, Math.min(RESTART_MS.last, RESTART_MS.first * 2 ** this.#restarts++), this.#ended.signal);
@@ -117,30 +121,48 @@ export class Tenure {
   async #probe(signal: AbortSignal): Promise<void> {
     const { driver, volume, feed } = this.#options;
     const report = await driver.probe(signal).catch(messageOf);
+    const isFirstData = typeof report !== 'string' && volume.state.data !== 'intact' && !feed.current.hasServed;
+    if (isFirstData && (await driver.hasData())) await volume.update({ data: 'intact' });
     if (signal.aborted) return;
+    this.#answers = typeof report !== 'string';
     if (typeof report === 'string') return feed.update({ ...SERVES_NOBODY, ...this.#setback(report) });
 
     const { assignment } = volume.state;
     const leads = assignment !== undefined && claimsToLead(assignment, report.role);
     const lists = leads || !assignment?.roles.some(({ leader }) => leader);
-    feed.update({ ...report, engine: 'up', ...(!lists && { peers: undefined, listProblem: undefined }) });
-    await this.#judgeReadiness(leads, signal);
+    feed.update({
+      ...report,
+      engine: 'up',
+      data: volume.state.data,
+      ...(!lists && { peers: undefined, listProblem: undefined }),
+    });
+    if (leads) this.#serve();
+    else this.#checkCaughtUp(signal);
     if (lists) await this.#listPeers(signal);
   }
 
-  async #judgeReadiness(leads: boolean, signal: AbortSignal): Promise<void> {
-    const { driver, volume, feed, clock } = this.#options;
-    const { ready } = feed.current;
-    const isCandidate = !leads && clock.now() < this.#isCandidateUntil;
-    const mustAsk = isCandidate || (!leads && !ready);
-    const lag = mustAsk ? await driver.confirmCaughtUp(signal).then(() => undefined, messageOf) : undefined;
-    if (!ready && volume.state.data !== 'intact' && (await driver.hasData())) await volume.update({ data: 'intact' });
-    if (signal.aborted) return;
-    if (mustAsk) feed.update({ lag, prepared: isCandidate && lag === undefined });
-    if (!ready && lag !== undefined) return feed.update({ activity: 'catching up', problem: undefined });
+  /** The check runs beside the probes, so that one that hangs hides no change of role. */
+  #checkCaughtUp(signal: AbortSignal): void {
+    const { driver, feed, clock } = this.#options;
+    const isCandidate = clock.now() < this.#isCandidateUntil;
+    if (!isCandidate) feed.update({ prepared: false });
+    if (this.#isChecking || (feed.current.ready && !isCandidate)) return;
+    this.#isChecking = true;
+    if (!feed.current.ready) feed.update({ activity: 'catching up', problem: undefined });
+    void driver
+      .confirmCaughtUp(signal)
+      .then(() => undefined, messageOf)
+      .then((lag) => {
+        this.#isChecking = false;
+        if (signal.aborted || !this.#answers) return;
+        feed.update({ lag, prepared: isCandidate && lag === undefined });
+        if (lag === undefined) this.#serve();
+      });
+  }
+
+  #serve(): void {
     this.#restarts = 0;
-    const serving = { ready: true, hasServed: true, activity: undefined, problem: undefined };
-    feed.update({ ...serving, data: volume.state.data, ...(!isCandidate && { prepared: false }) });
+    this.#options.feed.update({ ready: true, hasServed: true, activity: undefined, problem: undefined });
   }
 
   async #listPeers(signal: AbortSignal): Promise<void> {

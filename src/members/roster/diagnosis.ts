@@ -16,6 +16,12 @@ export function diagnoseByRoster(snapshot: Snapshot, member: MemberView, observa
   if (hasLostItsVolume(snapshot, member))
     return ['has lost its data, and joins anew once a majority has removed it', true];
   if (roster && !seat) return ['waits for its turn to join', false];
+  const isUnlisted = peersOf(snapshot) !== undefined && !listing(snapshot, name);
+  if (isUnlisted && !seat?.isJoining && !observation.ready)
+    return [
+      "is not in the engine's list of members: if it was removed, delete its claim and pod, and it joins anew",
+      true,
+    ];
   if (observation.problem !== undefined) return [`fails: ${observation.problem}`, true];
   const lag = observation.role !== undefined && observation.lag !== undefined ? `: ${observation.lag}` : '';
   if (!observation.ready) return [`is ${observation.activity ?? 'starting'}${lag}`, false];
@@ -26,8 +32,7 @@ export function diagnoseByRoster(snapshot: Snapshot, member: MemberView, observa
     return [`claims to lead${term}, ${leader ? `but ${leader.name} leads a later one` : 'which is in doubt'}`, true];
   }
   if (hasLeaderRole(snapshot) && !leader) return [`is a ${observation.role} with no leader`, false];
-  if (peersOf(snapshot) && !listing(snapshot, name))
-    return ["is not in the engine's list of members", !seat?.isJoining];
+  if (isUnlisted) return ["is not in the engine's list of members", !seat?.isJoining];
   return ['is not yet Ready in Kubernetes', false];
 }
 

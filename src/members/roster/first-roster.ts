@@ -1,8 +1,12 @@
 import type { Roster, Seat } from '../../api/roster.ts';
 import { ROSTER_FORMAT } from '../../api/roster.ts';
+import { majorityOf } from '../../protocol/quorum.ts';
 import { whyVolumesCannotDecide } from '../datasets.ts';
+import { diagnoseAll } from '../diagnosis.ts';
+import { can, hasLeaderRole } from '../facts.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { Decision } from './decision.ts';
+import { waiting } from './decision.ts';
 
 /** No volume has this id, so a member whose seat names it has to join again. */
 const UNKNOWN_VOLUME = 'unknown';
@@ -13,7 +17,18 @@ export function planFirstRoster(snapshot: Snapshot, newDatasetId: string): Decis
   if (wait) return { wait };
   const found = snapshot.members.flatMap(({ observation }) => observation?.roster ?? []);
   const latest = found.toSorted((a, b) => a.serial - b.serial).at(-1);
-  return { roster: latest ? adopted(latest) : founded(snapshot, newDatasetId) };
+  if (latest) return { roster: adopted(latest) };
+
+  // Founders can be removed only by a majority of them, so a size that cannot run must not become final.
+  const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
+  const unheard = wanted.filter(({ observation }) => !observation);
+  const needsMajority = hasLeaderRole(snapshot) || can(snapshot, 'memberList');
+  if (needsMajority && wanted.length - unheard.length < majorityOf(wanted.length))
+    return waiting(
+      'ReadingVolumes',
+      `The group is founded once most of its members run. ${diagnoseAll(snapshot, unheard)}`,
+    );
+  return { roster: founded(snapshot, newDatasetId) };
 }
 
 /** In the status that was lost, a founder may have got a volume, voted, and lost it again. */

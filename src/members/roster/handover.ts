@@ -29,6 +29,7 @@ export function planHandover(snapshot: Rostered, leader: MemberView, detail: str
     .filter(({ observation }) => observation?.prepared || observation?.lag === undefined)
     .toSorted(
       preferring<MemberView>(
+        ({ observation }) => !isUrgent || observation?.prepared === true,
         ({ isWanted }) => isWanted,
         (member) => updated.includes(member),
         ({ name }) => name !== task?.target,

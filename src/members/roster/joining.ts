@@ -42,17 +42,21 @@ function planJoin(snapshot: Rostered, member: MemberView, seat: Seat): Decision 
   return withSeat(snapshot, name, { ...seat, isJoining: false }, normal('MemberJoined', `${name} has joined the set.`));
 }
 
-/** Somebody else has removed it. One that still serves joins again as it is, and any other from an empty volume. */
+/**
+ * A member is missing from the list. One that still serves joins again as it is. Any other would have to give up its
+ * data, and the list may be wrong, so it does that only if Baton itself had asked for its removal.
+ */
 function planReturn(snapshot: Rostered, timers: Timers): Decision | undefined {
   if (!can(snapshot, 'memberJoin')) return undefined;
-  const [expelled] = snapshot.members.filter((member) => {
-    const isMissing = seatedView(snapshot, member) && member.isWanted && !listing(snapshot, member.name);
-    return isMissing && timers.hasLasted(`unlisted/${member.name}`, UNLISTED_FOR_MS);
-  });
-  const seat = expelled && seatOf(snapshot, expelled.name);
-  if (!expelled || !seat) return undefined;
-  if (!expelled.observation?.ready) return withoutSeat(snapshot, expelled.name);
-  return withSeat(snapshot, expelled.name, { ...seat, isJoining: true });
+  for (const member of snapshot.members) {
+    const { name, isWanted } = member;
+    const [seat, observation] = [seatOf(snapshot, name), seatedView(snapshot, member)];
+    if (!seat || !observation || !isWanted || listing(snapshot, name)) continue;
+    if (!timers.hasLasted(`unlisted/${name}`, UNLISTED_FOR_MS)) continue;
+    if (observation.ready) return withSeat(snapshot, name, { ...seat, isJoining: true });
+    if (seat.wasAskedToLeave) return withoutSeat(snapshot, name);
+  }
+  return undefined;
 }
 
 export function planJoining(snapshot: Rostered, timers: Timers): Decision | undefined {

@@ -52,7 +52,7 @@ function whyRestCouldNotServe(snapshot: Rostered, member: MemberView): string | 
 
 function planLeave(snapshot: Rostered, member: MemberView, timers: Timers): Decision {
   const { name } = member;
-  if (can(snapshot, 'memberList') && !listing(snapshot, name)) return withoutSeat(snapshot, name);
+  if (peersOf(snapshot) && !listing(snapshot, name)) return withoutSeat(snapshot, name);
   const why = whyRestCouldNotServe(snapshot, member);
   if (why !== undefined) return waiting('Scaling', `${name} stays until a majority can do without it. ${why}`);
   if (member === electedLeader(snapshot) && can(snapshot, 'switchover'))

@@ -38,11 +38,12 @@ export function planRoster(snapshot: Snapshot, timers: Timers, newDatasetId: str
   }
   if (roster.format !== ROSTER_FORMAT) return newerFormat('roster', roster.format);
   const rostered = snapshot as Rostered;
-  // The step is planned in any case, so that its timers keep running.
-  const decision = { ...decide(rostered, timers), ...planSightings(rostered) };
+  const decision = decide(rostered, timers);
+  // What was seen is stored first. The step is planned all the same, so that its timers keep running.
+  const write = planSightings(rostered) ?? decision;
   return {
     messages: messagesFor(rostered, decision),
-    effects: [...planRouting(snapshot, roster.leader, roster.serial), ...written(decision)],
+    effects: [...planRouting(snapshot, roster.leader, roster.serial), ...written(write)],
     wait: decision.wait,
     isCutOff: isCutOff(rostered),
   };
@@ -67,7 +68,10 @@ function decide(snapshot: Rostered, timers: Timers): Decision {
         ...planMembership(snapshot, timers),
         isRolloutDue ? planHandover(snapshot, leader, 'the rollout reached the leader', timers) : undefined,
       ];
-  const step = steps.find((one) => one?.roster ?? one?.wish) ?? steps.find(Boolean);
+  // An action that keeps failing takes turns with the others, one of which may be its cure.
+  const isFresh = (one: Decision | undefined): unknown =>
+    one?.roster ?? (one?.wish && one.wish.action !== task?.action);
+  const step = steps.find(isFresh) ?? steps.find((one) => one?.wish) ?? steps.find(Boolean);
   if (!step) return cleared;
   const candidates = steps.flatMap((one) => one?.candidates ?? []);
   return { ...(step.wish ? beginTask(snapshot, step.wish, isUrgent, timers) : step), candidates };

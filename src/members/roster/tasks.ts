@@ -103,5 +103,7 @@ export function beginTask(snapshot: Rostered, wish: Wish, isUrgent: boolean, tim
     if (ageMs >= 0 && !timers.isOver(pauseMs - ageMs)) return { wait: waitAfter(last) };
   }
   const task = { ...wish, id: roster.serial + 1, failures: last?.failures ?? 0 };
-  return { ...amended(roster, { task }), wait: last ? waitAfter(last) : waitOn(wish) };
+  const seat = wish.action === 'memberLeave' ? roster.seats[wish.target] : undefined;
+  const seats = { ...roster.seats, ...(seat && { [wish.target]: { ...seat, wasAskedToLeave: true } }) };
+  return { ...amended(roster, { task, seats }), wait: last ? waitAfter(last) : waitOn(wish) };
 }

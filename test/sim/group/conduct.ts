@@ -38,6 +38,7 @@ export class GroupConduct {
   /** Until when the spec, or a fault, excuses an outage. */
   #excusedUntil = Infinity;
   #haltsUntil = 0;
+  #smallUntil = 0;
 
   constructor(world: GroupWorld) {
     this.#world = world;
@@ -70,6 +71,7 @@ export class GroupConduct {
     for (const node of consensus.nodes.values()) if (consensus.serves(node)) this.#servedAt.set(node.name, now);
     // A stale cache can show the operator such a spec well after it was taken back.
     if (spec.stopped || spec.update?.strategy === 'Parallel') this.#haltsUntil = now + 45_000;
+    if (spec.replicas <= 2 || spec.paused) this.#smallUntil = now + 45_000;
     if (now < this.#haltsUntil || hasSuffered || consensus.voters.length < 3) this.#excusedUntil = Infinity;
     else if (isConverged) this.#excusedUntil = Math.min(this.#excusedUntil, now);
     if (now - Math.max(consensus.committedAt, this.#excusedUntil) > OUTAGE_MS)
@@ -105,7 +107,8 @@ export class GroupConduct {
     if (kind !== pods || (verb !== 'evict' && verb !== 'delete') || stage.clock.now() < this.#haltsUntil) return;
     if (spec.stopped || spec.update?.strategy === 'Parallel' || !this.#hasServed(name)) return;
     if (!consensus.voters.includes(name) || !consensus.serves(consensus.nodes.get(name))) return;
-    if (consensus.voters.length > 2) this.#checkRest(name, 'taken down', consensus.majority);
+    if (consensus.voters.length > 2 || stage.clock.now() > this.#smallUntil)
+      this.#checkRest(name, 'taken down', consensus.majority);
     this.#checkLeader(name, 'taken down');
   }
 

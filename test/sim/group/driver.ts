@@ -74,6 +74,7 @@ export class GroupDriver implements PeerDriver {
     const { consensus, lies } = this.#world;
     if (this.node?.isFrozen) await this.#takes(2000, signal);
     const { node } = this;
+    this.#checkImage('roleProbe');
     if (lies.roleProbe) throw new Error('roleProbe printed "garbage"');
     if (!this.#can('roleProbe') && node && !node.isFrozen) return { role: undefined, term: undefined };
     if (!consensus.serves(node)) throw new Error('roleProbe failed: no leader');
@@ -82,7 +83,8 @@ export class GroupDriver implements PeerDriver {
     return { role, term: String(node.term), ...lies.reports?.[node.name] };
   }
 
-  async confirmCaughtUp() {
+  async confirmCaughtUp(signal: AbortSignal) {
+    if (this.#world.lies.logSyncHangsOn === this.#sandbox.name) await this.#takes(30_000, signal);
     const isBehind = !this.node || this.node.data.applied < this.#world.consensus.committed - 2;
     if (isBehind && this.#can('logSync')) throw new Error('logSync failed: it is behind');
   }
@@ -96,6 +98,7 @@ export class GroupDriver implements PeerDriver {
   async perform(action, target: string, signal: AbortSignal) {
     const { consensus, stage, lies, conduct } = this.#world;
     if (!this.#process.survivesStep()) return never<string>();
+    this.#checkImage(action);
     conduct.onAction(action, this.#sandbox.name, target);
     // An action that was given up on may land all the same.
     await sleep(this.#process, stage.between(20, lies.isSlow ? 8000 : 300));
@@ -132,6 +135,11 @@ export class GroupDriver implements PeerDriver {
     if (member.hasRun && this.#can('memberLeave')) stage.violate(ONE_WRITER, `${name} votes again with an empty disk`);
     member.hasRun = true;
     return { id: member.id, applied: 0 };
+  }
+
+  #checkImage(action) {
+    const image = this.#assignment.actions[action]?.image;
+    if (image && !this.#sandbox.actionImages.includes(image)) throw new Error(`this pod has no container of ${image}`);
   }
 
   #can(action) {

@@ -53,12 +53,21 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
     ];
     this.spec = { replicas: 3, port: 2379, template: templateWith(), volumeClaimTemplates, ...spec };
     this.kubelet = new Kubelet(stage, GROUP.namespace, (sandbox, process) => {
-      const { name, uid: podUid, disk } = sandbox;
+      const { name, uid: podUid, disk, actionImages } = sandbox;
       const driver = new GroupDriver(this, sandbox, process);
       const { random } = stage;
       const started = Volume.load(disk.storeFor(process), random).then(async (volume) => {
         await checkVolume(volume, driver, random);
-        return new PeerMember({ name, podUid, driver, volume, clock: process, random, log: stage.logger(name) });
+        return new PeerMember({
+          name,
+          podUid,
+          driver,
+          volume,
+          actionImages,
+          clock: process,
+          random,
+          log: stage.logger(name),
+        });
       });
       return { engine: undefined, driver, started };
     });

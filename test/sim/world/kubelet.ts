@@ -32,6 +32,7 @@ export interface Sandbox<Engine = unknown, Driver = unknown> {
   ip: string;
   disk: Disk;
   cannotStart: boolean;
+  actionImages: string[];
   container?: Container<Engine, Driver>;
   isStopping: boolean;
   isReady: boolean;
@@ -128,6 +129,7 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
       ip,
       disk: this.disks.get(name),
       cannotStart,
+      actionImages: env.find((variable) => variable.name === ENV.actionImages).value.split(' '),
       isStopping: false,
       isReady: false,
       restartAt: 0,
