@@ -1,8 +1,22 @@
-import { beforeAll, describe } from 'vitest';
+import { spawnSync } from 'node:child_process';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { up } from '../../../tools/lab/lab.ts';
+import { kubectl } from '../../../tools/testbed/api.ts';
 import { testConformance } from '../conformance.ts';
 
 beforeAll(() => up());
 
 describe('zookeeper', () => testConformance('zookeeper'));
 describe.each(['15', '18'])('postgres %s', (version) => testConformance('postgres', version));
+
+test("the command takes an author's Engine, image and client, and fails an engine that loses writes", () => {
+  onTestFinished(() => kubectl(['delete', 'ben', 'forgetful', '--ignore-not-found']));
+  const words = ['run', 'conformance', '--', 'engine.yaml', '--image', 'image.yaml', '--client', 'client.mjs'];
+  const { status, stderr } = spawnSync('npm', words, {
+    cwd: 'test/e2e/long/forgetful',
+    encoding: 'utf8',
+    timeout: 200_000,
+  });
+  expect(stderr).toMatch(/passed: 3 members are ready[^]*FAILED: \d+ acknowledged writes were lost/);
+  expect(status).toBe(1);
+});

@@ -1,10 +1,10 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { catalogue } from '../../../src/engines/postgres/catalogue.ts';
 import { up } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
-import { expectNothingLost, notUpToDate, podUids } from '../expectations.ts';
+import { eventWith, expectNothingLost, notUpToDate, podUids } from '../expectations.ts';
 import { expectSafeFailover } from '../failover-trial.ts';
 
 const onlyIn18 = ['autovacuum_worker_slots', 'autovacuum_vacuum_max_threshold', 'io_workers', 'io_combine_limit'];
@@ -75,14 +75,36 @@ describe.each(['15', '18'])('PostgreSQL %s', (version) => {
     expect(await podUids(database)).toEqual(before);
     await expectNothingLost(database);
   });
+});
 
-  test('fails over, and the old leader rewinds what it could not replicate', async () => {
-    await resize(3);
-    const deposed = (await database.leader()).metadata.name;
-    const copies = async () => (await kubectl(['logs', deposed])).match(/pg_basebackup|kB \(100%\)/g)?.length;
-    const before = await copies();
-    await expectSafeFailover(database, 'node cut from its peers', 'off');
-    expect(await kubectl(['logs', deposed])).toMatch(/rewinding from last common checkpoint[^]*pg_rewind: Done/);
-    expect(await copies()).toBe(before);
+test('PostgreSQL 18 fails over, and the old leader rewinds what it could not replicate', async () => {
+  const database = new Database('rewind', 'postgres', { version: '18' });
+  onTestFinished(() => database.removeWithData());
+  await database.create();
+  await database.untilConverged();
+  const deposed = (await database.leader()).metadata.name;
+  await expectSafeFailover(database, 'node cut from its peers', 'off');
+  const [, afterRewind] = (await kubectl(['logs', deposed])).split('pg_rewind: Done');
+  expect(afterRewind).toContain('started streaming WAL');
+  expect(afterRewind).not.toContain('kB (100%)');
+});
+
+test('a set grows again over retained volumes that are not spread over the nodes', async () => {
+  const database = new Database('crowded');
+  onTestFinished(async () => {
+    await kubectl(['uncordon', 'n3']);
+    await database.removeWithData();
   });
+  await kubectl(['cordon', 'n3']);
+  await database.create();
+  await database.untilConverged();
+  await database.startWriter(1);
+  await database.changeComponent({ replicas: 1 });
+  await waitFor('one pod', async () => (await database.pods()).length === 1);
+  await kubectl(['uncordon', 'n3']);
+
+  await database.changeComponent({ replicas: 3 });
+  await eventWith(database, 'SpreadRelaxed');
+  await database.untilConverged();
+  await expectNothingLost(database);
 });

@@ -1,0 +1,3 @@
+name: baton.local/forgetful:1.6
+packages:
+  memcached: null
