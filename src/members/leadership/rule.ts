@@ -29,13 +29,14 @@ function wantedRule(snapshot: Recorded, leader: ServingLeader, timers: Timers): 
   // Members join one confirmed rule at a time, unless that rule cannot be confirmed without them.
   const mayGrow = record.earlier.length === 0 || !collectsCopies(record, leader);
   const joins = (member: MemberView): boolean => mayGrow && isHealthy(snapshot, member) && !isGoing(member);
-  // A leader that is about to go is no ground for letting another member go too.
-  const stays = (member: MemberView): boolean =>
-    member.isWanted || isLeaving(leader) || (isHealthy(snapshot, member) && awaitsSuccessor(snapshot, timers));
-  const members = snapshot.members.filter(
-    (member) =>
-      member === leader || (record.members.includes(member.name) ? stays(member) : member.isWanted && joins(member)),
-  );
+  const isRecorded = ({ name }: MemberView): boolean => record.members.includes(name);
+  const belongs = (member: MemberView): boolean => member.isWanted && (isRecorded(member) || joins(member));
+  // Nobody goes while the leader is about to, or while that would leave fewer copies than the spec asks for.
+  const copiesOwed = Math.min(record.copies, majorityOf(policy.wanted.length));
+  const mayShrink = !isLeaving(leader) && majorityOf(snapshot.members.filter(belongs).length) >= copiesOwed;
+  const lingers = (member: MemberView): boolean =>
+    isRecorded(member) && (!mayShrink || (isHealthy(snapshot, member) && awaitsSuccessor(snapshot, timers)));
+  const members = snapshot.members.filter((member) => member === leader || belongs(member) || lingers(member));
   const whole = ruleOver(snapshot, members);
   const staying = members.filter((member) => member === leader || (isAttached(member) && !isGoing(member)));
   if (formsQuorum(whole, namesOf(staying))) return whole;
@@ -47,7 +48,7 @@ function wantedRule(snapshot: Recorded, leader: ServingLeader, timers: Timers): 
       return ruleOver(snapshot, staying);
   }
   // Members that are being removed stay for as long as the rest could not acknowledge without them.
-  const present = snapshot.members.filter(({ name }) => record.members.includes(name));
+  const present = snapshot.members.filter(isRecorded);
   return ruleOver(snapshot, present);
 }
 

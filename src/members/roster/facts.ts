@@ -73,7 +73,7 @@ export function votes(snapshot: Snapshot, member: MemberView): boolean {
   const byRole = roleNamed(snapshot, seatedView(snapshot, member)?.role)?.voter;
   const seat = seatOf(snapshot, member.name);
   if (can(snapshot, 'promote')) return listed ?? seat?.isVoter ?? false;
-  const isOutside = seat?.isJoining && listed === undefined;
+  const isOutside = seat?.isJoining && peersOf(snapshot) !== undefined && listed === undefined;
   return seat !== undefined && !isOutside && (byRole ?? (seat.isVoter || (seat.isJoining && listed === true)));
 }
 

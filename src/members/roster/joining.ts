@@ -10,7 +10,6 @@ import type { MemberView } from '../snapshot.ts';
 import type { Decision, Rostered } from './decision.ts';
 import { amended, waiting } from './decision.ts';
 import { isSteady, listing, ownView, seatedView, seatOf, spokesman, votersOf } from './facts.ts';
-import { withoutSeat } from './leaving.ts';
 
 /** A new leader's list can lag for a moment. */
 const UNLISTED_FOR_MS = 15_000;
@@ -42,19 +41,15 @@ function planJoin(snapshot: Rostered, member: MemberView, seat: Seat): Decision 
   return withSeat(snapshot, name, { ...seat, isJoining: false }, normal('MemberJoined', `${name} has joined the set.`));
 }
 
-/**
- * A member is missing from the list. One that still serves joins again as it is. Any other would have to give up its
- * data, and the list may be wrong, so it does that only if Baton itself had asked for its removal.
- */
+/** A member that the list has lost joins again if it still serves. Any other keeps its data: the list may be wrong. */
 function planReturn(snapshot: Rostered, timers: Timers): Decision | undefined {
   if (!can(snapshot, 'memberJoin')) return undefined;
   for (const member of snapshot.members) {
     const { name, isWanted } = member;
-    const [seat, observation] = [seatOf(snapshot, name), seatedView(snapshot, member)];
-    if (!seat || !observation || !isWanted || listing(snapshot, name)) continue;
-    if (!timers.hasLasted(`unlisted/${name}`, UNLISTED_FOR_MS)) continue;
-    if (observation.ready) return withSeat(snapshot, name, { ...seat, isJoining: true });
-    if (seat.wasAskedToLeave) return withoutSeat(snapshot, name);
+    const seat = seatOf(snapshot, name);
+    const isMissing = isWanted && seatedView(snapshot, member)?.ready && !listing(snapshot, name);
+    if (seat && isMissing && timers.hasLasted(`unlisted/${name}`, UNLISTED_FOR_MS))
+      return withSeat(snapshot, name, { ...seat, isJoining: true });
   }
   return undefined;
 }

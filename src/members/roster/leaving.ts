@@ -22,7 +22,7 @@ import {
 } from './facts.ts';
 import { planHandover } from './handover.ts';
 
-export function withoutSeat({ roster }: Rostered, name: string): Decision {
+function withoutSeat({ roster }: Rostered, name: string): Decision {
   return amended(roster, {
     seats: Object.fromEntries(Object.entries(roster.seats).filter(([seated]) => seated !== name)),
   });
@@ -68,6 +68,11 @@ export function planLeaving(snapshot: Rostered, timers: Timers): Decision | unde
     ({ name }) => isMemberName(name, set.metadata.name) && !seatOf(snapshot, name),
   );
   if (unseated && can(snapshot, 'memberLeave')) return removal(snapshot, unseated.name, 'it has no seat');
+
+  const isOut = ({ name }: MemberView): unknown => seatOf(snapshot, name)?.wasAskedToLeave && !listing(snapshot, name);
+  const removed = peersOf(snapshot) && snapshot.members.find(isOut);
+  // Even if it is wanted again, it can come back only as a new member.
+  if (removed) return withoutSeat(snapshot, removed.name);
 
   const leader = electedLeader(snapshot);
   const [next] = snapshot.members
