@@ -26,7 +26,7 @@ const memberList = z.object({ members: z.array(member) });
 const refusal = z.object({ message: z.string() });
 
 /** etcd answered, and said no. */
-export class Refusal extends Error {
+class Refusal extends Error {
   override readonly name = 'Refusal';
 }
 
