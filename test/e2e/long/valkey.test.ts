@@ -12,6 +12,7 @@ import { eventWith, podUids } from '../expectations.ts';
 const AGENT = /^\/baton\/lib\/ld\.so/;
 const ENGINE = /^valkey-server/;
 const database = new Database('cache', 'valkey');
+const small = new Database('small', 'valkey');
 
 const cli = (pod, ...words) => kubectl(['exec', pod.metadata.name, '--', 'valkey-cli', ...words]);
 const onEach = async (...words) => Promise.all((await database.pods()).map((pod) => cli(pod, ...words)));
@@ -46,8 +47,8 @@ beforeAll(async () => {
   await database.create();
   await database.untilConverged();
 });
-afterEach(() => database.stopWriters());
-afterAll(() => database.removeWithData());
+afterEach(() => Promise.all([database.stopWriters(), small.stopWriters()]));
+afterAll(() => Promise.all([database.removeWithData(), small.removeWithData()]));
 
 test('a changed password and a live parameter apply on every member, with no restart', async () => {
   const [before, { password: old }] = [await podUids(database), await database.credentials()];
@@ -123,4 +124,31 @@ test('a leader that is cut off with a frozen agent stops acknowledging before it
   expect(acknowledged(beside.entries).at(-1).endedAt).toBeLessThan(successorsFirst.sentAt);
   expect((await eventWith(database, 'Failover')).message).toContain('not yet replicated are lost');
   await untilRecoveredFrom(record.epoch);
+});
+
+test('a set of one resumes after a crash, and as a set of two it rolls and fails over', async () => {
+  await small.create({ replicas: 1 });
+  await small.untilConverged();
+  const writer = await small.startWriter(1);
+  const strike = async (pod) => {
+    const from = writer.entries.length;
+    signalProcesses(pod, ENGINE, 'SIGKILL');
+    await waitFor('a write to fail', () =>
+      writer.entries.slice(from).some(({ outcome }) => outcome !== 'acknowledged'),
+    );
+    await writer.untilWriting();
+    await small.untilConverged();
+  };
+  const { epoch } = (await small.setStatus()).record;
+  await strike(await small.leader());
+  expect((await small.setStatus()).record.epoch).toBe(epoch);
+
+  await small.changeComponent({ replicas: 2 });
+  await small.untilConverged();
+  await small.change({ restartedAt: 'now' });
+  await small.untilConverged();
+  const leader = await small.leader();
+  expect(await small.auditSoFar()).toMatchObject({ lost: [], phantom: [] });
+  await strike(leader);
+  expect((await small.leader()).metadata.name).not.toBe(leader.metadata.name);
 });
