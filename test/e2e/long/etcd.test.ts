@@ -142,6 +142,7 @@ describe('changing size', () => {
 
   test('the claim of a member that left is kept, unless retention says Delete', async () => {
     await database.startWriter(1);
+    await resize(database, 5);
     await resize(database, 4);
     expect(await claims(database)).toContain(claimName(`${database.setName}-4`));
 
@@ -151,7 +152,8 @@ describe('changing size', () => {
       'the claim to go',
       async () => !(await claims(database)).includes(claimName(`${database.setName}-3`)),
     );
-    expect(await claims(database)).toEqual(expect.arrayContaining(namesOf(await database.pods()).map(claimName)));
+    const inUse = namesOf(await database.pods()).map((name) => claimName(name));
+    expect(await claims(database)).toEqual(expect.arrayContaining(inUse));
     await expectNothingLost(database);
   });
 });
@@ -182,6 +184,18 @@ describe('replacing a member', () => {
     expectReplaced((pod) => {
       rmSync(join(dataOf(pod), 'member'), { recursive: true });
       killEngine(pod);
+    }));
+
+  test('a member that an administrator removes keeps its claim, and comes back once that is deleted as status says', () =>
+    expectReplaced(async ({ metadata: { name } }) => {
+      const { [name]: id, ...others } = await voters(database);
+      const remove = () => etcdctl(Object.keys(others)[0], 'member', 'remove', id);
+      // etcd refuses until the others have been connected for 5 s.
+      await waitFor('etcd to remove it', () => remove().catch(() => ''));
+      await database.until('to say what to do', ({ status }) =>
+        status.conditions.some(({ message }) => message?.includes('delete its claim and pod')),
+      );
+      await kubectl(['delete', `pvc/${claimName(name)}`, `pod/${name}`, '--wait=false']);
     }));
 
   test('a leader that is named to retire hands over, and another member takes its place', async () => {
