@@ -33,7 +33,7 @@ const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => 
   port,
 });
 
-export const BUILT_IN = {
+const BUILT_IN = {
   postgres: electedByBaton(5432, 'Required', 'Preferred', 'Async'),
   valkey: electedByBaton(6379, 'Async'),
   etcd: {

@@ -79,7 +79,9 @@ export class GroupConduct {
   }
 
   #isRecent(name: string): boolean {
-    return this.#world.stage.clock.now() - (this.#servedAt.get(name) ?? -Infinity) < NOTICED_WITHIN_MS;
+    const { stage, consensus } = this.#world;
+    const servedAt = this.#servedAt.get(name) ?? -Infinity;
+    return consensus.serves(consensus.nodes.get(name)) || stage.clock.now() - servedAt < NOTICED_WITHIN_MS;
   }
 
   #checkRest(name: string, verb: string, needed: number): void {
@@ -107,8 +109,8 @@ export class GroupConduct {
     if (kind !== pods || (verb !== 'evict' && verb !== 'delete') || stage.clock.now() < this.#haltsUntil) return;
     if (spec.stopped || spec.update?.strategy === 'Parallel' || !this.#hasServed(name)) return;
     if (!consensus.voters.includes(name) || !consensus.serves(consensus.nodes.get(name))) return;
-    if (consensus.voters.length > 2 || stage.clock.now() > this.#smallUntil)
-      this.#checkRest(name, 'taken down', consensus.majority);
+    const isAskedFor = spec.replicas <= 2 || stage.clock.now() < this.#smallUntil;
+    if (consensus.voters.length > 2 || !isAskedFor) this.#checkRest(name, 'taken down', consensus.majority);
     this.#checkLeader(name, 'taken down');
   }
 

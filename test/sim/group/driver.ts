@@ -128,7 +128,9 @@ export class GroupDriver implements PeerDriver {
     if (consensus.datasetId === undefined) for (const founder of founders) consensus.change('add voter', founder);
     if ((consensus.datasetId ??= datasetId) !== datasetId) stage.violate(ONE_WRITER, `${name} founds a second group`);
     if (!this.#can('memberJoin') && !consensus.members.has(name)) consensus.change('add voter', name);
-    const isListed = () => this.#assignment.peers?.some((peer) => peer.name === name) && consensus.members.has(name);
+    // Only a built-in driver waits for the operator's copy of the list.
+    const isTold = () => !this.#world.spec.driver || this.#assignment.peers?.some((peer) => peer.name === name);
+    const isListed = () => isTold() && consensus.members.has(name);
     while (!seats[name].isFounder && this.#can('memberJoin') && !isListed()) await this.#takes(200, signal);
     const member = consensus.members.get(name);
     if (!member) throw new Error('it is not a member');
