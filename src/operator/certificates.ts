@@ -38,6 +38,7 @@ async function certify(
   return { certificate: `${certificate.toString('pem')}\n`, key };
 }
 
+/** Drivers derive secrets that members share from the member key. So a renewal has to keep that key. */
 export async function issueKeyring(memberHosts: string[]): Promise<Keyring> {
   const { serverAuth, clientAuth } = x509.ExtendedKeyUsage;
   const signer = await newKeys();

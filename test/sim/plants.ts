@@ -42,7 +42,12 @@ export const PLANTS = [
   plant('The leader is deleted after a failed handover', [
     'members/rollout.ts',
     "names.length > 1 && can(snapshot, 'switchover')",
-    "names.length > 1 && snapshot.record?.change.kind !== 'FailedHandover'",
+    "names.length > 1 && can(snapshot, 'switchover') && snapshot.record?.change.kind !== 'FailedHandover'",
+  ]),
+  plant('A self-elected leader is deleted after a failed handover', [
+    'members/rollout.ts',
+    "names.length > 1 && can(snapshot, 'switchover')",
+    "names.length > 1 && can(snapshot, 'switchover') && !snapshot.roster?.task?.failure",
   ]),
   plant('The longest log wins, whatever its epoch', [
     'protocol/lineage.ts',

@@ -25,8 +25,8 @@ export interface PeerDriver {
   hasData(): Promise<boolean>;
   /** Comes before anything below, and again whenever the assignment changes. */
   assign(assignment: Assignment): void;
-  /** Called only while the roster seats this volume. Resolves once the process runs, which may have to wait for its join. */
-  start(signal: AbortSignal): Promise<void>;
+  /** Called only while the roster seats this volume. Resolves once the process runs, and says what it waits for. */
+  start(signal: AbortSignal, onWait: (activity: string) => void): Promise<void>;
 
   /** Fails unless the member is serving in a role. */
   probe(signal: AbortSignal): Promise<RoleReport>;

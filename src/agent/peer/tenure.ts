@@ -107,7 +107,7 @@ export class Tenure {
     if (!maySit) return this.end();
 
     feed.update({ state: 'changing', activity: 'starting its engine' });
-    await driver.start(signal);
+    await driver.start(signal, (activity) => feed.update({ activity }));
     this.#startedAt = clock.now();
     feed.update({ state: 'running' });
     while (!signal.aborted) {

@@ -33,6 +33,7 @@ export class EtcdDriver implements PeerDriver {
   #assignment: Assignment | undefined;
   #server: Server | undefined;
   #onExit: (exit: EngineExited) => void = () => {};
+  #onWait: (activity: string) => void = () => {};
   /** The password that this member, as the leader of that term, has put or is putting in force. */
   #enforced: { term: string; password: string } | undefined;
   #passwordChanges = Promise.resolve();
@@ -55,7 +56,8 @@ export class EtcdDriver implements PeerDriver {
     this.#assignment = assignment;
   }
 
-  async start(signal: AbortSignal): Promise<void> {
+  async start(signal: AbortSignal, onWait: (activity: string) => void): Promise<void> {
+    this.#onWait = onWait;
     await this.stop();
     const unopened = join(this.#context.dataDirectory, 'baton-unopened');
     let origin = (await this.hasData()) ? undefined : await this.#origin(signal);
@@ -150,16 +152,14 @@ export class EtcdDriver implements PeerDriver {
     return this.#assignment?.password ?? (existsSync(mounted) ? readFileSync(mounted, 'utf8') : randomUUID());
   }
 
-  /** Repeats the attempt until it succeeds, and logs each new reason why it does not. */
+  /** Repeats the attempt until it succeeds, and says why it does not. */
   async #until<T>(what: string, signal: AbortSignal, attempt: () => Promise<T>): Promise<T> {
-    for (let logged = ''; ; await sleep(systemClock, POLL_MS, signal)) {
+    for (; ; await sleep(systemClock, POLL_MS, signal)) {
       signal.throwIfAborted();
       try {
         return await attempt();
       } catch (error) {
-        const reason = messageOf(error);
-        if (reason !== logged && !signal.aborted) this.#context.log.info({ reason }, what);
-        logged = reason;
+        if (!signal.aborted) this.#onWait(`${what}: ${messageOf(error)}`);
       }
     }
   }
