@@ -9,6 +9,7 @@ import { faultOf } from '../../../src/control/conditions.ts';
 import { events, pods } from '../../../src/kube/kinds.ts';
 import { inLab, up } from '../../../tools/lab/lab.ts';
 import { api, kubectl } from '../../../tools/testbed/api.ts';
+import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 
 const namespace = 'default';
@@ -213,8 +214,30 @@ test("the commands on ZooKeeper's page give an ensemble that no client can recon
   const client = ['java', '-Dorg.slf4j.simpleLogger.defaultLogLevel=off', 'org.apache.zookeeper.ZooKeeperMain'];
   await expect(inMember(...client, 'reconfig', '-remove', '3')).rejects.toThrow('Insufficient permission');
 
-  // A TLS server answers anything else with an alert, which is a record of type 21.
-  const greet = (port) =>
-    `exec 3<> /dev/tcp/127.0.0.1/${port}; printf 'not a handshake' >&3; timeout 10 od -An -tu1 -N1 <&3`;
-  expect(await inMember('bash', '-c', greet(3888))).toBe('21');
+  await inMember('bash', '-c', "printf 'no handshake' > /dev/tcp/127.0.0.1/3888");
+  const log = () => kubectl(['logs', 'locks-zookeeper-0']);
+  await expect.poll(log, { timeout: 30_000 }).toContain('Blocked insecure connection attempt');
+});
+
+test('ZooKeeper grows from 1 to 5 and back, past its founder, and loses no write', async () => {
+  const database = new Database('sizes', 'zookeeper');
+  onTestFinished(() => database.removeWithData());
+  const voters = async () => {
+    const ask = 'exec 3<> /dev/tcp/127.0.0.1/2181; printf conf >&3; cat <&3';
+    const conf = await kubectl(['exec', (await database.leader()).metadata.name, '--', 'bash', '-c', ask]);
+    return [...conf.matchAll(/^server\.(\d+)=.*:participant/gm)].map(([, id]) => Number(id));
+  };
+  await database.create({ replicas: 1 });
+  await database.untilConverged();
+  const writer = await database.startWriter(1);
+  await database.changeComponent({ replicas: 5 });
+  await database.untilConverged();
+  expect(await voters()).toEqual([1, 2, 3, 4, 5]);
+  await writer.untilWriting();
+
+  await database.changeComponent({ replicas: 1, retire: ['sizes-zookeeper-0'] });
+  await database.untilConverged();
+  expect(await voters()).toEqual([2]);
+  await writer.untilWriting();
+  expect(await database.audit()).toMatchObject({ lost: [], phantom: [] });
 });
