@@ -17,6 +17,7 @@ import type { Timers } from '../control/timers.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import {
   can,
+  hasLeaderRole,
   isHalting,
   isHealthy,
   isLeaving,
@@ -99,12 +100,8 @@ function halt(snapshot: Snapshot, going: MemberView[], timers: Timers): Effect[]
   return mayGo ? removePods('delete', going) : [];
 }
 
-function restarting(snapshot: Snapshot, going: MemberView[]): string {
-  const isLeader = going.some((member) => member === snapshot.regime.leader(snapshot));
-  const why =
-    isLeader && !can(snapshot, 'switchover') ? ' It leads, and has no way to hand over, so it goes last.' : '';
-  return `${listOf(namesOf(going))} ${going.length > 1 ? 'are' : 'is'} being restarted.${why}`;
-}
+const restarting = (going: MemberView[]): string =>
+  `${listOf(namesOf(going))} ${going.length > 1 ? 'are' : 'is'} being restarted.`;
 
 function awaiting(snapshot: Snapshot, coming: MemberView[]): RolloutPlan['wait'] {
   const down = coming.filter((member) => !isHealthy(snapshot, member));
@@ -132,7 +129,7 @@ function waveOf(snapshot: Snapshot, timers: Timers): Record<'pending' | 'coming'
 
 function planWave(snapshot: Snapshot, going: MemberView[], coming: MemberView[], effects: Effect[]): RolloutPlan {
   const stored = snapshot.set.status?.replacing?.filter(({ member }) => namesOf(coming).includes(member)) ?? [];
-  const wait = going.length > 0 ? rolling(restarting(snapshot, going)) : awaiting(snapshot, coming);
+  const wait = going.length > 0 ? rolling(restarting(going)) : awaiting(snapshot, coming);
   return { effects, replacing: [...stored, ...going.map(replacementOf)], wait };
 }
 
@@ -194,5 +191,8 @@ export function planRollout(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const plan = planHealthy(snapshot, timers);
   const broken = policy.isPaused ? [] : replaceBroken(snapshot);
   const others = plan.effects.filter(({ object }) => !broken.some((effect) => effect.object === object));
-  return { ...plan, effects: [...broken, ...others] };
+  const goesLast = hasLeaderRole(snapshot) && !can(snapshot, 'switchover') && policy.strategy !== 'Parallel';
+  const remark = goesLast ? ' The leader has no way to hand over, so it goes last.' : '';
+  const wait = plan.wait && { ...plan.wait, message: plan.wait.message + remark };
+  return { ...plan, effects: [...broken, ...others], wait };
 }

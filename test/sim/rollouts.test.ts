@@ -141,10 +141,12 @@ test('a leader whose pod is deleted hands over although the catch-up check of on
   expect(group.conduct.actions).toEqual([`switchover ${followers[1]} on ${leader}`]);
 });
 
-test('a leader with no way to hand over goes last, and an Event says so', async () => {
+test('a leader with no way to hand over goes last, and status and an Event say so', async () => {
   const group = await Scenario.converged({}, 'no handover');
   const { leader } = group;
   group.restart();
+  await group.passes(500);
+  expect(group.fault('UpToDate').message).toMatch('The leader has no way to hand over, so it goes last.');
   await group.converges();
   expect(group.conduct.removed.at(-1)).toBe(leader);
   expect(group.stage.api.list(events).map(({ message }) => message)).toContain(
