@@ -48,3 +48,7 @@ export const leaderRecord = z.object({
   change: change.describe('The latest change of leader, finished or not.'),
 });
 export type LeaderRecord = z.infer<typeof leaderRecord>;
+
+/** From the seal before a halt until a leader is chosen after it. */
+export const isHalted = (record: LeaderRecord | undefined): boolean =>
+  record !== undefined && record.leader === undefined && isHalt(record.change);

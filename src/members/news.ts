@@ -2,6 +2,7 @@
 import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
+import { isHalted } from '../api/record.ts';
 import { faultOf } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
@@ -62,7 +63,8 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   const isDegraded = faultOf({ ...set, status: after }, 'Degraded') !== undefined;
   // Every new leader is without its copies for a moment.
   const outages = isDegraded && leaders.length === 0 ? [...OUTAGES, 'NoQuorum'] : OUTAGES;
-  const failures = [...fresh('Available', outages), ...fresh('UpToDate', STUCK)];
+  const wasAskedFor = isHalted(after.record) && !isDegraded;
+  const failures = [...fresh('Available', wasAskedFor ? [] : outages), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
   const hasRecovered = faultOf(set, 'Degraded') && !isDegraded;
   return [

@@ -170,3 +170,26 @@ test('repeated failovers back off', async () => {
   expect(delays[0]).toBeLessThan(5);
   expect(delays.slice(2)).toEqual([10, 20, 40]);
 });
+
+test.each([
+  ['Required', 'stopped'],
+  ['Async', 'stopped'],
+  ['Required', 'Parallel'],
+  ['Async', 'Parallel'],
+])('under %s, taking all members down with %s raises no warning', async (durability, how) => {
+  for (let seed = 1; seed <= 5; seed++) {
+    const world = await converged(seed, { durability, update: { strategy: 'Parallel' } });
+    const { stage, record } = world;
+    world.change(how === 'stopped' ? { stopped: true } : { restartedAt: 'now' });
+    await stage.clock.run(10_000);
+    world.change({ stopped: undefined });
+    await stage.clock.run(20_000);
+    expect([world.isConverged, world.record.epoch, stage.violation]).toEqual([true, record.epoch + 1, undefined]);
+    expect(
+      stage.api
+        .list(events)
+        .filter(({ type }) => type === 'Warning')
+        .map(({ message }) => message),
+    ).toEqual([]);
+  }
+});

@@ -1,4 +1,5 @@
 import { ROLE } from '../../api/drivers.ts';
+import { isHalted } from '../../api/record.ts';
 import { formsQuorum, majorityOf } from '../../protocol/quorum.ts';
 import { isLeaving, isPodReady, namesOf } from '../facts.ts';
 import type { Regime } from '../regime.ts';
@@ -76,6 +77,7 @@ export const byRecord: Regime = {
   },
 
   isPlannedChange(snapshot, timers) {
+    if (isHalted(snapshot.record)) return true;
     const kind = snapshot.record?.change.kind;
     if (kind !== 'Handover' && kind !== 'FailedHandover') return false;
     return !timers.isOver(HANDOVER_SETTLES_MS - ageOfLastChange(snapshot as Recorded));
