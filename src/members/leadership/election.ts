@@ -20,8 +20,8 @@ import type { Decision, Recorded } from './decision.ts';
 import { amended, waiting } from './decision.ts';
 import { bindingRules, completeTheCount, currentView, isCounted } from './facts.ts';
 
-/** Longer than a driver takes to stop a leader by force. */
-const LEADER_SEALS_MS = 15_000;
+/** Longer than a driver takes to stop a leader by force. With one copy it first waits for a leader that is busy. */
+const LEADER_SEALS_MS = { withCopies: 15_000, withOneCopy: 45_000 };
 const CANDIDATE_SEALS_MS = 3000;
 /** How long a choice that is already safe waits for a better one. */
 const GRACE_MS = 3000;
@@ -33,8 +33,11 @@ const LAST_STARTS_MS = 60_000;
 
 type Sealed = MemberView & { seal: Seal };
 
+/** No acknowledged write rests on a member that is not counted, and one that returns may hold a past that was given up. */
 function sealedMembers(snapshot: Recorded): Sealed[] {
-  return snapshot.members.flatMap((member) => {
+  const { record, members } = snapshot;
+  const eligible = members.filter(({ name }) => name === record.change.from || isCounted(record, name));
+  return eligible.flatMap((member) => {
     const observation = currentView(snapshot, member);
     return observation?.seal && observation.data === 'intact' ? [{ ...member, seal: observation.seal }] : [];
   });
@@ -45,7 +48,8 @@ export function isSealingLeaderFirst(snapshot: Recorded, timers: Timers): boolea
   const { leader, change, epoch } = snapshot.record;
   const from = memberNamed(snapshot, change.from);
   if (leader !== undefined || !(change.kind === 'Handover' || isHalt(change)) || !from?.observation) return false;
-  return !currentView(snapshot, from)?.fenced && !timers.hasLasted(`leader-seals/${epoch}`, LEADER_SEALS_MS);
+  const limitMs = LEADER_SEALS_MS[bindingRules(snapshot.record).some(isAsynchronous) ? 'withOneCopy' : 'withCopies'];
+  return !currentView(snapshot, from)?.fenced && !timers.hasLasted(`leader-seals/${epoch}`, limitMs);
 }
 
 export function planElection(snapshot: Recorded, timers: Timers): Decision {
