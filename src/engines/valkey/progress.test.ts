@@ -28,6 +28,16 @@ test('after a crash the position stays at the bookmark until a leader has fed th
   expect([progress.position, progress.isExact]).toEqual([at(4, 20), true]);
 });
 
+test('a leader that resumes its epoch after a crash stays at the bookmark until it leads a new one', () => {
+  const { progress } = loaded(info('random', 0));
+  progress.expect({ epoch: 3 });
+  progress.observe(info('alone', 20, 'random'));
+  expect([progress.position, progress.isExact]).toEqual([at(3, 500), false]);
+  progress.expect({ epoch: 4 });
+  progress.observe(info('four', 30, 'alone'));
+  expect([progress.position, progress.isExact]).toEqual([at(4, 30), true]);
+});
+
 test("a follower belongs to its leader's epoch only once it has the writes that the leader began with", () => {
   const { progress } = loaded(info('three', 500));
   progress.expect({ epoch: 4, start: at(3, 900) });

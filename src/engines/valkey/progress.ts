@@ -3,7 +3,7 @@
  *
  * A position is the epoch whose leader wrote the data's last byte, followed by 18 digits of offset. Offsets begin
  * again after a crash, but a crashed member leads others only in a new epoch, so positions never go back.
- * Until it leads or is copied, such a member has only its bookmark, which is a floor.
+ * Until it leads a new epoch or is copied, such a member has only its bookmark, which is a floor.
  */
 import type { Bookmark, DataDirectory } from './data-directory.ts';
 import type { Info } from './info.ts';
@@ -59,7 +59,9 @@ export class Progress {
     if (isFed && this.#source) {
       const { epoch, start = 0n } = this.#source;
       const isOnEarlierWrites = previousStreamId === this.#streamId && offset < start % EPOCH_SPAN;
-      if (!isOnEarlierWrites) {
+      const resumesAfterCrash =
+        !this.#isExact && this.#source.start === undefined && base === BigInt(epoch) * EPOCH_SPAN;
+      if (!isOnEarlierWrites && !resumesAfterCrash) {
         base = BigInt(epoch) * EPOCH_SPAN;
         this.#streamId = streamId;
         this.#isExact = true;
