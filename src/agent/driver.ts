@@ -79,13 +79,18 @@ export interface Driver {
   /** Gives the engine's objection, if it has one, and then keeps the previous settings. */
   configure(settings: Settings, signal: AbortSignal): Promise<string | undefined>;
 
+  /**
+   * Comes before `fence` in a planned change. For an engine that loses writes if it is fenced by force: a leader passes
+   * them on, and gets up to 40 s for that if it is busy.
+   */
+  stepDown?(signal: AbortSignal): Promise<void>;
   /** Afterwards no write is accepted or acknowledged, in open sessions too. */
   fence(signal: AbortSignal): Promise<void>;
   /** The end of the durable log of a fenced member, once it is known. */
   position(signal: AbortSignal): Promise<bigint>;
   /**
-   * For an engine that acknowledges and replicates what is not yet on its disk: whether it has crashed since it last led
-   * or was fed. Its position is then only a floor.
+   * For an engine that acknowledges and replicates what is not yet on its disk: whether it has crashed since it last began
+   * to lead an epoch or was fed. Its position is then only a floor.
    */
   mayHaveLostWrites?(signal: AbortSignal): Promise<boolean>;
 
@@ -100,7 +105,7 @@ export interface Driver {
   follow(upstream: Upstream, signal: AbortSignal): Promise<void>;
   /** Fails unless the upstream is serving as that epoch's leader. */
   confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void>;
-  /** False when the leader has discarded log that this member needs. */
+  /** False when the leader has discarded log that this member needs. May fail with what else keeps it from the leader. */
   canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean>;
   /** Fails unless everything from the fork point on was undone. */
   rewind(upstream: Upstream, forkPoint: bigint, signal: AbortSignal): Promise<void>;

@@ -42,6 +42,8 @@ export class Duty {
   #fulfilledAt = 0;
   #rule: WriteRule | undefined;
   #setback: string | undefined;
+  /** Why a follower that is adrift could not reach its leader. */
+  #obstacle: string | undefined;
   #failures = 0;
   #crashes = 0;
   #unhandledExit: EngineExited | undefined;
@@ -171,7 +173,9 @@ export class Duty {
     }
     const facts = this.#health.answered(probe, feed.current, clock.now());
     facts.confirmedSerial = this.#rule?.confirmedSerial;
-    if (this.#setback !== undefined) facts.problem = this.#setback;
+    if (facts.streaming) this.#obstacle = undefined;
+    const problem = this.#setback ?? this.#obstacle;
+    if (problem !== undefined) facts.problem = problem;
     feed.update(facts);
     if (feed.current.ready) this.#failures = 0;
     await this.#rebuildIfLeftBehind(order);
@@ -203,9 +207,14 @@ export class Duty {
     const now = clock.now();
     if (Math.min(this.#health.adriftForMs(now), now - this.#askedLeaderAt) < ASK_LEADER_EVERY_MS) return;
     this.#askedLeaderAt = now;
-    // A leader that does not answer is the operator's concern.
+    this.#obstacle = undefined;
     const upstream = upstreamOf(this.#transition(order));
-    if (await driver.canCatchUp(upstream, this.#ended.signal).catch(() => true)) return;
+    try {
+      if (await driver.canCatchUp(upstream, this.#ended.signal)) return;
+    } catch (error) {
+      this.#obstacle = messageOf(error);
+      return;
+    }
     log.warn({}, 'the leader has discarded log that this member needs');
     await this.#discardData();
     this.#fulfilled = undefined;

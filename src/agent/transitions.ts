@@ -7,6 +7,7 @@
  * - It stores that its data is broken before it changes that data, and does so only while a leader is serving.
  */
 import type { LeaderRecord } from '../api/record.ts';
+import { isHalt } from '../api/record.ts';
 import { forkPoint, ORIGIN } from '../protocol/lineage.ts';
 import type { Order, Seal } from '../protocol/messages.ts';
 import type { Driver, Upstream } from './driver.ts';
@@ -48,6 +49,10 @@ export async function becomeSealed(transition: Transition): Promise<void> {
     await volume.update({ data: 'broken' });
     await driver.initialize(signal);
     await volume.update({ data: 'intact', lineage: ORIGIN });
+  }
+  if (driver.stepDown && (kind === 'Handover' || isHalt(order.record.change))) {
+    report({ activity: 'passing on its last writes' });
+    await driver.stepDown(signal);
   }
   await (volume.state.data === 'intact' ? findEndOfLog(transition) : fence(transition));
 }

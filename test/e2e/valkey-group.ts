@@ -23,7 +23,7 @@ class Pod {
 
   constructor(
     readonly name: string,
-    readonly address: string,
+    public address: string,
     readonly root: string,
     readonly programs: string,
   ) {}
@@ -107,9 +107,15 @@ export class Group {
     rmSync(this.root, { recursive: true });
   }
 
-  bump(kind = 'Handover') {
+  bump(kind = 'Handover', cause?: string) {
     const { epoch, leader = 'a' } = this.#record;
-    this.#record = { ...this.#record, epoch: epoch + 1, leader: undefined, change: { kind, from: leader } };
+    this.#record = { ...this.#record, epoch: epoch + 1, leader: undefined, change: { kind, cause, from: leader } };
+  }
+
+  /** Records only these members' volumes, and counts only those. */
+  admit(pods: Pod[], counted = pods) {
+    const volumes = Object.fromEntries(pods.map(({ name, seen }) => [name, seen.volumeId]));
+    this.#record = { ...this.#record, volumes, members: counted.map(({ name }) => name) };
   }
 
   order(pods = this.pods) {

@@ -5,6 +5,11 @@ import { decode, encode, Refusal } from './resp.ts';
 
 const ANSWER_MS = 2000;
 
+/** Valkey took the commands and did not answer in time. */
+export class Silence extends Error {
+  override readonly name = 'Silence';
+}
+
 export interface Limits {
   signal?: AbortSignal;
   deadlineMs?: number;
@@ -40,7 +45,9 @@ export class Connection {
     const pending = all.map(() => new Promise<Reply>((resolve, reject) => this.#waiters.push({ resolve, reject })));
     socket.write(all.map(encode).join(''));
     const abandon = (): void => this.close();
-    const cancel = systemClock.after(deadlineMs, () => this.close(`Valkey gave no answer in ${deadlineMs / 1000} s`));
+    const cancel = systemClock.after(deadlineMs, () =>
+      this.close(new Silence(`Valkey gave no answer in ${deadlineMs / 1000} s`)),
+    );
     signal?.addEventListener('abort', abandon);
     try {
       const replies = await Promise.all(pending);
@@ -54,18 +61,18 @@ export class Connection {
     }
   }
 
-  close(reason = 'the connection to Valkey was closed'): void {
+  close(reason = new Error('the connection to Valkey was closed')): void {
     this.#socket?.destroy();
     this.#socket = undefined;
     this.#isLoggedIn = false;
-    for (const { reject } of this.#waiters.splice(0)) reject(new Error(reason));
+    for (const { reject } of this.#waiters.splice(0)) reject(reason);
   }
 
   #open(): Socket {
     const socket = this.#dial();
-    const fail = (reason?: string): void => (this.#socket === socket ? this.close(reason) : undefined);
+    const fail = (reason?: Error): void => (this.#socket === socket ? this.close(reason) : undefined);
     let unread = Buffer.alloc(0);
-    socket.on('error', ({ message }) => fail(message)).on('close', () => fail());
+    socket.on('error', fail).on('close', () => fail());
     return socket.on('data', (chunk: Buffer) => {
       unread = Buffer.concat([unread, chunk]);
       try {

@@ -16,7 +16,9 @@ import type {
   Term,
   Upstream,
 } from '../../agent/driver.ts';
+import { sleep, systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
+import { untilCopied } from './copying.ts';
 import { demote, detach } from './demotion.ts';
 import type { Info } from './info.ts';
 import { CANNOT_PERSIST, INFO, parseInfo } from './info.ts';
@@ -34,7 +36,9 @@ const LAST_FENCE_MS = 10_000;
 /** Valkey tries a primary that refused it again only after a second, so it is sent to one that is ready. */
 const PROMOTION_MS = 1000;
 const SERVICE_MOVES_MS = 1500;
-const CONFIRM_EVERY_MS = 4000;
+/** How long a leader may go without serving, as in a slow script, before a planned change kills it. */
+const BUSY_LIMIT_MS = 30_000;
+const ASK_AGAIN_MS = 50;
 
 /** The most that this run of the server has been allowed to do. */
 type Post =
@@ -52,7 +56,7 @@ export class ValkeyDriver implements Driver {
   readonly #leaderView: LeaderView;
   #onExit: (exit: EngineExited) => void = () => {};
   #post = DETACHED;
-  #isUnresponsive = false;
+  #unresponsiveSince: number | undefined;
   #neededFollowers = MORE_THAN_EXIST;
   #detectionSeconds = 0;
 
@@ -65,6 +69,10 @@ export class ValkeyDriver implements Driver {
     this.#settings = new LiveSettings(context, this.#server.connection);
     this.#lifecycle = new Lifecycle(context, this.#server, this.#settings);
     this.#leaderView = new LeaderView(this.#server.sideConnection);
+  }
+
+  get #isUnresponsive(): boolean {
+    return this.#unresponsiveSince !== undefined;
   }
 
   onExit(listener: (exit: EngineExited) => void): void {
@@ -86,6 +94,21 @@ export class ValkeyDriver implements Driver {
     if (objection !== undefined || !this.#lifecycle.progress || this.#isUnresponsive) return objection;
     // A server that has hung must still be sealed. `lead` and `follow` try again.
     return this.#settings.apply(signal).catch(() => undefined);
+  }
+
+  async stepDown(signal: AbortSignal): Promise<void> {
+    while (this.#post.kind === 'leading' && this.#server.isRunning) {
+      const askedAt = performance.now();
+      if (askedAt - (this.#unresponsiveSince ?? askedAt) >= BUSY_LIMIT_MS) return;
+      try {
+        await demote(this.#server, signal);
+        this.#reset();
+      } catch {
+        signal.throwIfAborted();
+        if (this.#server.isRunning) this.#unresponsiveSince ??= askedAt;
+        await sleep(systemClock, ASK_AGAIN_MS, signal);
+      }
+    }
   }
 
   async fence(signal: AbortSignal): Promise<void> {
@@ -174,16 +197,7 @@ export class ValkeyDriver implements Driver {
     this.#reset();
     const progress = await this.#lifecycle.startEmpty(signal);
     await this.follow(upstream, signal);
-    let confirmedAt = performance.now();
-    const copied = await this.#server.until(async ({ primarySilentSeconds, isPersisting, isLoading }) => {
-      if (primarySilentSeconds !== undefined) return isPersisting;
-      if (!isLoading && performance.now() - confirmedAt > CONFIRM_EVERY_MS) {
-        await this.confirmLeader(upstream, signal);
-        confirmedAt = performance.now();
-      }
-      return false;
-    }, signal);
-    progress.observe(copied);
+    progress.observe(await untilCopied(this.#server, () => this.canCatchUp(upstream, signal), signal));
     await progress.bookmarkNow();
   }
 
@@ -208,13 +222,14 @@ export class ValkeyDriver implements Driver {
   }
 
   async stop(): Promise<void> {
+    await this.stepDown(AbortSignal.timeout(BUSY_LIMIT_MS)).catch(() => {});
     await this.fence(AbortSignal.timeout(LAST_FENCE_MS)).catch(() => this.#kill());
     await this.#lifecycle.shutDown();
   }
 
   #reset(): void {
     this.#post = DETACHED;
-    this.#isUnresponsive = false;
+    this.#unresponsiveSince = undefined;
   }
 
   #kill(): Promise<void> {
@@ -247,12 +262,13 @@ export class ValkeyDriver implements Driver {
 
   async #ask(signal: AbortSignal): Promise<Info> {
     const commands = this.#post.kind === 'leading' ? [this.#writeRule(), INFO] : [INFO];
+    const askedAt = performance.now();
     try {
       const info = parseInfo(await this.#server.connection.send(commands, { signal }));
-      this.#isUnresponsive = false;
+      this.#unresponsiveSince = undefined;
       return info;
     } catch (error) {
-      this.#isUnresponsive ||= !signal.aborted && this.#server.isRunning;
+      if (!signal.aborted && this.#server.isRunning) this.#unresponsiveSince ??= askedAt;
       throw error;
     }
   }

@@ -12,6 +12,11 @@ import { Refusal, textsIn } from './resp.ts';
 import { followerPassword } from './users.ts';
 
 const ASK_AGAIN_MS = 5;
+const TURNED_AWAY = 'it drops new connections, as when clients have used up maxclients: close some, or raise it';
+
+/** A server that is full says so before the TLS handshake, so its words never arrive. */
+const isTurnedAway = (error: unknown): boolean =>
+  ['ECONNRESET', 'EPIPE', 'ERR_SSL_WRONG_VERSION_NUMBER'].includes((error as NodeJS.ErrnoException).code ?? '');
 
 /** One follower's way to the leader of one epoch. */
 export class LeaderLink {
@@ -34,10 +39,11 @@ export class LeaderLink {
     try {
       if (address === undefined) return await ask(host);
       return await ask(address).catch((error: unknown) =>
-        error instanceof Refusal ? Promise.reject(error) : ask(host),
+        error instanceof Refusal || isTurnedAway(error) ? Promise.reject(error) : ask(host),
       );
     } catch (error) {
-      throw new Error(`${host} does not serve as the leader of epoch ${epoch}: ${messageOf(error)}`);
+      const cause = isTurnedAway(error) ? TURNED_AWAY : messageOf(error);
+      throw new Error(`${host} does not serve as the leader of epoch ${epoch}: ${cause}`);
     }
   }
 

@@ -59,9 +59,9 @@ export class Lifecycle {
   /** For a fenced server. Without a final snapshot, the next start is as after a crash. */
   async shutDown(): Promise<void> {
     const { progress } = this;
-    if (progress?.isExact) {
+    if (progress) {
       await this.#data.removeSnapshots();
-      await progress.bookmarkNow().catch(() => {});
+      if (progress.isExact) await progress.bookmarkNow().catch(() => {});
       if (await this.#server.shutDown(SNAPSHOT_MS)) await this.#data.keepFinalSnapshot();
     }
     await this.kill();
@@ -91,11 +91,10 @@ export class Lifecycle {
   }
 
   async #boot(from: 'snapshot' | 'log', signal: AbortSignal): Promise<Info> {
-    await this.#server.start(from, signal);
+    const info = await this.#server.start(from, signal);
     this.#settings.serverStarted();
     const objection = await this.#settings.apply(signal);
     if (objection !== undefined) this.#context.log.warn({ objection }, 'Valkey runs without its live parameters');
-    const info = await this.#server.until(({ isLoading }) => !isLoading, signal);
     if (from === 'log') return info;
     // Until the append-only file has been written afresh, a crash would lose every new write.
     await this.#server.connection.send([['CONFIG', 'SET', 'appendonly', 'yes']], { signal, deadlineMs: SNAPSHOT_MS });

@@ -7,7 +7,7 @@ import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { lineOf, ownDirectives, renderDirectives, renderParameters } from './config.ts';
-import { Connection } from './connection.ts';
+import { Connection, Silence } from './connection.ts';
 import type { Info } from './info.ts';
 import { INFO, parseInfo } from './info.ts';
 import { ADMINISTRATOR, RUN_FILE } from './names.ts';
@@ -42,8 +42,8 @@ export class Server {
     return this.#child?.isRunning ?? false;
   }
 
-  /** Resolves when it answers, which it does before it has loaded its data. */
-  async start(from: 'snapshot' | 'log', signal: AbortSignal): Promise<void> {
+  /** Resolves when it has loaded its data. Slow commands in its file can keep it silent for any length of time. */
+  async start(from: 'snapshot' | 'log', signal: AbortSignal): Promise<Info> {
     await this.kill();
     rmSync(this.#runFile('socket'), { force: true });
     writeFileSync(this.#runFile('config'), this.#config(from), { mode: 0o600 });
@@ -57,9 +57,12 @@ export class Server {
     });
     const deadline = performance.now() + LISTENS_MS;
     const retry = (error: unknown): undefined => {
-      if (performance.now() > deadline) throw error;
+      if (!(error instanceof Silence) && performance.now() > deadline) throw error;
     };
-    await this.#poll(() => this.info(signal).catch(retry), signal);
+    return this.#poll(async () => {
+      const info = await this.info(signal, BUSY_ANSWER_MS).catch(retry);
+      return info?.isLoading ? undefined : info;
+    }, signal);
   }
 
   async info(signal: AbortSignal, deadlineMs?: number): Promise<Info> {

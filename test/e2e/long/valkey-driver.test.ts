@@ -1,7 +1,9 @@
-import { readdirSync, rmSync, truncateSync } from 'node:fs';
+import dns from 'node:dns';
+import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { catalogue } from '../../../src/engines/valkey/catalogue.ts';
+import { encode } from '../../../src/engines/valkey/resp.ts';
 import { compareSeals } from '../../../src/protocol/lineage.ts';
 import { condaEnvironment } from '../../../tools/lab/programs/conda.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
@@ -38,6 +40,30 @@ async function countTo(count) {
 const counts = () => Promise.all(group.pods.map((pod) => pod.cli('get', 'count')));
 const untilCrashed = (pod) => pod.until('to refuse to lead', ({ problem }) => problem?.includes('has crashed'));
 
+function logsOf({ dataDirectory }) {
+  const directory = join(dataDirectory, 'appendonlydir');
+  return readdirSync(directory).flatMap((name) => (name.endsWith('.incr.aof') ? [join(directory, name)] : []));
+}
+
+const busyFor = (seconds) => `
+  local function now() local time = redis.call('TIME') return time[1] + time[2] / 1e6 end
+  local deadline = now() + ${seconds}
+  while now() < deadline do end`;
+
+async function leaveAlone() {
+  group.admit([a]);
+  await group.order([a]);
+  for (const { member } of [b, c]) await member.stop();
+}
+
+/** Wipes `c`, and gives the leader these settings before it is asked for the copy. */
+async function beginCopy(...settings) {
+  await a.cli('config', 'set', ...settings);
+  rmSync(c.dataDirectory, { recursive: true });
+  await c.signalEngine('SIGKILL');
+  await waitFor('c to ask for a copy', async () => /ip=c,.*state=wait_bgsave/.test(await a.cli('info')));
+}
+
 test('a handover under load loses nothing, copies nothing, and disconnects the clients', async () => {
   const counting = countUntilDisconnected(await group.connect(a));
   await waitFor('writes', async () => Number(await c.cli('get', 'count')) > 1000);
@@ -50,6 +76,100 @@ test('a handover under load loses nothing, copies nothing, and disconnects the c
   await group.elect(b);
   expect(await (await group.connect(b)).incr('count')).toBeGreaterThan(acknowledged);
   expect([await b.info('sync_full'), await b.info('sync_partial_ok')]).toEqual(['0', '2']);
+});
+
+test.each([
+  ['a handover', 'Handover', undefined],
+  ['a halt', 'ColdStart', 'Halt'],
+])('%s waits for a leader that is busy with a script', async (_, kind, cause) => {
+  await countTo(3);
+  (await group.connect(a)).eval(`redis.call('INCR', 'count') ${busyFor(7)}`, 0).catch(() => {});
+  await a.until('to miss a probe', ({ engine }) => engine === 'hung');
+  group.bump(kind, cause);
+  const end = await group.seal(a);
+  expect(end.isFloor).toBeUndefined();
+  expect(await group.seal(b)).toEqual(end);
+  expect(await b.cli('get', 'count')).toBe('4');
+});
+
+test('a busy leader whose agent stops still sends its followers everything', async () => {
+  (await group.connect(a)).eval(`redis.call('INCR', 'count') ${busyFor(7)}`, 0).catch(() => {});
+  await a.until('to miss a probe', ({ engine }) => engine === 'hung');
+  await a.member.stop();
+  expect([await b.cli('get', 'count'), await c.cli('get', 'count')]).toContain('1');
+});
+
+test('a leader that never answers is killed in the end, in a handover too', async () => {
+  await a.signalEngine('SIGSTOP');
+  group.bump();
+  expect(await group.seal(a)).toMatchObject({ isFloor: true });
+});
+
+test('a member that crashed and resumed alone feeds others only in a new epoch', async () => {
+  await countTo(3);
+  await leaveAlone();
+  await a.signalEngine('SIGKILL');
+  await a.until('to crash', ({ ready }) => !ready);
+  await a.until('to resume', ({ ready }) => ready);
+  await (await group.connect(a)).incr('count');
+  await a.member.stop();
+  await a.start();
+  await a.until('to resume again', ({ ready }) => ready);
+
+  for (const pod of [b, c]) await pod.start();
+  group.admit(group.pods, [a]);
+  // It never fulfils this order, only the next.
+  group.order([a]).catch(() => {});
+  await untilCrashed(a);
+  group.bump('Failover');
+  expect(await group.seal(a)).toMatchObject({ isFloor: true });
+  await group.elect(a);
+  expect(await counts()).toEqual(['4', '4', '4']);
+});
+
+test('a member that is silent while it replays slow commands is left to finish', async () => {
+  await countTo(3);
+  await leaveAlone();
+  appendFileSync(logsOf(a).at(-1), encode(['DEBUG', 'SLEEP', 16]));
+  await a.signalEngine('SIGKILL');
+  await a.until('to crash', ({ ready }) => !ready);
+  await a.until('to resume', ({ ready }) => ready);
+  expect(await (await group.connect(a)).get('count')).toBe('3');
+});
+
+test('a follower that the leader has no connection left for says so, until it is let in', async () => {
+  await b.member.stop();
+  const client = await group.connect(a);
+  await a.cli('config', 'set', 'maxclients', '4');
+  await b.start();
+  await b.until('to name the limit', ({ problem }) => problem?.includes('maxclients'));
+  client.disconnect();
+  await c.member.stop();
+  await b.until('to recover', ({ streaming, problem }) => streaming && problem === undefined);
+});
+
+test('a copy goes on when the leader returns at another address', async () => {
+  await countTo(3);
+  await beginCopy('repl-diskless-sync-delay', '1000');
+  await a.member.stop();
+  a.address = '127.0.63.4';
+  const lookup = vi.spyOn(dns, 'lookup').mockImplementation((_, __, found) => {
+    process.nextTick(found, null, [{ address: a.address, family: 4 }]);
+  });
+  onTestFinished(() => lookup.mockRestore());
+  await a.start();
+  await group.untilReplicating(a);
+  expect(await counts()).toEqual(['3', '3', '3']);
+});
+
+test('a copy that cannot be stored fails with a reason, and is tried again', async () => {
+  await countTo(3);
+  await beginCopy('repl-diskless-sync-delay', '1000', 'rdb-key-save-delay', '500000');
+  mkdirSync(join(c.dataDirectory, 'dump.rdb'));
+  await a.cli('config', 'set', 'repl-diskless-sync-delay', '0');
+  await c.until('to give a reason', ({ problem }) => problem?.includes('may be full'));
+  await group.untilReplicating(a);
+  expect(await counts()).toEqual(['3', '3', '3']);
 });
 
 test('a frozen follower does not keep the last writes from the other', async () => {
@@ -85,8 +205,7 @@ test('members that were stopped cleanly resume by themselves, and a crash after 
 
 test('a leader that crashed and has less does not resume, and ranks below its followers', async () => {
   await countTo(3);
-  const log = join(a.dataDirectory, 'appendonlydir');
-  for (const name of readdirSync(log).filter((file) => file.endsWith('.incr.aof'))) truncateSync(join(log, name));
+  for (const log of logsOf(a)) truncateSync(log);
   await a.signalEngine('SIGKILL');
   await untilCrashed(a);
   expect(await counts()).toEqual(['', '3', '3']);
