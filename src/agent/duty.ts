@@ -44,6 +44,7 @@ export class Duty {
   #setback: string | undefined;
   /** Why a follower that is adrift could not reach its leader. */
   #obstacle: string | undefined;
+  #failedStep: string | undefined;
   #failures = 0;
   #crashes = 0;
   #unhandledExit: EngineExited | undefined;
@@ -142,8 +143,13 @@ export class Duty {
 
   #transition(order: Order): Transition {
     const { name, driver, volume, feed } = this.#options;
+    let step: string | undefined;
     const report: Transition['report'] = (progress) => {
       const { data } = volume.state;
+      // A long step must not go on showing the failure of one that has since succeeded.
+      if (progress.activity !== undefined && step !== undefined && step === this.#failedStep)
+        feed.update({ problem: undefined });
+      step = progress.activity ?? step;
       feed.update({ ...progress, data, ...(data !== 'intact' && { ready: false }) });
     };
     return { name, order, driver, volume, signal: this.#ended.signal, report };
@@ -232,6 +238,7 @@ export class Duty {
     const problem = messageOf(this.#unhandledExit ?? error);
     if (problem !== feed.current.problem) log.warn({ error: problem }, `not yet ${this.#goal}`);
     feed.update({ problem });
+    this.#failedStep = feed.current.activity;
     this.#unhandledExit = undefined;
     this.#fulfilled = undefined;
     return Math.min(RETRY_MS.last, RETRY_MS.first * 2 ** this.#failures++);

@@ -33,7 +33,7 @@ import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** Longer than a leader may take to seal itself. */
-const HALT_ANYWAY_MS = 30_000;
+const HALT_ANYWAY_MS = 50_000;
 
 export interface RolloutPlan {
   effects: Effect[];

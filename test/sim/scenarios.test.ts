@@ -193,3 +193,14 @@ test.each([
     ).toEqual([]);
   }
 });
+
+test('a member that copies its leader no longer reports that it once had to wait for it', async () => {
+  const world = new World(new Stage(1), { postgres: { replicas: 3 } });
+  const problems = { before: new Set(), copying: new Set() };
+  for (let step = 0; step < 500; step++) {
+    await world.stage.clock.run(10);
+    for (const { activity, problem } of world.containers.flatMap(({ member }) => member?.feed.current ?? []))
+      problems[activity === 'copying the data' ? 'copying' : 'before'].add(problem);
+  }
+  expect([problems.before.size > 1, [...problems.copying]]).toEqual([true, [undefined]]);
+});
