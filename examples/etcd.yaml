@@ -2,7 +2,7 @@
 apiVersion: baton.dev/v1alpha1
 kind: Cluster
 metadata:
-  name: locks
+  name: config
 spec:
   engine: etcd
   version: '3.4'

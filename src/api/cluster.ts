@@ -105,6 +105,10 @@ const status = z.object({
   message: z.string().optional().describe('What Baton is doing or waiting for, if anything.'),
   pinned: pinned.optional().describe('What the Engine said when the version was resolved.'),
   highestVersionRun: version.optional().describe('Downgrades are judged against this.'),
+  sizes: z
+    .record(z.string(), replicas)
+    .optional()
+    .describe("Each MemberSet's replicas, so that one that is deleted returns at that size."),
   components: z.record(z.string(), setSummary).optional(),
   conditions: conditions.optional(),
 });

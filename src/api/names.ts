@@ -30,6 +30,8 @@ export const ANNOTATION = {
   user: 'baton.dev/user',
   /** On a pod or a MemberSet: the generation of its owner that it was made from. */
   generation: 'baton.dev/generation',
+  /** On a MemberSet: the size that its Cluster insists on. An edit of `replicas` then has no effect until it is undone. */
+  replicas: 'baton.dev/replicas',
   /** On a claim: a digest of the template that it was made from. */
   template: 'baton.dev/template',
   /** On a claim whose member was scaled away. */

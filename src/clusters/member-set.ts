@@ -80,6 +80,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
   const spec = cluster.spec.components?.[component.name] ?? {};
   const name = memberSetName(cluster.metadata.name, component.name);
   const { paused, stopped, retention: { whenScaled } = {} } = cluster.spec;
+  const { [ANNOTATION.replicas]: _, ...annotations } = current?.metadata.annotations ?? {};
   const { size = DEFAULT_STORAGE, storageClassName } = spec.storage ?? {};
   return {
     apiVersion: memberSets.apiVersion,
@@ -89,7 +90,11 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       name,
       namespace: cluster.metadata.namespace,
       labels: { ...current?.metadata.labels, ...labelsOf(component) },
-      annotations: { ...current?.metadata.annotations, [ANNOTATION.generation]: String(cluster.metadata.generation) },
+      annotations: {
+        ...annotations,
+        [ANNOTATION.generation]: String(cluster.metadata.generation),
+        ...(spec.replicas !== undefined && { [ANNOTATION.replicas]: String(spec.replicas) }),
+      },
       ownerReferences: [controllerReference(cluster)],
     },
     spec: {
@@ -97,7 +102,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       roles: runtime.roles,
       actions: runtime.actions,
       retire: spec.retire,
-      replicas: spec.replicas ?? current?.spec.replicas ?? DEFAULT_REPLICAS,
+      replicas: spec.replicas ?? current?.spec.replicas ?? cluster.status?.sizes?.[component.name] ?? DEFAULT_REPLICAS,
       template: { spec: podSpecOf(component, name, spec) },
       volumeClaimTemplates: [
         { metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } },

@@ -77,8 +77,14 @@ function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: 
   }
   // An operator whose cache lags must not take a MemberSet back to an earlier spec.
   if (Number(actual.metadata.annotations?.[ANNOTATION.generation]) > (cluster.metadata.generation ?? 0)) return doing();
-  const isRendered = isSameJson(actual.spec, wanted.spec) && isSameJson(actual.metadata.labels, wanted.metadata.labels);
-  return isRendered ? done : doing({ verb: 'replace', kind: memberSets, object: wanted });
+  const sizeOf = ({ metadata }: MemberSet): string | undefined => metadata.annotations?.[ANNOTATION.replicas];
+  const hasSize = sizeOf(actual) === sizeOf(wanted);
+  if (hasSize && isSameJson(actual.spec, wanted.spec) && isSameJson(actual.metadata.labels, wanted.metadata.labels))
+    return done;
+  const field = `spec.components.${component.name}.replicas`;
+  const notice = warning('ScaleUndone', `${set} was scaled, but the Cluster sets ${field}. Change that, or remove it.`);
+  const events = hasSize && actual.spec.replicas !== wanted.spec.replicas ? [notice] : [];
+  return doing({ verb: 'replace', kind: memberSets, object: wanted, events });
 }
 
 function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinned): Step[] {

@@ -2,6 +2,7 @@ import type { Cluster, ClusterStatus, Phase, Pinned } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { SetSummary } from '../api/replication.ts';
+import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { conditionsOf, faultOf } from '../control/conditions.ts';
 
@@ -16,6 +17,8 @@ export interface Standing {
   /** Whether the MemberSets already say what the spec does. */
   isRendered: boolean;
 }
+
+const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? '';
 
 function summaryOf({ status }: MemberSet): SetSummary | undefined {
   if (!status?.conditions) return undefined;
@@ -72,7 +75,7 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
   const faults = faultsOf(standing);
   const components = standing.sets.flatMap((set) => {
     const summary = summaryOf(set);
-    return summary ? [[set.metadata.labels?.[LABEL.component] ?? '', summary] as const] : [];
+    return summary ? [[componentOf(set), summary] as const] : [];
   });
   const conditions = conditionsOf(cluster, faults, date);
   return {
@@ -87,6 +90,10 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     )?.message.slice(0, 2048),
     pinned: standing.pinned,
     highestVersionRun: highestVersionRun(cluster, standing),
+    sizes: {
+      ...cluster.status?.sizes,
+      ...Object.fromEntries(standing.sets.map((set) => [componentOf(set), set.spec.replicas ?? DEFAULT_REPLICAS])),
+    },
     components: Object.fromEntries(components),
     conditions,
   };

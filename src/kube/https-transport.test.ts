@@ -102,7 +102,7 @@ describe('requests', () => {
     expect(seen).toMatchObject([
       { line: 'GET /apis/coordination.k8s.io/v1/namespaces/ns/leases/a' },
       { line: 'GET /api/v1/nodes/a' },
-      { line: 'POST /api/v1/namespaces/ns/pods', body: podNamed('a') },
+      { line: 'POST /api/v1/namespaces/ns/pods?fieldValidation=Strict', body: podNamed('a') },
       { line: 'PUT /api/v1/namespaces/ns/pods/a/status', body: podNamed('a') },
       { line: 'PATCH /api/v1/namespaces/ns/pods/a', body: { metadata: { labels: { é: null } } } },
       { line: 'DELETE /api/v1/namespaces/ns/pods/a', body: { preconditions: { uid: 'u' }, gracePeriodSeconds: 0 } },

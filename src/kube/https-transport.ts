@@ -158,7 +158,8 @@ function toHttp(request: ApiRequest): HttpRequest {
     case 'get':
       return { method: 'GET', path };
     case 'create':
-      return { method: 'POST', path: collection, body: request.body };
+      // Otherwise a misspelt field in something that a user wrote would be dropped without a word.
+      return { method: 'POST', path: collection + query({ fieldValidation: 'Strict' }), body: request.body };
     case 'replace':
       return { method: 'PUT', path, body: request.body };
     case 'patch':

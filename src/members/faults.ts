@@ -32,7 +32,7 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
     };
   }
   const isHeld =
-    !isSameJson(policy.accepted, pausableOf(set.spec)) || members.some((member) => isOutdated(snapshot, member));
+    !isSameJson(policy.accepted, pausableOf(set)) || members.some((member) => isOutdated(snapshot, member));
   if (policy.isPaused && isHeld)
     return { reason: 'Paused', message: 'Changes wait until spec.paused is no longer set.' };
   if (policy.isStopped) {

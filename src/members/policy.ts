@@ -1,9 +1,14 @@
 import type { Traits } from '../api/drivers.ts';
 import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, Pausable } from '../api/member-set.ts';
-import { memberName } from '../api/names.ts';
+import { ANNOTATION, memberName } from '../api/names.ts';
 import type { Durability, Strategy } from '../api/replication.ts';
-import { DEFAULT_DETECTION_SECONDS, DEFAULT_REPLICAS, defaultDurability } from '../api/replication.ts';
+import {
+  DEFAULT_DETECTION_SECONDS,
+  DEFAULT_REPLICAS,
+  defaultDurability,
+  replicas as declaredSize,
+} from '../api/replication.ts';
 
 /** The spec, with its defaults applied and what a pause holds back left out. */
 export interface Policy {
@@ -21,8 +26,11 @@ export interface Policy {
   isStopped: boolean;
 }
 
-export function pausableOf({ replicas, retire, parameters, durability, stopped }: Pausable): Pausable {
-  return { replicas, retire, parameters, durability, stopped };
+export function pausableOf({ metadata, spec }: MemberSet): Pausable {
+  const { retire, parameters, durability, stopped } = spec;
+  const insisted =
+    metadata.ownerReferences && declaredSize.safeParse(Number(metadata.annotations?.[ANNOTATION.replicas])).data;
+  return { replicas: insisted ?? spec.replicas, retire, parameters, durability, stopped };
 }
 
 function wantedMembers(set: string, { replicas = DEFAULT_REPLICAS, retire = [] }: Pausable): string[] {
@@ -30,10 +38,11 @@ function wantedMembers(set: string, { replicas = DEFAULT_REPLICAS, retire = [] }
   return names.filter((name) => !retire.includes(name)).slice(0, replicas);
 }
 
-function derive({ metadata, spec, status }: MemberSet): Policy {
+function derive(set: MemberSet): Policy {
+  const { metadata, spec, status } = set;
   const traits = traitsOf(spec);
   const isPaused = spec.paused === true;
-  const accepted = (isPaused ? status?.accepted : undefined) ?? pausableOf(spec);
+  const accepted = (isPaused ? status?.accepted : undefined) ?? pausableOf(set);
   const wanted = wantedMembers(metadata.name, accepted);
   const engine = spec.template.spec.containers.find(({ name }) => name === 'engine');
   return {

@@ -20,7 +20,12 @@ function planNewVolume(member: MemberView): Effect[] {
   const { name, claim, claims } = member;
   const others = deleteClaims(claims.filter((other) => other !== claim));
   if (others.length > 0) return others;
-  const events = [normal('RejoiningEmpty', `${name} has left the group, and joins it again from an empty volume.`)];
+  const events = [
+    normal(
+      'RejoiningEmpty',
+      `The old claims of ${name} are deleted: it has left the group, and can join again only empty.`,
+    ),
+  ];
   const first = deleteClaims(claims).map((effect) => ({ ...effect, events }));
   return first.length > 0 ? first : removePods('delete', [member]);
 }
@@ -42,11 +47,11 @@ function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string)
 function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
   const { set, members } = snapshot;
   const deletes = set.spec.retention?.whenScaled === 'Delete';
-  const unmarked = member.claims.find((claim) => !isRetired(claim));
-  if (unmarked) {
-    const fate = deletes ? 'will be deleted' : 'is kept, and marked as retired';
-    const events = [normal('MemberRemoved', `${member.name} has left the set. ${unmarked.metadata.name} ${fate}.`)];
-    return [{ ...markRetired(unmarked, 'true'), events }];
+  const unmarked = member.claims.filter((claim) => !isRetired(claim));
+  if (unmarked.length > 0) {
+    const fate = deletes ? 'will be deleted' : 'are kept, and marked as retired';
+    const events = [normal('MemberRemoved', `${member.name} has left the set. Its claims ${fate}.`)];
+    return unmarked.map((claim) => ({ ...markRetired(claim, 'true'), events: claim === member.claim ? events : [] }));
   }
   if (member.pod) return removePods('evict', [member]);
   return deletes && members.some((other) => isHealthy(snapshot, other)) ? deleteClaims(member.claims) : [];

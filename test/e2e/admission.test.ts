@@ -45,6 +45,18 @@ test.each([
   await expect(memberSet(spec)).rejects.toThrow(advice);
 });
 
+test('a misspelt field in the pod template is named in status', async () => {
+  const containers = [{ ...template.spec.containers[0], volumeMount: [] }];
+  const spec = { replicas: 1, template: { spec: { containers } }, retention: { whenDeleted: 'Delete' } };
+  const manifest = { apiVersion: 'baton.dev/v1alpha1', kind: 'MemberSet', metadata: { name: 'misspelt' }, spec };
+  await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
+  const said = () => kubectl(['get', 'bms/misspelt', '-o', 'jsonpath={.status.conditions[*].message}']);
+  await expect
+    .poll(said, { timeout: 60_000, interval: 1000 })
+    .toMatch('unknown field "spec.containers[0].volumeMount"');
+  await kubectl(['delete', 'bms/misspelt']);
+});
+
 test('an Engine with contradictory roles is refused', async () => {
   const component = { command: ['any'], port: 1, user: 1, ...probed([leader, { name: 'b', leader: true }]) };
   const spec = { defaultVersion: '1', versions: [{ version: '1', image: 'any' }], components: { tried: component } };

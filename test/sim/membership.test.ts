@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { memberSets } from '../../src/api/member-set.ts';
 import { ANNOTATION } from '../../src/api/names.ts';
 import { claims, pods, secrets } from '../../src/kube/kinds.ts';
+import { isPodReady } from '../../src/members/facts.ts';
 import { Scenario } from './group/scenario.ts';
 import { ABILITIES, GROUP } from './group/world.ts';
 import { Stage } from './world/stage.ts';
@@ -133,6 +134,15 @@ test.each([
   await group.converges();
   expect([...group.consensus.members.keys()]).toEqual(group.wanted);
   expect(group.conduct.removed.filter((name) => name !== 'kv-3')).toEqual([]);
+});
+
+test('an engine that answers before it has joined is not Ready, so it gets no clients', async () => {
+  const group = await Scenario.converged();
+  Object.assign(group.lies, { runsAlone: 'kv-3', memberJoin: 'pretends' });
+  group.change({ replicas: 4 });
+  await group.passes(30_000);
+  expect(group.set.status.members.at(-1)).toMatchObject({ name: 'kv-3', role: 'follower' });
+  expect(isPodReady(group.podOf('kv-3'))).toBe(false);
 });
 
 test('a first size that cannot run is corrected by a smaller one', async () => {

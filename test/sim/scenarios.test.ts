@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest';
+import { memberSets } from '../../src/api/member-set.ts';
 import { LABEL } from '../../src/api/names.ts';
 import { events, pods } from '../../src/kube/kinds.ts';
 import { simulate } from './simulate.ts';
 import { UNSTARTABLE_BUFFERS } from './world/kubelet.ts';
 import { Stage } from './world/stage.ts';
-import { CLUSTER, World } from './world/world.ts';
+import { CLUSTER, SET, World } from './world/world.ts';
 
 async function converged(seed, postgres = {}) {
   const world = new World(new Stage(seed), { postgres: { replicas: 3, ...postgres } });
@@ -203,4 +204,24 @@ test('a member that copies its leader no longer reports that it once had to wait
       problems[activity === 'copying the data' ? 'copying' : 'before'].add(problem);
   }
   expect([problems.before.size > 1, [...problems.copying]]).toEqual([true, [undefined]]);
+});
+
+test('a size that was set on the MemberSet outlives it, unless the Cluster sets one, and then it has no effect', async () => {
+  const world = await converged(1);
+  const { api, clock } = world.stage;
+  const scale = async (replicas) => {
+    api.patch(memberSets, SET, { spec: { replicas } });
+    await clock.run(15_000);
+  };
+  const { serial } = world.record;
+  await scale(1);
+  expect([world.set.spec.replicas, world.record.serial]).toEqual([3, serial]);
+  expect(api.list(events).at(-1).message).toMatch('the Cluster sets spec.components.postgres.replicas');
+
+  world.change({}, { replicas: undefined });
+  await clock.run(1000);
+  await scale(5);
+  api.remove(memberSets, SET);
+  await clock.run(40_000);
+  expect(world.set.status.readyReplicas).toBe(5);
 });

@@ -938,6 +938,14 @@ spec:
                   type: string
                   maxLength: 32
                   pattern: ^[0-9]+(\.[0-9]+){0,3}$
+                sizes:
+                  description: Each MemberSet's replicas, so that one that is deleted returns at that size.
+                  type: object
+                  additionalProperties:
+                    type: integer
+                    minimum: 1
+                    maximum: 15
+                    description: How many members to run. The default is 3.
                 components:
                   type: object
                   additionalProperties:

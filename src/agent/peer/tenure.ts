@@ -137,8 +137,17 @@ export class Tenure {
       ...(!lists && { peers: undefined, listProblem: undefined }),
     });
     if (leads) this.#serve();
+    else if (!feed.current.ready && this.#isOutside())
+      feed.update({ activity: 'waiting to be added to the group', problem: undefined });
     else this.#checkCaughtUp(signal);
     if (lists) await this.#listPeers(signal);
+  }
+
+  /** An engine may answer before it has joined, with no data to answer from. */
+  #isOutside(): boolean {
+    const { name, volume } = this.#options;
+    const { roster, peers } = volume.state.assignment ?? {};
+    return roster?.seats[name]?.isJoining === true && !peers?.some((peer) => peer.name === name);
   }
 
   /** The check runs beside the probes, so that one that hangs hides no change of role. */

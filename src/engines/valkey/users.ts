@@ -53,12 +53,14 @@ export function mountedPassword({ credentialsDirectory }: DriverContext): string
   }
 }
 
-/** A `valkey-cli` that logs in as the administrator. The Engine puts its folder first on the PATH. */
+/** A `valkey-cli` that logs in as the administrator, unless it is told where to go. The Engine puts its folder first on the PATH. */
 export function installCli({ runDirectory }: DriverContext, password: string): void {
   const directory = join(runDirectory, RUN_FILE.programs);
   const script = [
     '#!/bin/sh',
-    `export PATH="\${PATH#*:}" VALKEYCLI_AUTH=${password}`,
+    'export PATH="${PATH#*:}"',
+    'case " $* " in *" -u "* | *" -h "*) exec valkey-cli "$@" ;; esac',
+    `export VALKEYCLI_AUTH=${password}`,
     `exec valkey-cli -s '${join(runDirectory, RUN_FILE.socket)}' --user ${ADMINISTRATOR} "$@"\n`,
   ];
   mkdirSync(directory, { recursive: true });

@@ -46,7 +46,7 @@ export function unavailability(snapshot: Snapshot, wait: Wait | undefined): Wait
   if (serves) return undefined;
   const claiming = namesOf(claimants(snapshot));
   if (claiming.length > 1) {
-    const message = `${listOf(claiming)} claim to lead, and no term settles it. Baton restarts nobody meanwhile.`;
+    const message = `${listOf(claiming)} claim to lead, and no term settles it. Baton restarts nobody meanwhile: find out which is wrong, and delete its pod.`;
     return { reason: 'LeaderDisputed', message };
   }
   const why = diagnoseAll(

@@ -46,6 +46,7 @@ export class GroupDriver implements PeerDriver {
     const { name, disk, cannotStart } = this.#sandbox;
     await this.#takes(stage.between(50, 1500), signal);
     if (cannotStart) throw new Error('the engine exited with 1');
+    if (this.#world.lies.runsAlone === name) return;
     const data = consensus.data.get(disk) ?? (await this.#firstData(signal));
     consensus.data.set(disk, data);
     const onRemoved = () => this.crash('it has been removed from the group');
@@ -77,6 +78,7 @@ export class GroupDriver implements PeerDriver {
     this.#checkImage('roleProbe');
     if (lies.roleProbe) throw new Error('roleProbe printed "garbage"');
     if (!this.#can('roleProbe') && node && !node.isFrozen) return { role: undefined, term: undefined };
+    if (lies.runsAlone === this.#sandbox.name) return { role: 'follower', term: undefined };
     if (!consensus.serves(node)) throw new Error('roleProbe failed: no leader');
     const isVoter = consensus.members.get(node.name)?.isVoter;
     const role = node.believesItLeads ? 'leader' : isVoter ? 'follower' : 'learner';
@@ -86,7 +88,8 @@ export class GroupDriver implements PeerDriver {
   async confirmCaughtUp(signal: AbortSignal) {
     if (this.#world.lies.logSyncHangsOn === this.#sandbox.name) await this.#takes(30_000, signal);
     const isBehind = !this.node || this.node.data.applied < this.#world.consensus.committed - 2;
-    if (isBehind && this.#can('logSync')) throw new Error('logSync failed: it is behind');
+    if (isBehind && this.#can('logSync') && this.#world.lies.runsAlone !== this.#sandbox.name)
+      throw new Error('logSync failed: it is behind');
   }
 
   async listPeers() {
