@@ -70,7 +70,7 @@ const WITH_CHILD = 'sleep 600 & echo $! > "$BATON_RUN_DIRECTORY/child"';
 async function listening(handler) {
   const server = createServer(handler).listen(0, '127.0.0.1');
   await once(server, 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   return { server, port: server.address().port };
 }
 

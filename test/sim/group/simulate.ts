@@ -68,7 +68,11 @@ async function comesToRest(world: GroupWorld): Promise<boolean> {
   }
   const isSaidToBeDown = faultOf(world.set, 'Available') !== undefined;
   if (world.mayStayDown && !consensus.hasQuorum(consensus.leader) && isSaidToBeDown) return false;
-  if (world.mayStayDown) return (world.mayStayDown = false) || comesToRest(world);
+  if (world.mayStayDown) {
+    // The majority has survived after all, so convergence is owed.
+    world.mayStayDown = false;
+    return comesToRest(world);
+  }
   if (!world.isConverged)
     stage.violate(
       'It converges once the faults end',
