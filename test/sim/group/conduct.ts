@@ -79,7 +79,9 @@ export class GroupConduct {
   }
 
   #isRecent(name: string): boolean {
-    const { stage, consensus } = this.#world;
+    const { stage, consensus, spec } = this.#world;
+    // With no probe, a process that runs is all that Baton can know of.
+    if (traitsOf(spec).roles.length === 0 && consensus.nodes.has(name)) return true;
     const servedAt = this.#servedAt.get(name) ?? -Infinity;
     return consensus.serves(consensus.nodes.get(name)) || stage.clock.now() - servedAt < NOTICED_WITHIN_MS;
   }
@@ -108,6 +110,8 @@ export class GroupConduct {
     const { stage, consensus, spec } = this.#world;
     if (kind !== pods || (verb !== 'evict' && verb !== 'delete') || stage.clock.now() < this.#haltsUntil) return;
     if (spec.stopped || spec.update?.strategy === 'Parallel' || !this.#hasServed(name)) return;
+    // The engine of a pod that was deleted by force may outlive its successor's creation.
+    if (this.#world.kubelet.sandboxes.get(name).uid !== this.#world.podOf(name)?.metadata.uid) return;
     if (!consensus.voters.includes(name) || !consensus.serves(consensus.nodes.get(name))) return;
     const isAskedFor = spec.replicas <= 2 || stage.clock.now() < this.#smallUntil;
     if (consensus.voters.length > 2 || !isAskedFor) this.#checkRest(name, 'taken down', consensus.majority);
