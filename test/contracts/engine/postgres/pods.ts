@@ -37,9 +37,9 @@ function memberSetIn(namespace: string, image: string): MemberSet {
 
 /** A member's pod, with no agent running and its data in memory. */
 function idlePod(set: MemberSet, member: string, agentImage: string): Pod {
-  const pod = renderPod({ set, member, claim: { metadata: { name: 'none' } }, inputs: set.spec, agentImage });
+  const pod = renderPod({ set, member, claims: [], inputs: set.spec, agentImage });
   const idle = { command: [`${PATH.programs}/init`, '--', 'sleep', 'infinity'], readinessProbe: undefined };
-  const inMemory = { name: 'data', emptyDir: { medium: 'Memory' } };
+  const inMemory = { name: 'baton-data', emptyDir: { medium: 'Memory' } };
   return {
     ...pod,
     metadata: { name: member, namespace: set.metadata.namespace, labels: LABELS },
