@@ -11,6 +11,7 @@ import {
   restartedAt,
   retention,
   retire,
+  runningOperations,
   setSummary,
   stopped,
   update,
@@ -37,6 +38,8 @@ const amounts = z.object({
   'ephemeral-storage': quantity.optional(),
 });
 
+export const resources = z.object({ requests: amounts.optional(), limits: amounts.optional() });
+
 type Item<List extends unknown[] | undefined> = NonNullable<List>[number];
 
 const scheduling = z.object({
@@ -59,10 +62,7 @@ const component = z.object({
       storageClassName: objectName.optional().describe("For new volumes. The default is the cluster's default class."),
     })
     .optional(),
-  resources: z
-    .object({ requests: amounts.optional(), limits: amounts.optional() })
-    .optional()
-    .describe('For the engine and its agent together.'),
+  resources: resources.optional().describe('For the engine and its agent together.'),
   parameters: atMost(MAX_PARAMETERS, z.record(z.string(), z.unknown()))
     .optional()
     .describe("Strings, numbers or booleans, checked against the Engine's catalogue."),
@@ -103,6 +103,7 @@ const status = z.object({
   phase: phase.optional(),
   observedGeneration: z.number().int().optional(),
   message: z.string().optional().describe('What Baton is doing or waiting for, if anything.'),
+  operations: runningOperations.optional(),
   pinned: pinned.optional().describe('What the Engine said when the version was resolved.'),
   highestVersionRun: version.optional().describe('Downgrades are judged against this.'),
   sizes: z
@@ -139,6 +140,7 @@ export const clusterResource: Resource = {
     { name: 'Phase', type: 'string', jsonPath: '.status.phase' },
     conditionColumn('Ready'),
     { name: 'Leader', type: 'string', jsonPath: '.status.components.*.leader' },
+    { name: 'Operation', type: 'string', jsonPath: '.status.operations[0].name' },
     ageColumn,
     { name: 'Message', type: 'string', jsonPath: '.status.message', priority: 1 },
   ],

@@ -78,5 +78,10 @@ export const engineResource: Resource = {
   description: 'How to run one kind of system. An Engine is code: let only admins write one.',
   spec,
   rules: [],
-  columns: [{ name: 'Default version', type: 'string', jsonPath: '.spec.defaultVersion' }, ageColumn],
+  columns: [
+    { name: 'Default version', type: 'string', jsonPath: '.spec.defaultVersion' },
+    { name: 'Driver', type: 'string', jsonPath: '.spec.components.*.driver' },
+    { name: 'Port', type: 'integer', jsonPath: '.spec.components.*.port' },
+    ageColumn,
+  ],
 };

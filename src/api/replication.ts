@@ -63,6 +63,11 @@ export const memberStatus = z.object({
 });
 export type MemberStatus = z.infer<typeof memberStatus>;
 
+export const runningOperations = z
+  .array(z.object({ name: text(253), uid: text(63), verb: text(32) }))
+  .describe('The Operations that are under way.');
+export type RunningOperation = z.infer<typeof runningOperations>[number];
+
 /** What a MemberSet reports, and a Cluster repeats for each component. */
 export const setSummary = z.object({
   leader: text(63).optional().describe('The pod that is seen serving as leader.'),

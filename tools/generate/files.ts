@@ -3,6 +3,7 @@ import { clusterResource } from '../../src/api/cluster.ts';
 import { crdOf } from '../../src/api/crd.ts';
 import { engineResource } from '../../src/api/engine.ts';
 import { memberSetResource } from '../../src/api/member-set.ts';
+import { operationResource } from '../../src/api/operation.ts';
 import { etcdEngine } from '../../src/engines/etcd/definition.ts';
 import { postgresEngine } from '../../src/engines/postgres/definition.ts';
 import { valkeyEngine } from '../../src/engines/valkey/definition.ts';
@@ -15,7 +16,7 @@ function manifest(object: object): string {
 
 /** The files that are derived from the source, by their path in the repository. */
 export function generatedFiles(): Record<string, string> {
-  const crds = [clusterResource, engineResource, memberSetResource].map((resource) => [
+  const crds = [clusterResource, engineResource, memberSetResource, operationResource].map((resource) => [
     `charts/baton/crds/${resource.kind.plural}.yaml`,
     manifest(crdOf(resource)),
   ]);

@@ -36,6 +36,9 @@ spec:
         - name: Leader
           type: string
           jsonPath: .status.components.*.leader
+        - name: Operation
+          type: string
+          jsonPath: .status.operations[0].name
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
@@ -282,6 +285,25 @@ spec:
                 message:
                   description: What Baton is doing or waiting for, if anything.
                   type: string
+                operations:
+                  type: array
+                  description: The Operations that are under way.
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - uid
+                      - verb
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                      uid:
+                        type: string
+                        maxLength: 63
+                      verb:
+                        type: string
+                        maxLength: 32
                 pinned:
                   description: What the Engine said when the version was resolved.
                   type: object

@@ -22,6 +22,12 @@ spec:
         - name: Default version
           type: string
           jsonPath: .spec.defaultVersion
+        - name: Driver
+          type: string
+          jsonPath: .spec.components.*.driver
+        - name: Port
+          type: integer
+          jsonPath: .spec.components.*.port
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp

@@ -37,6 +37,9 @@ spec:
         - name: UpToDate
           type: string
           jsonPath: .status.conditions[?(@.type=="UpToDate")].status
+        - name: Operation
+          type: string
+          jsonPath: .status.operations[0].name
         - name: Epoch
           type: integer
           jsonPath: .status.record.epoch
@@ -1034,6 +1037,25 @@ spec:
                       lastTransitionTime:
                         type: string
                         maxLength: 40
+                operations:
+                  type: array
+                  description: The Operations that are under way.
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - uid
+                      - verb
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                      uid:
+                        type: string
+                        maxLength: 63
+                      verb:
+                        type: string
+                        maxLength: 32
                 record:
                   description: "Where Baton elects: who leads, and under which rule."
                   type: object

@@ -10,9 +10,10 @@ metadata:
   name: baton-operator
 rules:
   - { apiGroups: [baton.dev], resources: [engines], verbs: [list, watch] }
+  - { apiGroups: [baton.dev], resources: [operations], verbs: [get, list, watch, delete] }
   - { apiGroups: [baton.dev], resources: [clusters], verbs: [get, list, watch, patch] }
   - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update, patch, delete] }
-  - { apiGroups: [baton.dev], resources: [clusters/status, membersets/status], verbs: [update] }
+  - { apiGroups: [baton.dev], resources: [clusters/status, membersets/status, operations/status], verbs: [update] }
   - { apiGroups: [''], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [''], resources: [pods/eviction, events], verbs: [create] }
   - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch, delete] }
