@@ -5,7 +5,13 @@ const inLab = { fileParallelism: false, testTimeout: 240_000, hookTimeout: 240_0
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['{src,tools}/**/*.test.ts', 'test/{,sim/}*.test.ts'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['{src,tools}/**/*.test.ts', 'test/{,sim/,cli/**/}*.test.ts'],
+          testTimeout: 60_000,
+        },
+      },
       { test: { name: 'lab', include: ['test/e2e/*.test.ts'], ...inLab } },
       { test: { name: 'long', include: ['test/e2e/long/*.test.ts'], ...inLab } },
     ],

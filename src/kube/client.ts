@@ -16,6 +16,12 @@ export interface ClientOptions {
 export interface ListOptions {
   namespace?: string;
   labelSelector?: string;
+  fieldSelector?: string;
+}
+
+interface WriteOptions {
+  /** The server checks the object and answers as usual, but stores nothing. */
+  dryRun?: boolean;
 }
 
 export interface Snapshot<T> {
@@ -54,8 +60,9 @@ export class Client {
   }
 
   /** A consistent list, with the version from which to watch. Each page has its own deadline. */
-  async snapshot<T extends KubeObject>(kind: Kind<T>, { namespace, labelSelector }: ListOptions): Promise<Snapshot<T>> {
-    const request = { verb: 'list', kind, namespace, labelSelector, limit: pageSize } as const;
+  async snapshot<T extends KubeObject>(kind: Kind<T>, options: ListOptions): Promise<Snapshot<T>> {
+    const { namespace, labelSelector, fieldSelector } = options;
+    const request = { verb: 'list', kind, namespace, labelSelector, fieldSelector, limit: pageSize } as const;
     let page = await this.#send<ListPage<T>>(request);
     const snapshot = { items: [...page.items], resourceVersion: page.metadata.resourceVersion };
     while (page.metadata.continue) {
@@ -65,14 +72,14 @@ export class Client {
     return snapshot;
   }
 
-  create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+  create<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, options?: WriteOptions): Promise<T> {
     const { name, namespace } = object.metadata;
-    return this.#send({ verb: 'create', kind, namespace, name, body: object });
+    return this.#send({ verb: 'create', kind, namespace, name, body: object, ...options });
   }
 
-  replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+  replace<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>, options?: WriteOptions): Promise<T> {
     const { name, namespace } = object.metadata;
-    return this.#send({ verb: 'replace', kind, namespace, name, body: object });
+    return this.#send({ verb: 'replace', kind, namespace, name, body: object, ...options });
   }
 
   replaceStatus<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {

@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs';
-import type { ClientRequest, IncomingMessage } from 'node:http';
-import { Agent, request as httpsRequest } from 'node:https';
+import { request as httpRequest } from 'node:http';
+import type { Agent, AgentOptions, ClientRequest, IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
+import type { RequestOptions } from 'node:https';
 import { join } from 'node:path';
+import { pods } from './kinds.ts';
 import type { Kind } from './kinds.ts';
-import type { KubeObject } from './objects.ts';
+import type { KubeObject, Ref } from './objects.ts';
 import { ApiError } from './transport.ts';
 import type { ApiRequest, Call, ListPage, Transport, WatchEvent, WatchRequest } from './transport.ts';
 
@@ -12,6 +15,16 @@ export type Access = ({ host: string; port: number } | { socketPath: string; ser
   /** A function is asked on every call, because service-account tokens rotate. */
   token: string | (() => string);
 };
+
+/** Any way to a server, for what an `Access` cannot say: client certificates, proxies and the like. */
+export interface Route {
+  newPool(options: AgentOptions): Agent;
+  /** Asked on every call, because credentials expire. `path` is put before the call's own. */
+  options(): Omit<RequestOptions, 'headers'> & { headers: OutgoingHttpHeaders };
+}
+
+export type PodRequest = Required<Ref> &
+  ({ log: Record<string, string | number | boolean | undefined> } | { port: number; path: string });
 
 interface HttpRequest {
   method: string;
@@ -45,22 +58,37 @@ export function inClusterAccess(
   };
 }
 
+function routeOf(access: Access): Route {
+  return {
+    newPool: (options) => new HttpsAgent(options),
+    options: () => ({
+      ...('socketPath' in access
+        ? { socketPath: access.socketPath, host: access.serverName }
+        : { host: access.host, port: access.port }),
+      ca: access.ca,
+      headers: { authorization: `Bearer ${typeof access.token === 'string' ? access.token : access.token()}` },
+    }),
+  };
+}
+
 /** Each instance has its own connections, so urgent calls get a lane by getting an instance. */
 export class HttpsTransport implements Transport {
-  readonly #access: Access;
-  readonly #requestPool = new Agent({
-    keepAlive: true,
-    keepAliveMsecs: tcpKeepAliveMs,
-    maxSockets: maxRequestSockets,
-    timeout: idleSocketMs,
-  });
+  readonly #route: Route;
+  readonly #requestPool: Agent;
   /** Apart from the pool, where watches would hold sockets that requests wait for. */
-  readonly #watchSockets = new Agent({ keepAlive: false });
+  readonly #watchSockets: Agent;
   readonly #inFlight = new Set<ClientRequest>();
   #closed = false;
 
-  constructor(access: Access) {
-    this.#access = access;
+  constructor(access: Access | Route) {
+    this.#route = 'newPool' in access ? access : routeOf(access);
+    this.#requestPool = this.#route.newPool({
+      keepAlive: true,
+      keepAliveMsecs: tcpKeepAliveMs,
+      maxSockets: maxRequestSockets,
+      timeout: idleSocketMs,
+    });
+    this.#watchSockets = this.#route.newPool({ keepAlive: false });
   }
 
   request(request: ApiRequest): Call<unknown> {
@@ -85,7 +113,7 @@ export class HttpsTransport implements Transport {
         response.socket.setKeepAlive(true, tcpKeepAliveMs);
         for await (const line of linesOf(response)) {
           if (cancelled) return;
-          onEvent(toWatchEvent(line, request.kind));
+          if (line !== '') onEvent(toWatchEvent(line, request.kind));
         }
       },
     );
@@ -96,6 +124,17 @@ export class HttpsTransport implements Transport {
         call.cancel();
       },
     };
+  }
+
+  /** Reads text from a pod: its log, or a page of one of its ports. */
+  readPod(request: PodRequest, onLine: (line: string) => void): Call<void> {
+    return this.#call(
+      'log' in request ? this.#watchSockets : this.#requestPool,
+      () => podToHttp(request),
+      async (response) => {
+        for await (const line of linesOf(response)) onLine(line);
+      },
+    );
   }
 
   /** Fails every call in flight, and every later one. */
@@ -120,19 +159,16 @@ export class HttpsTransport implements Transport {
 
   #send(agent: Agent, { method, path, body }: HttpRequest): ClientRequest {
     if (this.#closed) throw new Error('the transport is closed');
-    const access = this.#access;
+    const options = this.#route.options();
     const payload = body && JSON.stringify(body);
-    const outgoing = httpsRequest({
-      ...('socketPath' in access
-        ? { socketPath: access.socketPath, host: access.serverName }
-        : { host: access.host, port: access.port }),
+    const outgoing = (options.protocol === 'http:' ? httpRequest : httpsRequest)({
+      ...options,
       agent,
-      ca: access.ca,
       method,
-      path,
+      path: (options.path ?? '') + path,
       headers: {
         accept: 'application/json',
-        authorization: `Bearer ${typeof access.token === 'string' ? access.token : access.token()}`,
+        ...options.headers,
         // Node frames no body of a DELETE unless it is told the length.
         ...(payload && {
           'content-length': Buffer.byteLength(payload),
@@ -148,20 +184,24 @@ export class HttpsTransport implements Transport {
 function toHttp(request: ApiRequest): HttpRequest {
   const collection = collectionPath(request.kind, request.namespace);
   if (request.verb === 'list') {
-    const { labelSelector, limit } = request;
-    return { method: 'GET', path: collection + query({ labelSelector, limit, continue: request.continue }) };
+    const { labelSelector, fieldSelector, limit } = request;
+    return {
+      method: 'GET',
+      path: collection + query({ labelSelector, fieldSelector, limit, continue: request.continue }),
+    };
   }
   const { kind, namespace, name } = request;
   if (kind.namespaced && !namespace) throw new Error(`${kind.kind} "${name}" needs a namespace`);
   const path = `${collection}/${segment(name)}${'subresource' in request && request.subresource ? '/status' : ''}`;
+  const dryRun = 'dryRun' in request && request.dryRun ? 'All' : undefined;
   switch (request.verb) {
     case 'get':
       return { method: 'GET', path };
     case 'create':
       // Otherwise a misspelt field in something that a user wrote would be dropped without a word.
-      return { method: 'POST', path: collection + query({ fieldValidation: 'Strict' }), body: request.body };
+      return { method: 'POST', path: collection + query({ fieldValidation: 'Strict', dryRun }), body: request.body };
     case 'replace':
-      return { method: 'PUT', path, body: request.body };
+      return { method: 'PUT', path: path + query({ dryRun }), body: request.body };
     case 'patch':
       return { method: 'PATCH', path, body: request.body };
     case 'delete': {
@@ -180,9 +220,23 @@ function toHttp(request: ApiRequest): HttpRequest {
   }
 }
 
-function watchToHttp({ kind, namespace, labelSelector, resourceVersion, timeoutSeconds }: WatchRequest): HttpRequest {
-  const parameters = { watch: true, allowWatchBookmarks: true, labelSelector, resourceVersion, timeoutSeconds };
+function watchToHttp(request: WatchRequest): HttpRequest {
+  const { kind, namespace, labelSelector, fieldSelector, resourceVersion, timeoutSeconds } = request;
+  const parameters = {
+    watch: true,
+    allowWatchBookmarks: true,
+    labelSelector,
+    fieldSelector,
+    resourceVersion,
+    timeoutSeconds,
+  };
   return { method: 'GET', path: collectionPath(kind, namespace) + query(parameters) };
+}
+
+function podToHttp(request: PodRequest): HttpRequest {
+  const pod = `${collectionPath(pods, request.namespace)}/${segment(request.name)}`;
+  const rest = 'log' in request ? `/log${query(request.log)}` : `:${request.port}/proxy${request.path}`;
+  return { method: 'GET', path: pod + rest };
 }
 
 function collectionPath(kind: Kind, namespace: string | undefined): string {
@@ -200,7 +254,7 @@ function segment(name: string): string {
 function query(parameters: Record<string, string | number | boolean | undefined>): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(parameters)) if (value !== undefined) search.set(name, String(value));
-  return `?${search.toString()}`;
+  return search.size > 0 ? `?${search.toString()}` : '';
 }
 
 async function textOf(response: AsyncIterable<string>): Promise<string> {
@@ -214,7 +268,7 @@ async function* linesOf(response: AsyncIterable<string>): AsyncGenerator<string>
   for await (const chunk of response) {
     const lines = (partial + chunk).split('\n');
     partial = lines.pop() ?? '';
-    yield* lines.filter((line) => line !== '');
+    yield* lines;
   }
   if (partial !== '') yield partial;
 }

@@ -13,9 +13,9 @@ interface Named extends Collection {
 
 export type ApiRequest =
   | (Named & { verb: 'get' })
-  | (Collection & { verb: 'list'; labelSelector?: string; limit: number; continue?: string })
-  | (Named & { verb: 'create'; body: KubeObject })
-  | (Named & { verb: 'replace'; subresource?: 'status'; body: KubeObject })
+  | (Collection & { verb: 'list'; labelSelector?: string; fieldSelector?: string; limit: number; continue?: string })
+  | (Named & { verb: 'create'; body: KubeObject; dryRun?: boolean })
+  | (Named & { verb: 'replace'; subresource?: 'status'; body: KubeObject; dryRun?: boolean })
   | (Named & { verb: 'patch'; subresource?: 'status'; body: object })
   | (Named & { verb: 'delete'; uid?: string; resourceVersion?: string; gracePeriodSeconds?: number })
   | (Named & { verb: 'evict'; uid?: string });
@@ -27,6 +27,7 @@ export interface ListPage<T extends KubeObject = KubeObject> {
 
 export interface WatchRequest extends Collection {
   labelSelector?: string;
+  fieldSelector?: string;
   resourceVersion: string;
   /** When the server should end the stream. */
   timeoutSeconds: number;

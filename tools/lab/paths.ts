@@ -28,7 +28,7 @@ export function cacheDirectory(): string {
   return resolve(BATON_LAB_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'baton-lab'));
 }
 
-/** The lab's programs first. The sbin folders come last, since the PATH of sudo or cron may lack them. */
+/** The lab's programs and `baton` first. The sbin folders come last, since the PATH of sudo or cron may lack them. */
 export function searchPath(): string {
-  return [state.bin, process.env.PATH, '/usr/sbin', '/sbin'].filter(Boolean).join(':');
+  return [state.bin, join(repositoryRoot, 'bin'), process.env.PATH, '/usr/sbin', '/sbin'].filter(Boolean).join(':');
 }
