@@ -1,8 +1,30 @@
 import { z } from 'zod';
-import type { Resource } from './schema.ts';
+import type { CelRule, Resource } from './schema.ts';
 import { GROUP, VERSION } from './schema.ts';
 
 type JsonSchema = Record<string, unknown>;
+
+/** A schema as a CRD holds it. */
+export interface Structure {
+  type?: string;
+  description?: string;
+  properties?: Record<string, Structure>;
+  required?: string[];
+  additionalProperties?: Structure;
+  items?: Structure;
+  enum?: string[];
+  pattern?: string;
+  minimum?: number;
+  maximum?: number;
+  minLength?: number;
+  maxLength?: number;
+  minItems?: number;
+  maxItems?: number;
+  maxProperties?: number;
+  'x-kubernetes-int-or-string'?: true;
+  'x-kubernetes-preserve-unknown-fields'?: true;
+  'x-kubernetes-validations'?: CelRule[];
+}
 
 const SCALE = {
   specReplicasPath: '.spec.replicas',
@@ -42,7 +64,7 @@ function intOrString([first, second, ...more]: JsonSchema[], path: string): Json
   return { 'x-kubernetes-int-or-string': true, minimum: first.minimum, maxLength: second.maxLength };
 }
 
-function toSchema(schema: z.ZodType, path: string): JsonSchema {
+export function structureOf(schema: z.ZodType, path: string): Structure {
   return structural(z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' }), path);
 }
 
@@ -55,8 +77,8 @@ export function crdOf(resource: Resource): object {
     required: ['spec'],
     ...(rules.length > 0 && { 'x-kubernetes-validations': rules }),
     properties: {
-      spec: toSchema(resource.spec, `${kind}.spec`),
-      ...(status && { status: toSchema(status, `${kind}.status`) }),
+      spec: structureOf(resource.spec, `${kind}.spec`),
+      ...(status && { status: structureOf(status, `${kind}.status`) }),
     },
   };
   return {

@@ -38,7 +38,7 @@ export const enginePort = checked(port, {
 
 export const objectName = text(253).min(1);
 
-export const quantity = checked(z.union([z.int32().min(0), text(32)]), {
+export const quantity = checked(z.union([z.int().min(0), text(32)]), {
   rule: "type(self) == int || (isQuantity(self) && !self.startsWith('-'))",
   message: 'write a Kubernetes quantity, such as 10Gi, 512Mi or 100m',
 });

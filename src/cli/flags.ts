@@ -16,4 +16,5 @@ export interface OutputFlags extends ApiFlags {
 export interface FileFlags extends OutputFlags {
   /** `-` is standard input. */
   filename: string[];
+  recursive?: boolean;
 }

@@ -4,7 +4,7 @@ import type { FileFlags } from './flags.ts';
 const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 const output = (...formats: string[]): Option => new Option('-o, --output <format>', 'output format').choices(formats);
 const files = (): Option =>
-  new Option('-f, --filename <file>', 'a manifest, or - for standard input; may be repeated')
+  new Option('-f, --filename <file>', 'a manifest, a directory, or - for standard input; may be repeated')
     .argParser(collect)
     .makeOptionMandatory();
 
@@ -18,6 +18,7 @@ export function buildProgram(name: string): Command {
     .command('validate')
     .description('Check manifests, without a cluster')
     .addOption(files())
+    .option('-R, --recursive', 'also read the subdirectories of -f')
     .addOption(output('json', 'yaml'))
     .action(async (_, command: Command) =>
       (await import('./commands/validate.ts')).validate(command.optsWithGlobals<FileFlags>()),
@@ -26,6 +27,7 @@ export function buildProgram(name: string): Command {
     .command('plan')
     .description('Show what applying manifests would do to each member')
     .addOption(files())
+    .option('-R, --recursive', 'also read the subdirectories of -f')
     .addOption(output('json', 'yaml'))
     .action(async (_, command: Command) =>
       (await import('./commands/plan.ts')).plan(command.optsWithGlobals<FileFlags>()),

@@ -1,52 +1,41 @@
-import { expect, test } from 'vitest';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { readObjects } from '../../src/cli/manifests/objects.ts';
 import { kubectl } from '../../tools/testbed/api.ts';
+import { ACCEPTED, AGAINST_A_RULE, REFUSED } from '../manifest-corpus.ts';
 
-const exec = { exec: { command: ['true'] } };
-const template = { spec: { containers: [{ name: 'engine', image: 'any', command: ['any'] }] } };
-const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: {} }];
-const probed = (roles, more = {}) => ({ roles, actions: { roleProbe: exec, ...more } });
-const leader = { name: 'a', leader: true };
+const tryOut = (path, input) => kubectl(['apply', '--dry-run=server', '-o', 'json', '-f', path], input);
 
-const tryOut = (kind, spec) => {
-  const manifest = { apiVersion: 'baton.dev/v1alpha1', kind, metadata: { name: 'tried' }, spec };
-  return kubectl(['apply', '--dry-run=server', '-f', '-'], JSON.stringify(manifest));
-};
-const memberSet = (spec) => tryOut('MemberSet', { template, volumeClaimTemplates, ...spec });
-
-test.each([
-  [{}],
-  [probed([leader, { name: 'b', voter: false }], { switchover: exec })],
-  [{ driver: 'etcd', roles: [{ name: 'follower', access: 'ReadOnly' }], retire: ['tried-1'] }],
-])('a MemberSet with %j is accepted', async (spec) => {
-  expect(await memberSet(spec)).toContain('created');
+test('the API server accepts what validate accepts, and reads the same values', async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'baton-corpus-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  ACCEPTED.forEach((text, index) => writeFileSync(join(folder, `${100 + index}.yaml`), text));
+  const { items } = JSON.parse(await tryOut(folder));
+  const { manifests } = readObjects(ACCEPTED.map((text) => ({ file: 'tried', text })));
+  expect(manifests.map(({ object }) => object.spec)).toEqual(items.map(({ spec }) => spec));
+  expect(items).toHaveLength(ACCEPTED.length);
 });
 
-test.each([
-  [probed([leader, { name: 'b', leader: true }]), 'two roles are marked as leader'],
-  [probed([leader, { name: 'a' }]), 'two roles have the same name'],
-  [probed([{ ...leader, voter: false }]), 'a leader votes'],
-  [probed([{ name: 'a' }], { switchover: exec }), 'needs a role with leader: true'],
-  [probed([leader], { memberJoin: exec }), 'judged by memberList'],
-  [probed([leader], { logSync: {} }), 'either exec or http'],
-  [{ roles: [leader] }, 'learnt from actions.roleProbe'],
-  [{ driver: 'postgres', roles: [{ name: 'follower', access: 'ReadWrite' }] }, 'roles contradict the postgres driver'],
-  [{ driver: 'etcd', actions: { roleProbe: exec } }, 'remove driver or actions'],
-  [{ driver: 'valkey', durability: 'Required' }, 'does not offer this durability'],
-  [{ driver: 'postgres', volumeClaimTemplates: [] }, 'needs a volume'],
-  [{ failover: { mode: 'Manual' } }, 'cannot hold a failover back'],
-  [{ parameters: { a: 'b' } }, 'move them to startupParameters'],
-  [{ services: [{ name: 'x', roles: ['nobody'] }] }, 'a role that is not declared'],
-  [{ port: 7471 }, "are the agent's"],
-  [{ volumeClaimTemplates: [{ metadata: { name: 'baton-run' }, spec: {} }] }, "Baton's own"],
-  [{ services: [{ name: 'x', ports: [{ port: 1 }, { port: 1 }] }] }, 'same number or name'],
-  [{ retire: ['other-1'] }, 'names a pod that is no member'],
-  [{ template: { ...template, metadata: { labels: { 'a b': 'c' } } } }, 'not a valid name'],
-])('a MemberSet with %j is refused', async (spec, advice) => {
-  await expect(memberSet(spec)).rejects.toThrow(advice);
-});
+test.concurrent.for(REFUSED.map(([text, advice]) => [advice, text]))(
+  'kubectl apply refuses the manifest of which validate says %s',
+  async ([, text], { expect }) => {
+    await expect(tryOut('-', text)).rejects.toThrow(
+      /is invalid|strict decoding error|error (parsing|validating)|unable to decode|no matches for kind|no objects|generate name/,
+    );
+  },
+);
+
+test.concurrent.for(AGAINST_A_RULE.map(([text, advice]) => [advice, text]))(
+  'the API server says %s',
+  async ([advice, text], { expect }) => {
+    await expect(tryOut('-', text)).rejects.toThrow(advice);
+  },
+);
 
 test('a misspelt field in the pod template is named in status', async () => {
-  const containers = [{ ...template.spec.containers[0], volumeMount: [] }];
+  const containers = [{ name: 'engine', image: 'any', command: ['any'], volumeMount: [] }];
   const spec = { replicas: 1, template: { spec: { containers } }, retention: { whenDeleted: 'Delete' } };
   const manifest = { apiVersion: 'baton.dev/v1alpha1', kind: 'MemberSet', metadata: { name: 'misspelt' }, spec };
   await kubectl(['apply', '-f', '-'], JSON.stringify(manifest));
@@ -55,10 +44,4 @@ test('a misspelt field in the pod template is named in status', async () => {
     .poll(said, { timeout: 60_000, interval: 1000 })
     .toMatch('unknown field "spec.containers[0].volumeMount"');
   await kubectl(['delete', 'bms/misspelt']);
-});
-
-test('an Engine with contradictory roles is refused', async () => {
-  const component = { command: ['any'], port: 1, user: 1, ...probed([leader, { name: 'b', leader: true }]) };
-  const spec = { defaultVersion: '1', versions: [{ version: '1', image: 'any' }], components: { tried: component } };
-  await expect(tryOut('Engine', spec)).rejects.toThrow('two roles are marked as leader');
 });

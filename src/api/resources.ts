@@ -1,0 +1,7 @@
+import { clusterResource } from './cluster.ts';
+import { engineResource } from './engine.ts';
+import { memberSetResource } from './member-set.ts';
+import { operationResource } from './operation.ts';
+import type { Resource } from './schema.ts';
+
+export const resources: Resource[] = [clusterResource, operationResource, memberSetResource, engineResource];
