@@ -17,6 +17,8 @@ export interface Traits {
   /** Strongest first. */
   durabilities: Durability[];
   reloadsParameters: boolean;
+  /** Whether it puts a changed password in force. */
+  appliesPassword: boolean;
   port?: number;
 }
 
@@ -30,6 +32,7 @@ const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => 
   actions: ['switchover'],
   durabilities,
   reloadsParameters: true,
+  appliesPassword: true,
   port,
 });
 
@@ -42,6 +45,7 @@ const BUILT_IN = {
     actions: ['roleProbe', 'memberList', 'switchover', 'memberJoin', 'logSync', 'promote', 'memberLeave'],
     durabilities: ['Required'],
     reloadsParameters: false,
+    appliesPassword: true,
     port: 2379,
   },
 } satisfies Record<string, Traits>;
@@ -72,7 +76,7 @@ export const driverOf = ({ driver }: Driving): DriverName => driver ?? 'command'
 export function traitsOf({ driver = 'command', roles: declared = [], actions: given = {} }: Driving): Traits {
   if (driver === 'command') {
     const names = (Object.keys(given) as ActionName[]).filter((name) => given[name]);
-    const common = { isElectedByBaton: false, durabilities: [], reloadsParameters: false };
+    const common = { isElectedByBaton: false, durabilities: [], reloadsParameters: false, appliesPassword: false };
     return { ...common, roles: withDefaults(declared), actions: names };
   }
   const traits: Traits = BUILT_IN[driver];

@@ -38,6 +38,8 @@ export const ANNOTATION = {
   retired: 'baton.dev/retired',
   /** On a claim, and then on its pod: that the volume is where the default spread would forbid the pod. */
   tied: 'baton.dev/tied-to-volume',
+  /** On the application's Secret: the UID of the Operation that last gave it a password. */
+  rotatedBy: 'baton.dev/rotated-by',
   /** On a Secret that Baton generated. */
   format: 'baton.dev/format',
 } as const;

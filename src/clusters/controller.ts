@@ -5,6 +5,7 @@ import type { Logger } from '../base/logger.ts';
 import type { Applier } from '../control/applier.ts';
 import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
+import { begunOn } from '../control/operations.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
@@ -33,6 +34,11 @@ export class ClusterController {
     caches.clusters.onChange((before, after) => {
       const cluster = after ?? before;
       if (cluster) this.#queue.add(keyOf(cluster));
+    });
+    caches.operations.onChange((before, after) => {
+      const { metadata, spec } = after ?? before ?? {};
+      if (before?.status?.phase !== after?.status?.phase)
+        this.#queue.add(`${metadata?.namespace}/${spec?.target.name}`);
     });
     caches.engines.onChange(() => {
       for (const cluster of caches.clusters.all()) this.#queue.add(keyOf(cluster));
@@ -72,6 +78,7 @@ export class ClusterController {
         claims: caches.claims.indexed(`${namespace}/${set}`),
         secrets: caches.secrets.indexed(`${namespace}/${set}`),
       }),
+      operations: begunOn(cluster, caches.operations),
       refusals: earlierRefusals,
       newPassword,
       date: clock.date(),

@@ -1,6 +1,6 @@
-import type { Cluster, ComponentSpec } from '../api/cluster.ts';
+import type { Cluster, ComponentSpec, Pinned } from '../api/cluster.ts';
 import { traitsOf } from '../api/drivers.ts';
-import type { Parameter, Runtime } from '../api/engine.ts';
+import type { Engine, Parameter, Runtime } from '../api/engine.ts';
 import type { MemberSet, MemberSetSpec } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, LABEL, MANAGER, memberSetName } from '../api/names.ts';
@@ -17,6 +17,13 @@ export interface Component {
   image: string;
   runtime: Runtime;
   catalogue: Record<string, Parameter>;
+}
+
+export function componentsOf(cluster: Cluster, engine: Engine, { image, components }: Pinned): Component[] {
+  return Object.entries(components).map(([name, runtime]) => {
+    const catalogue = engine.spec.components[name]?.parameters ?? {};
+    return { cluster, name, image, runtime, catalogue };
+  });
 }
 
 export function labelsOf({ cluster, name }: Component): Record<string, string> {

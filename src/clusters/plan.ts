@@ -4,6 +4,7 @@ import type { Engine } from '../api/engine.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, LABEL, memberSetName } from '../api/names.ts';
+import type { Operation } from '../api/operation.ts';
 import { includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
@@ -18,9 +19,10 @@ import type { Claim, KubeObject, Secret } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { renderApplicationSecret } from './application-secret.ts';
 import type { Component } from './member-set.ts';
-import { renderMemberSet } from './member-set.ts';
+import { componentsOf, renderMemberSet } from './member-set.ts';
 import { statusOf } from './status.ts';
 import { judge } from './validation.ts';
+import { newerMatch, repinned } from './version.ts';
 
 export interface ClusterSnapshot {
   cluster: Cluster;
@@ -31,6 +33,8 @@ export interface ClusterSnapshot {
   secretNamed: (name: string) => Secret | undefined;
   /** The claims and Secrets that carry a MemberSet's label. */
   retainedOf: (set: string) => { claims: Claim[]; secrets: Secret[] };
+  /** Those that have begun on it. */
+  operations: Operation[];
   /** What the API refused in the last pass. */
   refusals: string[];
   newPassword: () => string;
@@ -89,10 +93,8 @@ function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: 
 
 function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinned): Step[] {
   const { cluster } = snapshot;
-  return Object.entries(pinned.components).flatMap(([name, runtime]) => {
-    const catalogue = engine.spec.components[name]?.parameters ?? {};
-    const component = { cluster, name, image: pinned.image, runtime, catalogue };
-    const set = memberSetName(cluster.metadata.name, name);
+  return componentsOf(cluster, engine, pinned).flatMap((component) => {
+    const set = memberSetName(cluster.metadata.name, component.name);
     return [planSecret(snapshot, component, set), planMemberSet(snapshot, component, set)];
   });
 }
@@ -113,8 +115,9 @@ function belongingsOf({ cluster, retainedOf }: ClusterSnapshot, sets: MemberSet[
 
 /** A spec that is refused changes nothing but status. */
 export function planCluster(snapshot: ClusterSnapshot): Effect[] {
-  const { cluster, engines, labelledSets, refusals, date } = snapshot;
-  const verdict = judge(cluster, engines);
+  const { cluster, engines, labelledSets, operations, refusals, date } = snapshot;
+  const askedPin = operations.map(({ status }) => status?.work?.edit?.pinned).find(Boolean);
+  const verdict = judge(repinned(cluster, askedPin), engines);
   const isValid = 'pinned' in verdict;
   const steps =
     isValid && !cluster.metadata.deletionTimestamp ? planComponents(snapshot, verdict.engine, verdict.pinned) : [];
@@ -125,7 +128,9 @@ export function planCluster(snapshot: ClusterSnapshot): Effect[] {
   else if (obstacles.length > 0) refusal = { reason: 'Blocked', message: obstacles.join(' ') };
   const sets = labelledSets.filter((set) => isControlledBy(set, cluster));
   const pinned = isValid ? verdict.pinned : cluster.status?.pinned;
-  const status = statusOf(cluster, { sets, pinned, refusal, isRendered: steps.every(({ isDone }) => isDone) }, date);
+  const isRendered = steps.every(({ isDone }) => isDone);
+  const newerVersion = isValid ? newerMatch(verdict.engine, verdict.pinned) : undefined;
+  const status = statusOf(cluster, { sets, pinned, refusal, isRendered, operations, newerVersion }, date);
 
   const fault = faultOf({ ...cluster, status }, 'UpToDate');
   const isNews = refusal !== undefined && !isSameJson(faultOf(cluster, 'UpToDate'), fault);

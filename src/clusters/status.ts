@@ -1,10 +1,14 @@
-import type { Cluster, ClusterStatus, Phase, Pinned } from '../api/cluster.ts';
+import type { Cluster, ClusterStatus, Pinned } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
-import type { SetSummary } from '../api/replication.ts';
+import type { Operation } from '../api/operation.ts';
+import type { RunningOperation, SetSummary } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
+import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
-import { conditionsOf, faultOf } from '../control/conditions.ts';
+import { conditionOf, conditionsOf, faultOf } from '../control/conditions.ts';
+import { listedAsRunning } from '../control/operations.ts';
+import { phaseOf } from '../control/phase.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
 const APPLYING: Wait = { reason: 'Applying', message: 'The spec is being applied.' };
@@ -16,6 +20,8 @@ export interface Standing {
   refusal: Wait | undefined;
   /** Whether the MemberSets already say what the spec does. */
   isRendered: boolean;
+  operations: Operation[];
+  newerVersion: string | undefined;
 }
 
 const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? '';
@@ -52,15 +58,16 @@ function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
   };
 }
 
-function phaseOf(cluster: Cluster, { sets, refusal }: Standing, faults: Faults): Phase {
-  if (cluster.metadata.deletionTimestamp) return 'Deleting';
-  if (sets.length === 0) return refusal ? 'Failed' : 'Creating';
-  if (faults.Available?.reason === 'Stopped')
-    return sets.some(({ status }) => status?.replicas) ? 'Stopping' : 'Stopped';
-  if (faults.Degraded) return faults.Available ? 'Failed' : 'Degraded';
-  if (sets.some((set) => set.status?.hasBeenReady !== true)) return 'Creating';
-  const isRefused = refusal !== undefined || ['ParametersRejected', 'Paused'].includes(faults.UpToDate?.reason ?? '');
-  return faults.Ready || (faults.UpToDate && !isRefused) ? 'Updating' : 'Running';
+/** Its own, and those that were aimed at one of its sets. */
+function runningOf({ operations, sets }: Standing): RunningOperation[] {
+  const all = [...listedAsRunning(operations), ...sets.flatMap(({ status }) => status?.operations ?? [])];
+  return all.filter(({ uid }, index) => all.findIndex((other) => other.uid === uid) === index);
+}
+
+function updateConditions(cluster: Cluster, { newerVersion }: Standing, date: Date): Condition[] {
+  if (newerVersion === undefined) return [];
+  const message = `The Engine offers ${newerVersion}. An upgrade Operation moves to it.`;
+  return [conditionOf(cluster, { type: 'UpdateAvailable', status: 'True', reason: 'NewerVersion', message }, date)];
 }
 
 /** A version counts as run once an engine has come up on it, so that a bad upgrade can always be taken back. */
@@ -77,17 +84,19 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     const summary = summaryOf(set);
     return summary ? [[componentOf(set), summary] as const] : [];
   });
-  const conditions = conditionsOf(cluster, faults, date);
+  const conditions = [...conditionsOf(cluster, faults, date), ...updateConditions(cluster, standing, date)];
+  const running = runningOf(standing);
+  const phase = phaseOf(cluster, standing.sets, faults, standing.refusal !== undefined);
+  const wait = standing.refusal ?? faults.Available ?? faults.UpToDate ?? faults.Degraded ?? faults.Ready;
+  const sentences = [
+    ...running.map(({ name, verb }) => `Operation ${name}: ${verb}.`),
+    ...(wait ? [wait.message] : []),
+  ];
   return {
-    phase: phaseOf(cluster, standing, faults),
+    phase: phase === 'Running' && running.length > 0 ? 'Updating' : phase,
     observedGeneration: cluster.metadata.generation,
-    message: (
-      standing.refusal ??
-      faults.Available ??
-      faults.UpToDate ??
-      faults.Degraded ??
-      faults.Ready
-    )?.message.slice(0, 2048),
+    message: sentences.join(' ').slice(0, 2048) || undefined,
+    operations: running.length > 0 ? running : undefined,
     pinned: standing.pinned,
     highestVersionRun: highestVersionRun(cluster, standing),
     sizes: {

@@ -6,7 +6,7 @@ function compareVersions(a: string, b: string): number {
   return a.localeCompare(b, 'en', { numeric: true });
 }
 
-const majorOf = (version: string): string | undefined => version.split('.')[0];
+export const majorOf = (version: string): string => version.split('.')[0] ?? '';
 
 function objectionTo(version: string, highestRun: string | undefined): string | undefined {
   if (highestRun === undefined) return undefined;
@@ -17,25 +17,46 @@ function objectionTo(version: string, highestRun: string | undefined): string | 
   return `${version} cannot be reached from ${highestRun} by a rolling upgrade. ${fix}`;
 }
 
-/** The pin moves only when `spec.version` does, so that editing an Engine restarts nothing. A string is a refusal. */
-export function pin({ spec, status }: Cluster, engine: Engine): Pinned | string {
-  const requested = spec.version ?? '';
-  if (status?.pinned && [status.pinned.requested, ''].includes(requested)) return { ...status.pinned, requested };
-  const wanted = spec.version ?? engine.spec.defaultVersion;
-  const offered = engine.spec.versions.toSorted((a, b) => compareVersions(a.version, b.version));
-  const match = offered.findLast(({ version }) => version === wanted || version.startsWith(`${wanted}.`));
+export const isWithin = (version: string, range: string): boolean =>
+  version === range || version.startsWith(`${range}.`);
+
+const offeredBy = ({ spec }: Engine): Engine['spec']['versions'] =>
+  spec.versions.toSorted((a, b) => compareVersions(a.version, b.version));
+
+/** What the Engine now says of the newest version that matches. A string is a refusal. */
+export function resolve({ status }: Cluster, engine: Engine, wanted: string): Omit<Pinned, 'requested'> | string {
+  const offered = offeredBy(engine);
+  const match = offered.findLast(({ version }) => isWithin(version, wanted));
   if (!match) {
-    const choices = listOf(
-      offered.map(({ version }) => `"${version}"`),
-      'or',
-    );
-    return `spec.version: the Engine ${engine.metadata.name} has no version "${wanted}". Write ${choices}.`;
+    const choices = offered.map(({ version }) => `"${version}"`);
+    return `the Engine ${engine.metadata.name} has no version "${wanted}". Write ${listOf(choices, 'or')}.`;
   }
-  const objection = objectionTo(match.version, status?.highestVersionRun);
-  if (objection !== undefined) return `spec.version: ${objection}`;
-  if (status?.pinned?.image === match.image) return { ...status.pinned, requested };
   const components = Object.entries(engine.spec.components).map(
     ([name, { parameters: _, ...runtime }]) => [name, runtime] as const,
   );
-  return { requested, ...match, components: Object.fromEntries(components) };
+  return (
+    objectionTo(match.version, status?.highestVersionRun) ?? { ...match, components: Object.fromEntries(components) }
+  );
+}
+
+/** The pin moves only when `spec.version` does, so that editing an Engine restarts nothing. A string is a refusal. */
+export function pin(cluster: Cluster, engine: Engine): Pinned | string {
+  const { spec, status } = cluster;
+  const requested = spec.version ?? '';
+  if (status?.pinned && [status.pinned.requested, ''].includes(requested)) return { ...status.pinned, requested };
+  const resolved = resolve(cluster, engine, spec.version ?? engine.spec.defaultVersion);
+  if (typeof resolved === 'string') return `spec.version: ${resolved}`;
+  return { ...(status?.pinned?.image === resolved.image ? status.pinned : resolved), requested };
+}
+
+/** An upgrade moves the pin too, and moves it back when it is cancelled. */
+export function repinned(cluster: Cluster, pinned: Pinned | undefined): Cluster {
+  const { spec, status } = cluster;
+  const fits = pinned?.requested === (spec.version ?? '') && !objectionTo(pinned.version, status?.highestVersionRun);
+  return fits ? { ...cluster, status: { ...status, pinned } } : cluster;
+}
+
+export function newerMatch(engine: Engine, { requested, version }: Pinned): string | undefined {
+  const newest = offeredBy(engine).findLast((offer) => isWithin(offer.version, requested || majorOf(version)));
+  return newest && compareVersions(newest.version, version) > 0 ? newest.version : undefined;
 }

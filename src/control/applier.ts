@@ -76,8 +76,10 @@ export class Applier {
         const guard = { ...effect.patch.metadata, resourceVersion: metadata.resourceVersion };
         return client.patch(kind, metadata, { ...effect.patch, metadata: guard });
       }
-      case 'delete':
-        return client.remove(kind, metadata, { uid: metadata.uid, resourceVersion: metadata.resourceVersion });
+      case 'delete': {
+        const { uid, resourceVersion } = metadata;
+        return client.remove(kind, metadata, { uid, resourceVersion, gracePeriodSeconds: effect.isForced && 0 });
+      }
       case 'evict':
         await client.evict(metadata, { uid: metadata.uid });
         return undefined;

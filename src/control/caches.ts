@@ -5,6 +5,8 @@ import { engines } from '../api/engine.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { LABEL, MANAGER } from '../api/names.ts';
+import type { Operation } from '../api/operation.ts';
+import { operations } from '../api/operation.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import { Cache } from '../kube/cache.ts';
@@ -12,6 +14,7 @@ import type { Client } from '../kube/client.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { claims, disruptionBudgets, pods, secrets, services } from '../kube/kinds.ts';
 import type { Claim, DisruptionBudget, KubeObject, Pod, Secret, Service } from '../kube/objects.ts';
+import { indexOfOpen } from './operations.ts';
 
 /** The key of the object that a label names. */
 export function labelledKey({ metadata }: KubeObject, label: string): string | undefined {
@@ -29,6 +32,7 @@ export class Caches {
   readonly clusters: Cache<Cluster>;
   readonly engines: Cache<Engine>;
   readonly memberSets: Cache<MemberSet>;
+  readonly operations: Cache<Operation>;
   readonly pods: Cache<Pod>;
   readonly claims: Cache<Claim>;
   readonly services: Cache<Service>;
@@ -52,6 +56,7 @@ export class Caches {
     this.clusters = cache(clusters, {});
     this.engines = cache(engines, {});
     this.memberSets = cache(memberSets, { indexBy: (set) => labelledKey(set, LABEL.cluster) });
+    this.operations = cache(operations, { indexBy: indexOfOpen });
     this.pods = cache(pods, { ...bySet, project: trimPod });
     this.claims = cache(claims, bySet);
     this.services = cache(services, bySet);
@@ -72,3 +77,12 @@ export class Caches {
     this.#byKind.get(kind)?.remember(object);
   }
 }
+
+/** All that observing needs of the caches. The CLI fills these from lists instead. */
+export type Sources = {
+  [Name in keyof Caches as Caches[Name] extends { indexed: unknown } ? Name : never]: Caches[Name] extends Cache<
+    infer T
+  >
+    ? Pick<Cache<T>, 'get' | 'all' | 'indexed'>
+    : never;
+};

@@ -1,7 +1,7 @@
 import type { Condition } from '../api/schema.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
-const MAX_MESSAGE_LENGTH = 2048;
+export const MAX_MESSAGE_LENGTH = 2048;
 
 /** Why Baton is not done. The message must not change from pass to pass, or it would be written each time. */
 export interface Wait {
@@ -26,20 +26,28 @@ type Conditioned = KubeObject & { status?: { conditions?: Condition[] } };
 const statusOf = (type: ConditionType, isWrong: boolean): Condition['status'] =>
   isWrong === (type === 'Degraded') ? 'True' : 'False';
 
+export const timeOf = (date: Date): string => date.toISOString().replace(/\.\d+Z$/, 'Z');
+
+export function conditionOf(
+  object: Conditioned,
+  { type, status, reason, message }: Pick<Condition, 'type' | 'status' | 'reason' | 'message'>,
+  date: Date,
+): Condition {
+  const previous = object.status?.conditions?.find((condition) => condition.type === type);
+  return {
+    type,
+    status,
+    reason,
+    message: message.slice(0, MAX_MESSAGE_LENGTH),
+    observedGeneration: object.metadata.generation ?? 0,
+    lastTransitionTime: previous?.status === status ? previous.lastTransitionTime : timeOf(date),
+  };
+}
+
 export function conditionsOf(object: Conditioned, findings: Faults, date: Date): Condition[] {
   return (Object.keys(ALL_WELL) as ConditionType[]).map((type) => {
     const status = statusOf(type, findings[type] !== undefined);
-    const { reason, message } = findings[type] ?? ALL_WELL[type];
-    const previous = object.status?.conditions?.find((condition) => condition.type === type);
-    return {
-      type,
-      status,
-      reason,
-      message: message.slice(0, MAX_MESSAGE_LENGTH),
-      observedGeneration: object.metadata.generation ?? 0,
-      lastTransitionTime:
-        previous?.status === status ? previous.lastTransitionTime : date.toISOString().replace(/\.\d+Z$/, 'Z'),
-    };
+    return conditionOf(object, { type, status, ...(findings[type] ?? ALL_WELL[type]) }, date);
   });
 }
 

@@ -12,7 +12,8 @@ interface Write {
 
 /** One write to the API. All but a creation fail if the object is no longer the one that was observed. */
 export type Effect =
-  | (Write & { verb: 'create' | 'replace' | 'writeStatus' | 'delete' | 'evict' })
+  | (Write & { verb: 'create' | 'replace' | 'writeStatus' | 'evict' })
+  | (Write & { verb: 'delete'; isForced?: true })
   | (Write & { verb: 'patch'; patch: { metadata?: object; spec?: object; data?: object } });
 
 export const create = <T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Effect => ({

@@ -10,6 +10,7 @@ import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
 import type { Wait } from '../control/conditions.ts';
 import { create } from '../control/effects.ts';
+import { rootOf } from '../control/operations.ts';
 import { planRetention } from '../control/retention.ts';
 import type { TimerStarts } from '../control/timers.ts';
 import { Timers } from '../control/timers.ts';
@@ -50,20 +51,13 @@ interface Memory {
 
 type Next = { againInMs?: number } | undefined;
 
-/** Users look for Events on the Cluster that they made. */
-function subjectOf(set: MemberSet): KubeObject {
-  const owner = set.metadata.ownerReferences?.find(({ controller }) => controller);
-  if (!owner) return set;
-  const { apiVersion, kind, name, uid } = owner;
-  return { apiVersion, kind, metadata: { name, uid, namespace: set.metadata.namespace } };
-}
-
 export class MemberSetController {
   readonly #options: MemberSetControllerOptions;
   readonly #links: Links;
   readonly #leadership: WorkQueue;
   readonly #members: WorkQueue;
   readonly #memories = new Map<string, Memory>();
+  readonly #listeners: ((setKey: string) => void)[] = [];
 
   constructor(options: MemberSetControllerOptions) {
     const { caches, dial, clock, log } = options;
@@ -101,11 +95,28 @@ export class MemberSetController {
         touch(object && labelledKey(object, LABEL.memberSet));
       });
     }
+    caches.operations.onChange((before, after) => {
+      if (before?.status?.phase === after?.status?.phase) return;
+      const { metadata, status } = after ?? before ?? {};
+      for (const set of status?.work?.sets ?? []) this.#enqueue(`${metadata?.namespace}/${set}`);
+    });
     caches.watchedSecrets.onChange((before, after) => {
       const { name, namespace } = (after ?? before)?.metadata ?? {};
       const users = caches.memberSets.all().filter(({ spec }) => spec.credentials?.secretName === name);
       for (const set of users) if (set.metadata.namespace === namespace) this.#enqueue(keyOf(set));
     });
+  }
+
+  /** The set with what its agents say now. */
+  observe(set: MemberSet): Snapshot {
+    const { caches, clock } = this.#options;
+    const key = keyOf(set);
+    return observe(set, caches, (pod) => this.#links.hear(key, pod), clock.date());
+  }
+
+  /** Told whenever observing a set may give something new. */
+  onChange(listener: (setKey: string) => void): void {
+    this.#listeners.push(listener);
   }
 
   resume(): void {
@@ -128,16 +139,15 @@ export class MemberSetController {
   #enqueue(key: string): void {
     this.#leadership.add(key);
     this.#members.add(key);
+    for (const listener of this.#listeners) listener(key);
   }
 
   async #reconcile(key: string, pass: (snapshot: Snapshot, memory: Memory) => Promise<Next>): Promise<Next> {
-    const { caches, clock } = this.#options;
-    const set = caches.memberSets.get(key);
+    const set = this.#options.caches.memberSets.get(key);
     if (!set) return undefined;
     const memory = this.#memories.get(key) ?? { refusals: [] };
     this.#memories.set(key, memory);
-    const snapshot = observe(set, caches, (pod) => this.#links.hear(key, pod), clock.date());
-    return pass(snapshot, memory);
+    return pass(this.observe(set), memory);
   }
 
   async #lead(snapshot: Snapshot, memory: Memory): Promise<Next> {
@@ -155,7 +165,7 @@ export class MemberSetController {
     for (const { pod, message } of plan.messages) this.#links.send(key, pod, message);
     if (plan.isCutOff) onCutOff(key);
     if (plan.effects.length > 0) {
-      const { error } = await appliers.leadership.apply(subjectOf(set), plan.effects);
+      const { error } = await appliers.leadership.apply(rootOf(set), plan.effects);
       if (error) throw error;
     }
     return { againInMs: timers.nextInMs };
@@ -178,7 +188,7 @@ export class MemberSetController {
     }
     memory.membersTimers = timers.starts;
 
-    const { refusals, error } = await appliers.members.apply(subjectOf(set), effects);
+    const { refusals, error } = await appliers.members.apply(rootOf(set), effects);
     if (!isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
     memory.refusals = refusals;
     if (error) throw error;

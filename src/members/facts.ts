@@ -4,6 +4,7 @@ import { ANNOTATION, LABEL } from '../api/names.ts';
 import type { Role } from '../api/roles.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
+import { isAskedToRestart, isDueForRebuild } from './requests.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 export const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
@@ -53,6 +54,7 @@ export const podRevision = ({ pod }: MemberView): string | undefined => pod?.met
 
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod) return false;
+  if (isAskedToRestart(snapshot, member) || isDueForRebuild(snapshot, member)) return true;
   return podRevision(member) !== snapshot.updateRevision || member.observation?.needsRestart === true;
 }
 

@@ -28,9 +28,10 @@ function leaderNews({ leader, epoch, change }: LeaderRecord): Occurrence {
   return normal(change.kind === 'Handover' ? 'Switchover' : 'LeaderElected', message);
 }
 
-function isRolling({ replacing, members, updateRevision }: MemberSetStatus): boolean {
+/** An Operation's restarts leave the revision alone, and it reports its own end. */
+function isRolling({ replacing, members, currentRevision, updateRevision }: MemberSetStatus): boolean {
   const isOutdated = members?.some(({ revision }) => revision !== undefined && revision !== updateRevision);
-  return replacing !== undefined || isOutdated === true;
+  return (replacing !== undefined && currentRevision !== updateRevision) || isOutdated === true;
 }
 
 function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetStatus): Occurrence[] {

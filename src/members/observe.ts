@@ -1,10 +1,11 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { keyringName, LABEL } from '../api/names.ts';
-import type { Caches } from '../control/caches.ts';
+import type { Sources } from '../control/caches.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
 import { isControlledBy, keyOf } from '../kube/objects.ts';
 import { byRecord } from './leadership/regime.ts';
 import { policyOf } from './policy.ts';
+import { observeOperations } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import { byRoster } from './roster/regime.ts';
 import type { Hearing, MemberView, Snapshot } from './snapshot.ts';
@@ -12,7 +13,7 @@ import { UNHEARD } from './snapshot.ts';
 
 const memberOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.member] ?? '';
 
-export function observe(set: MemberSet, caches: Caches, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
+export function observe(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
   const { name, namespace } = set.metadata;
   const key = (objectName: string): string => `${namespace}/${objectName}`;
   const policy = policyOf(set);
@@ -51,6 +52,7 @@ export function observe(set: MemberSet, caches: Caches, hear: (pod: Pod) => Hear
     budget: caches.budgets.get(key(name)),
     keyring: caches.secrets.get(key(keyringName(name))),
     credentials: secret === undefined ? undefined : (caches.secrets.get(secret) ?? caches.watchedSecrets.get(secret)),
+    ...observeOperations(set, caches),
     date,
   };
 }

@@ -33,7 +33,7 @@ export function pausableOf({ metadata, spec }: MemberSet): Pausable {
   return { replicas: insisted ?? spec.replicas, retire, parameters, durability, stopped };
 }
 
-function wantedMembers(set: string, { replicas = DEFAULT_REPLICAS, retire = [] }: Pausable): string[] {
+export function wantedMembers(set: string, { replicas = DEFAULT_REPLICAS, retire = [] }: Pausable): string[] {
   const names = Array.from({ length: replicas + retire.length }, (_, ordinal) => memberName(set, ordinal));
   return names.filter((name) => !retire.includes(name)).slice(0, replicas);
 }

@@ -6,6 +6,7 @@ import { deleteClaims, markRetired, planClaims, usableClaims } from './claims.ts
 import { isHealthy, isNeeded, isRetired } from './facts.ts';
 import { planPlacement } from './placement.ts';
 import { renderPod } from './pod.ts';
+import { planRebuild } from './rebuild.ts';
 import { inputsFor } from './replacement.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
@@ -33,6 +34,8 @@ function planNewVolume(member: MemberView): Effect[] {
 function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string): Effect[] {
   const { set, keyring, credentials, policy, regime } = snapshot;
   const { name, pod } = member;
+  const rebuild = planRebuild(snapshot, member);
+  if (rebuild) return rebuild;
   if (regime.needsNewVolume(snapshot, member)) return planNewVolume(member);
   // The kubelet never restarts a pod that it has given up on, after a node shutdown or under pressure.
   if (pod?.status?.phase === 'Failed' || pod?.status?.phase === 'Succeeded') return removePods('delete', [member]);

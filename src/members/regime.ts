@@ -12,6 +12,9 @@ export interface Budget {
 /** The rest of a sentence that begins with a member's name, and whether it is more than a step on the way up. */
 export type Finding = [text: string, isTrouble: boolean];
 
+/** Who could lead if a failover were asked for now, and what it would put at stake. */
+export type FailoverOutlook = { refusal: string } | { candidates: string[]; risk: string | undefined };
+
 /**
  * The questions whose answer depends on who elects the leader. `leadership/` answers them from the record, where Baton
  * does, and `roster/` from the roster, where the engine does or nobody leads. Every other planner is the same for both.
@@ -21,6 +24,9 @@ export interface Regime {
   leader(snapshot: Snapshot): MemberView | undefined;
   /** The member that was last chosen or seen to lead. */
   lastLeader(snapshot: Snapshot): string | undefined;
+  /** The members that the leader could hand over to now, the fittest first. */
+  successors(snapshot: Snapshot): MemberView[];
+  failoverOutlook(snapshot: Snapshot, candidate: string | undefined): FailoverOutlook;
   /** The role that the member is seen in now. */
   roleOf(snapshot: Snapshot, member: MemberView): string | undefined;
   /** The engine says that it is back and caught up, and Kubernetes counts it as available too. */

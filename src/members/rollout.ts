@@ -29,6 +29,7 @@ import {
 } from './facts.ts';
 import { removePods } from './presence.ts';
 import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking } from './replacement.ts';
+import { isAskedToRestart } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
@@ -51,8 +52,12 @@ const replacementOf = ({ name, pod }: MemberView): Replacement => ({ member: nam
 
 function replaceBroken(snapshot: Snapshot): Effect[] {
   return snapshot.members.flatMap((member): Effect[] => {
-    if (!isBroken(snapshot, member) || podRevision(member) === revisionOf(inputsFor(snapshot, member))) return [];
-    const events = [normal('RestartingMember', `Restarting ${member.name}, which is outdated and not serving.`)];
+    if (!isBroken(snapshot, member)) return [];
+    const isCurrent = podRevision(member) === revisionOf(inputsFor(snapshot, member));
+    if (isCurrent && !isAskedToRestart(snapshot, member)) return [];
+    const events = [
+      normal('RestartingMember', `Restarting ${member.name}, which is due for a restart and not serving.`),
+    ];
     return removePods('delete', [member]).map((effect) => ({ ...effect, events }));
   });
 }

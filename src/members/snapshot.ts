@@ -1,6 +1,8 @@
 import type { MemberSet } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
+import type { RunningOperation } from '../api/replication.ts';
 import type { Roster } from '../api/roster.ts';
+import type { Request } from '../api/work.ts';
 import type { Claim, DisruptionBudget, Pod, Secret, Service } from '../kube/objects.ts';
 import type { Observation } from '../protocol/messages.ts';
 import type { Policy } from './policy.ts';
@@ -46,5 +48,8 @@ export interface Snapshot {
   budget: DisruptionBudget | undefined;
   keyring: Secret | undefined;
   credentials: Secret | undefined;
+  /** The Operations that are running on it, and what they ask. */
+  operations: RunningOperation[];
+  requests: Request[];
   date: Date;
 }

@@ -57,6 +57,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     updateRevision,
     selector: `${LABEL.memberSet}=${set.metadata.name}`,
     conditions: conditionsOf(set, faults, date),
+    operations: snapshot.operations.length > 0 ? snapshot.operations : undefined,
     record,
     roster,
     accepted: policy.accepted,

@@ -10,6 +10,7 @@ import type { Transport } from '../kube/transport.ts';
 import { MemberSetController } from '../members/controller.ts';
 import type { IssueKeyring } from '../members/keyring.ts';
 import type { Dial } from '../members/link.ts';
+import { OperationController } from '../operations/controller.ts';
 
 export const LEASE_NAME = 'baton-operator';
 /** The Lease only saves work, so it can be short: safety comes from the record. */
@@ -52,7 +53,11 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
   };
   const appliers = { members: applier, leadership: new Applier(connected(CALL_MS.leadership), caches, recorder) };
   const memberSets = new MemberSetController({ ...surroundings, caches, appliers, onCutOff });
-  const controllers = [memberSets, new ClusterController({ ...surroundings, caches, applier })];
+  const controllers = [
+    memberSets,
+    new ClusterController({ ...surroundings, caches, applier }),
+    new OperationController({ ...surroundings, caches, applier, client, memberSets }),
+  ];
   const elector = new LeaseElector({
     client: connected(LEASE_MS),
     clock,

@@ -73,6 +73,8 @@ const observation = z.object({
   /** The last order received, and the last generation whose settings are in force. */
   orderId: z.string().optional(),
   generation: z.number().optional(),
+  /** The resourceVersion of the Secret whose password the engine now asks for. */
+  passwordVersion: z.string().optional(),
   data: dataState,
   engine: z.enum(['stopped', 'up', 'hung', 'crashed']),
   state: z.enum(['changing', 'sealed', 'leader', 'follower', 'running']),

@@ -25,22 +25,29 @@ const LEADER_SEALS_MS = { withCopies: 15_000, withOneCopy: 45_000 };
 const CANDIDATE_SEALS_MS = 3000;
 /** How long a choice that is already safe waits for a better one. */
 const GRACE_MS = 3000;
-/** For a reply that was on its way, and for the leader's engine to take up the new setting. */
-const LEASE_MARGIN_MS = 2000;
+/** The margin is for a reply that was on its way, and for the leader's engine to take up the new setting. */
+export const LEASE_ENDS_MS = WRITE_LEASE_MS + 2000;
 
 /** When all members start together, the last leader may simply be the slowest. */
 const LAST_STARTS_MS = 60_000;
 
+/** The cause of a handover that is to go to one member or to none. */
+export const NAMED_CANDIDATE = 'RequestedByName';
+
 type Sealed = MemberView & { seal: Seal };
+
+export function sealedAmong(snapshot: Recorded, members: MemberView[]): Sealed[] {
+  return members.flatMap((member) => {
+    const observation = currentView(snapshot, member);
+    return observation?.seal && observation.data === 'intact' ? [{ ...member, seal: observation.seal }] : [];
+  });
+}
 
 /** No acknowledged write rests on a member that is not counted, and one that returns may hold a past that was given up. */
 function sealedMembers(snapshot: Recorded): Sealed[] {
   const { record, members } = snapshot;
   const eligible = members.filter(({ name }) => name === record.change.from || isCounted(record, name));
-  return eligible.flatMap((member) => {
-    const observation = currentView(snapshot, member);
-    return observation?.seal && observation.data === 'intact' ? [{ ...member, seal: observation.seal }] : [];
-  });
+  return sealedAmong(snapshot, eligible);
 }
 
 /** In a handover or a halt the followers stay attached until the leader has sent them its last entry. */
@@ -68,7 +75,7 @@ export function planElection(snapshot: Recorded, timers: Timers): Decision {
     member !== leader && member.isWanted && !isLeaving(member) && !isOutdated(snapshot, member);
   const standIn =
     leader && candidate && sealed.find((member) => isFit(member) && compareSeals(member.seal, leader.seal) >= 0);
-  if (standIn) return elect(snapshot, standIn, change);
+  if (standIn && change.cause !== NAMED_CANDIDATE) return elect(snapshot, standIn, change);
   if (!(leader && candidate) && !timers.hasLasted(`candidate-seals/${epoch}`, CANDIDATE_SEALS_MS)) return handingOver;
 
   const detail = leader
@@ -133,8 +140,7 @@ function waitingForLastLeader(
     );
   }
   const isFenced = observation?.fenced === true && observation.data === 'intact';
-  if (isFenced || timers.hasLasted(`lease-ends/${snapshot.record.epoch}`, WRITE_LEASE_MS + LEASE_MARGIN_MS))
-    return undefined;
+  if (isFenced || timers.hasLasted(`lease-ends/${snapshot.record.epoch}`, LEASE_ENDS_MS)) return undefined;
   return waiting('Fencing', `${change.from} cannot be reached, and may acknowledge writes until its lease ends.`);
 }
 
@@ -160,7 +166,7 @@ function contenders(sealed: Sealed[], { from }: Change): Sealed[] {
   );
 }
 
-function best(snapshot: Recorded, sealed: Sealed[], change: Change): Sealed {
+export function best(snapshot: Recorded, sealed: Sealed[], change: Change): Sealed {
   const byFitness = preferring<Sealed>(
     ({ seal }) => !seal.isFloor,
     (member) => !isLeaving(member),
@@ -172,6 +178,6 @@ function best(snapshot: Recorded, sealed: Sealed[], change: Change): Sealed {
   return contenders(sealed, change).reduce((a, b) => ((compareSeals(b.seal, a.seal) || byFitness(a, b)) > 0 ? b : a));
 }
 
-function elect({ record }: Recorded, { name, seal }: Sealed, change: Change): Decision {
+export function elect({ record }: Recorded, { name, seal }: Sealed, change: Change): Decision {
   return amended(record, { leader: name, lineage: continuedIn(record.epoch, seal), change });
 }

@@ -47,7 +47,10 @@ function replace(snapshot: Recorded, leader: MemberView, { cause, detail }: Susp
     return bumped(snapshot, { ...change, kind: 'FailedHandover', ...stalled, to: change.from });
   }
   if (!policy.failsOver) {
-    return waiting('FailoverIsManual', `${what}. Baton waits for it to return, because failover.mode is Manual.`);
+    return waiting(
+      'FailoverIsManual',
+      `${what}. Baton waits for it to return, or for a failover Operation, because failover.mode is Manual.`,
+    );
   }
   const ageMs = ageOfLastChange(snapshot);
   const continuesStreak = change.kind === 'Failover' && ageMs < backOffMs(change.streak + 1) + STABLE_MS;

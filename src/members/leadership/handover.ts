@@ -4,9 +4,11 @@ import { formsQuorum } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
 import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
 import { hasReachedLeader } from '../replacement.ts';
+import { switchoverAskedOf } from '../requests.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { ageOfLastChange, bumped, waiting } from './decision.ts';
+import { NAMED_CANDIDATE } from './election.ts';
 import type { ServingLeader } from './facts.ts';
 
 /** kube-proxy applies a change of endpoints no sooner than a second after the last. */
@@ -16,23 +18,32 @@ const HURRIED_PREPARATION_MS = 8000;
 
 const backOffMs = (streak: number): number => Math.min(600_000, 15_000 * 2 ** (streak - 1));
 
-function motiveOf(
-  snapshot: Recorded,
-  leader: ServingLeader,
-  timers: Timers,
-): { cause: string; detail: string } | undefined {
+interface Motive {
+  cause: string;
+  detail: string;
+  /** The only member that may take over. */
+  to?: string;
+  isAskedFor?: true;
+}
+
+function motiveOf(snapshot: Recorded, leader: ServingLeader, timers: Timers): Motive | undefined {
   if (isLeaving(leader)) return { cause: 'PodDeleted', detail: `the pod of ${leader.name} is being deleted` };
+  const asked = switchoverAskedOf(snapshot, leader);
+  if (asked?.epoch === snapshot.record.epoch) {
+    const cause = asked.candidate === undefined ? 'Requested' : NAMED_CANDIDATE;
+    return { cause, detail: 'an Operation asked for it', to: asked.candidate, isAskedFor: true };
+  }
   if (!leader.isWanted) return { cause: 'ScaleIn', detail: `${leader.name} is being removed` };
   return snapshot.policy.wanted.length > 1 && hasReachedLeader(snapshot, leader, timers)
     ? { cause: 'Rollout', detail: 'the rollout reached the leader' }
     : undefined;
 }
 
-function candidateFor(snapshot: Recorded, leader: ServingLeader): MemberView | undefined {
+export function candidatesFor(snapshot: Recorded, leader: ServingLeader): MemberView[] {
   const { record } = snapshot;
   const healthy = snapshot.members.filter((member) => member !== leader && isHealthy(snapshot, member));
   // The successor has to collect its copies, and can count on the old leader only if that one is not down for good.
-  if (!formsQuorum(record, [leader.name, ...namesOf(healthy)])) return undefined;
+  if (!formsQuorum(record, [leader.name, ...namesOf(healthy)])) return [];
   const byFitness = preferring<MemberView>(
     ({ isWanted }) => isWanted,
     (member) => !isOutdated(snapshot, member),
@@ -41,7 +52,7 @@ function candidateFor(snapshot: Recorded, leader: ServingLeader): MemberView | u
   return healthy
     .filter(({ name }) => record.members.includes(name) && leader.observation.closeFollowers.includes(name))
     .filter((member) => isLeaving(leader) || (member.isWanted && !isBeingReplaced(snapshot, member)))
-    .toSorted(byFitness)[0];
+    .toSorted(byFitness);
 }
 
 function endpointsOf({ members }: Recorded): string {
@@ -60,19 +71,22 @@ export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: 
   if (!motive) return undefined;
   const { change } = snapshot.record;
   const failures = change.kind === 'FailedHandover' ? change.streak : 0;
-  if (failures > 0 && !isLeaving(leader) && !timers.isOver(backOffMs(failures) - ageOfLastChange(snapshot))) {
+  const mayWait = !isLeaving(leader) && !motive.isAskedFor;
+  if (failures > 0 && mayWait && !timers.isOver(backOffMs(failures) - ageOfLastChange(snapshot))) {
     const retry = `The next try comes ${backOffMs(failures) / 1000} s after it.`;
     return waiting(
       'HandoverFailed',
       `${leader.name} stays leader, because a handover failed: ${change.detail}. ${retry}`,
     );
   }
-  const candidate = candidateFor(snapshot, leader);
+  const candidate = candidatesFor(snapshot, leader).find(({ name }) => name === (motive.to ?? name));
   if (!candidate) {
     const down = snapshot.members.filter(
       (member) => member !== leader && member.isWanted && !isHealthy(snapshot, member),
     );
-    const why = diagnoseAll(snapshot, down) || 'The followers are too far behind.';
+    const why =
+      diagnoseAll(snapshot, down) ||
+      (motive.to === undefined ? 'The followers are too far behind.' : `${motive.to} is too far behind.`);
     return waiting('NoCandidate', `${leader.name} stays leader until another member can take over. ${why}`);
   }
   const isHurried = isLeaving(leader) && timers.hasLasted('preparing', HURRIED_PREPARATION_MS);
@@ -80,7 +94,8 @@ export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: 
   if (isHurried || (hasSettled && leader.observation.prepared)) {
     return bumped(snapshot, {
       kind: 'Handover',
-      ...motive,
+      cause: motive.cause,
+      detail: motive.detail,
       from: leader.name,
       to: candidate.name,
       streak: failures + 1,

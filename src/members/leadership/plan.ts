@@ -20,6 +20,7 @@ import { planFirstRecord } from './first-record.ts';
 import { planHalt } from './halt.ts';
 import { planHandover } from './handover.ts';
 import { missingOrder } from './orders.ts';
+import { planOverride } from './override.ts';
 import { planRule } from './rule.ts';
 import { planVolumes } from './volumes.ts';
 
@@ -47,7 +48,8 @@ function decide(snapshot: Recorded, timers: Timers): Decision {
   const serving = servingLeader(snapshot);
   // Every step is asked, so that its timers keep running. The first that has a record to write wins.
   const decisions = [
-    leader ? planFailover(snapshot, leader, timers) : planElection(snapshot, timers),
+    planOverride(snapshot, timers) ??
+      (leader ? planFailover(snapshot, leader, timers) : planElection(snapshot, timers)),
     planVolumes(snapshot),
     serving && planRule(snapshot, serving, timers),
     serving && planHandover(snapshot, serving, timers),

@@ -7,6 +7,8 @@ import type { Recorded } from './decision.ts';
 import { ageOfLastChange } from './decision.ts';
 import { diagnoseByRecord, unavailability } from './diagnosis.ts';
 import { canDegrade, currentView, isCounted, servingLeader } from './facts.ts';
+import { candidatesFor } from './handover.ts';
+import { failoverOutlook } from './override.ts';
 
 /** Members detach and attach again around a handover. */
 const HANDOVER_SETTLES_MS = 5000;
@@ -14,6 +16,12 @@ const HANDOVER_SETTLES_MS = 5000;
 export const byRecord: Regime = {
   leader: servingLeader,
   lastLeader: ({ record }) => record?.leader,
+
+  successors(snapshot) {
+    const leader = servingLeader(snapshot);
+    return leader ? candidatesFor(snapshot as Recorded, leader) : [];
+  },
+  failoverOutlook,
 
   roleOf(snapshot, member) {
     if (member === servingLeader(snapshot)) return ROLE.leader;

@@ -17,7 +17,7 @@ import type { ServingLeader } from './facts.ts';
 import { canDegrade, collectsCopies } from './facts.ts';
 import { couldServeInstead } from './suspicion.ts';
 
-function ruleOver({ policy }: Recorded, members: MemberView[]): Rule {
+export function ruleOver({ policy }: Recorded, members: MemberView[]): Rule {
   return { members: namesOf(members), copies: policy.durability === 'Async' ? 1 : majorityOf(members.length) };
 }
 

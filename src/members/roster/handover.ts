@@ -1,7 +1,8 @@
 import type { Timers } from '../../control/timers.ts';
 import { diagnose } from '../diagnosis.ts';
 import { isLeaving, isOutdated, preferring } from '../facts.ts';
-import type { MemberView } from '../snapshot.ts';
+import { switchoverAskedOf } from '../requests.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
 import type { Decision, Rostered } from './decision.ts';
 import { waiting } from './decision.ts';
 import { isSteady, seatOf, votes } from './facts.ts';
@@ -15,13 +16,24 @@ function objectionTo(snapshot: Rostered, member: MemberView): string {
   return member.observation?.lag === undefined ? '' : `${member.name} has not caught up: ${member.observation.lag}.`;
 }
 
+const otherVoters = (snapshot: Snapshot, leader: MemberView): MemberView[] =>
+  snapshot.members.filter(
+    (member) => member !== leader && votes(snapshot, member) && (member.isWanted || isLeaving(leader)),
+  );
+
+export function steadySuccessors(snapshot: Snapshot, leader: MemberView): MemberView[] {
+  return otherVoters(snapshot, leader).filter(
+    (member) => isSteady(snapshot, member) && !seatOf(snapshot, member.name)?.isJoining,
+  );
+}
+
 /** To an updated voter that has just said that it is caught up, or to any such voter when none is updated. */
 export function planHandover(snapshot: Rostered, leader: MemberView, detail: string, timers: Timers): Decision {
   const isUrgent = isLeaving(leader);
-  const voters = snapshot.members.filter(
-    (member) => member !== leader && votes(snapshot, member) && (member.isWanted || isUrgent),
-  );
-  const steady = voters.filter((member) => isSteady(snapshot, member) && !seatOf(snapshot, member.name)?.isJoining);
+  const named = isUrgent ? undefined : switchoverAskedOf(snapshot, leader)?.candidate;
+  const isAllowed = ({ name }: MemberView): boolean => name === (named ?? name);
+  const voters = otherVoters(snapshot, leader).filter(isAllowed);
+  const steady = steadySuccessors(snapshot, leader).filter(isAllowed);
   const updated = steady.filter((member) => !isOutdated(snapshot, member));
   const candidates = updated.length > 0 && !isUrgent ? updated : steady;
   const { task } = snapshot.roster;

@@ -12,6 +12,7 @@ import { can, isHalting, isLeaving, isPodReady } from '../facts.ts';
 import type { LeadershipPlan } from '../lane.ts';
 import { newerFormat } from '../lane.ts';
 import { hasReachedLeader } from '../replacement.ts';
+import { switchoverAskedOf } from '../requests.ts';
 import { planRouting } from '../routing.ts';
 import type { Snapshot } from '../snapshot.ts';
 import { missingAssignment } from './assignments.ts';
@@ -65,6 +66,9 @@ function decide(snapshot: Rostered, timers: Timers): Decision {
   const steps = isUrgent
     ? [planHandover(snapshot, leader, `the pod of ${leader.name} is being deleted`, timers)]
     : [
+        leader &&
+          switchoverAskedOf(snapshot, leader) &&
+          planHandover(snapshot, leader, 'an Operation asked for it', timers),
         ...planMembership(snapshot, timers),
         isRolloutDue ? planHandover(snapshot, leader, 'the rollout reached the leader', timers) : undefined,
       ];

@@ -17,6 +17,7 @@ import {
   seatOf,
   votersOf,
 } from './facts.ts';
+import { steadySuccessors } from './handover.ts';
 
 /** An election, and the probes that see its result. */
 const ELECTION_SETTLES_MS = 10_000;
@@ -24,6 +25,13 @@ const ELECTION_SETTLES_MS = 10_000;
 export const byRoster: Regime = {
   leader: electedLeader,
   lastLeader: (snapshot) => electedLeader(snapshot)?.name ?? snapshot.roster?.leader,
+  successors(snapshot) {
+    const leader = electedLeader(snapshot);
+    return leader ? steadySuccessors(snapshot, leader) : [];
+  },
+  failoverOutlook: () => ({
+    refusal: 'This engine elects its own leader, and needs a majority of its voters for that: bring them back.',
+  }),
   roleOf: roleSeen,
   isHealthy,
 

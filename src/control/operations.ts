@@ -1,0 +1,42 @@
+/** How the controllers find the Operations that concern an object. */
+import type { Operation } from '../api/operation.ts';
+import { hasEnded, verbOf } from '../api/operation.ts';
+import type { RunningOperation } from '../api/replication.ts';
+import { WORK_FORMAT } from '../api/work.ts';
+import type { KubeObject } from '../kube/objects.ts';
+
+export const subjectKey = ({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string =>
+  `${metadata.namespace}/${kind}/${metadata.name}`;
+
+export function targetKey({ metadata: { namespace }, spec: { target } }: Operation): string {
+  return subjectKey({ kind: target.kind ?? 'Cluster', metadata: { namespace, name: target.name } });
+}
+
+/** Those that have ended may be many, and concern nobody. */
+export const indexOfOpen = (operation: Operation): string | undefined =>
+  hasEnded(operation) ? undefined : targetKey(operation);
+
+/** The object that users made: a MemberSet's Cluster, or the object itself. */
+export function rootOf(object: KubeObject): KubeObject {
+  const owner = object.metadata.ownerReferences?.find(({ controller }) => controller);
+  if (!owner) return object;
+  const { apiVersion, kind, name, uid } = owner;
+  return { apiVersion, kind, metadata: { name, uid, namespace: object.metadata.namespace } };
+}
+
+/** The Operations that have begun on this very object, and not on a deleted namesake. */
+export function begunOn(subject: KubeObject, operations: { indexed(key: string): Operation[] }): Operation[] {
+  return operations
+    .indexed(subjectKey(subject))
+    .filter(({ status }) => status?.work?.format === WORK_FORMAT && status.work.targetUid === subject.metadata.uid);
+}
+
+export function listedAsRunning(operations: Operation[]): RunningOperation[] {
+  return operations
+    .map((operation) => ({
+      name: operation.metadata.name,
+      uid: operation.metadata.uid ?? '',
+      verb: verbOf(operation) ?? '',
+    }))
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1));
+}

@@ -1,0 +1,19 @@
+import type { Phase } from '../api/cluster.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import type { Faults } from './conditions.ts';
+
+/** With these, the spec is not what runs, and nothing is being done about it. */
+const STANDSTILLS = ['ParametersRejected', 'Paused'];
+
+/** The phase of a Cluster over its sets, or of one set by itself. */
+export function phaseOf(subject: KubeObject, sets: MemberSet[], faults: Faults, isRefused: boolean): Phase {
+  if (subject.metadata.deletionTimestamp) return 'Deleting';
+  if (sets.length === 0) return isRefused ? 'Failed' : 'Creating';
+  if (faults.Available?.reason === 'Stopped')
+    return sets.some(({ status }) => status?.replicas) ? 'Stopping' : 'Stopped';
+  if (faults.Degraded) return faults.Available ? 'Failed' : 'Degraded';
+  if (sets.some((set) => set.status?.hasBeenReady !== true)) return 'Creating';
+  const isChanging = faults.UpToDate && !isRefused && !STANDSTILLS.includes(faults.UpToDate.reason);
+  return faults.Ready || isChanging || sets.some(({ status }) => status?.operations) ? 'Updating' : 'Running';
+}

@@ -1,0 +1,48 @@
+/**
+ * What Operations ask of a set. A request counts only while the set's status lists its Operation. The record changes
+ * by compare-and-swap on that same status, so once a cancelled Operation is off the list, it can change no leader.
+ */
+import type { MemberSet } from '../api/member-set.ts';
+import type { Operation } from '../api/operation.ts';
+import type { Request } from '../api/work.ts';
+import type { Sources } from '../control/caches.ts';
+import { begunOn, listedAsRunning, rootOf } from '../control/operations.ts';
+import type { Claim } from '../kube/objects.ts';
+import type { MemberView, Snapshot } from './snapshot.ts';
+
+export function observeOperations(set: MemberSet, sources: Sources): Pick<Snapshot, 'operations' | 'requests'> {
+  const running = [...new Set([set, rootOf(set)])]
+    .flatMap((subject) => begunOn(subject, sources.operations))
+    .filter(({ status }) => status?.phase === 'Running' && status.work?.sets.includes(set.metadata.name));
+  const isListed = ({ metadata }: Operation): unknown =>
+    set.status?.operations?.some(({ uid }) => uid === metadata.uid);
+  return {
+    operations: listedAsRunning(running),
+    requests: running.filter(isListed).flatMap(({ status }) => status?.work?.request ?? []),
+  };
+}
+
+export function isAskedToRestart({ requests }: Snapshot, { pod }: MemberView): boolean {
+  return requests.some(({ restart }) => restart?.includes(pod?.metadata.uid ?? ''));
+}
+
+export function claimsToReplace({ requests }: Snapshot, { claims }: MemberView): Claim[] {
+  return claims.filter(({ metadata }) => requests.some(({ rebuild }) => rebuild?.includes(metadata.uid ?? '')));
+}
+
+/** Whether a member other than this one is serving all the data. */
+export function hasSourceFor(snapshot: Snapshot, member: MemberView): boolean {
+  const { regime, policy, members } = snapshot;
+  if (policy.traits.roles.some(({ leader }) => leader)) return (regime.leader(snapshot) ?? member) !== member;
+  return members.some(
+    (other) => other !== member && regime.isHealthy(snapshot, other) && claimsToReplace(snapshot, other).length === 0,
+  );
+}
+
+export function isDueForRebuild(snapshot: Snapshot, member: MemberView): boolean {
+  return snapshot.requests.length > 0 && claimsToReplace(snapshot, member).length > 0 && hasSourceFor(snapshot, member);
+}
+
+export function switchoverAskedOf({ requests }: Snapshot, leader: MemberView): Request['switchover'] {
+  return requests.find(({ switchover }) => switchover?.from === leader.name)?.switchover;
+}

@@ -1,0 +1,59 @@
+/** Changing some fields of a spec once, and putting them back. */
+import { clusters } from '../api/cluster.ts';
+import { memberSets } from '../api/member-set.ts';
+import type { Edit, FieldChange } from '../api/work.ts';
+import { exactMergePatch, isSameJson } from '../base/json.ts';
+import { listOf } from '../base/wording.ts';
+import type { Effect } from '../control/effects.ts';
+import { Failure } from './failure.ts';
+import type { Target } from './target.ts';
+import { describe, isCluster } from './target.ts';
+
+type Json = Record<string, unknown> | undefined;
+
+const fieldOf = (json: unknown, key: string): unknown =>
+  json && Object.hasOwn(json, key) ? (json as Json)?.[key] : undefined;
+
+export const valueAt = ({ object }: Target, path: string[]): unknown => path.reduce<unknown>(fieldOf, object.spec);
+
+/** A parent that is left empty goes too, so that undoing an edit leaves no trace. */
+function withValue(json: unknown, [key, ...rest]: string[], value: unknown): unknown {
+  if (key === undefined) return value;
+  const changed = { ...(json as Json), [key]: withValue(fieldOf(json, key), rest, value) };
+  return Object.values(changed).some((field) => field !== undefined) ? changed : undefined;
+}
+
+export function edited(target: Target, changes: FieldChange[]): Target {
+  const spec = changes.reduce<unknown>((json, { path, value }) => withValue(json, path, value), target.object.spec);
+  return { ...target, object: { ...target.object, spec: JSON.parse(JSON.stringify(spec)) } as Target['object'] };
+}
+
+export function editOf(target: Target, changes: FieldChange[]): Edit {
+  return {
+    generation: target.object.metadata.generation ?? 0,
+    changes: changes.map((change) => ({ previous: valueAt(target, change.path), ...change })),
+  };
+}
+
+export function reversed(target: Target, { changes, previousPinned }: Edit): Edit {
+  const back = changes.map(({ path, previous }) => ({ path, value: previous }));
+  return { ...editOf(target, back), pinned: previousPinned };
+}
+
+export const fieldsOf = (changes: FieldChange[]): string =>
+  listOf(changes.map(({ path }) => ['spec', ...path].join('.')));
+
+/** Undefined once the spec holds the edit. It is only ever made to one generation, so it is never made twice. */
+export function planEdit(target: Target, { generation, changes }: Edit): Effect[] | undefined {
+  const { object } = target;
+  const current = object.metadata.generation ?? 0;
+  if (current < generation) return [];
+  const differing = changes.filter(({ path, value }) => !isSameJson(valueAt(target, path), value));
+  if (differing.length === 0) return undefined;
+  if (current > generation) {
+    const message = `${describe(target)} was edited, and no longer has this Operation's ${fieldsOf(differing)}.`;
+    throw new Failure('Superseded', message);
+  }
+  const spec = exactMergePatch(object.spec, edited(target, differing).object.spec) as object;
+  return [{ verb: 'patch', kind: isCluster(object) ? clusters : memberSets, object, patch: { spec } }];
+}

@@ -1,0 +1,113 @@
+/**
+ * The life of one Operation: Pending in the queue, Running, perhaps Cancelling, and then ended until its TTL.
+ * What it sets out to do is stored before any of it is done, and everything after that is read from there.
+ */
+import type { Operation } from '../api/operation.ts';
+import { DEFAULT_TIMEOUT_SECONDS, hasEnded, operations } from '../api/operation.ts';
+import { WORK_FORMAT } from '../api/work.ts';
+import { isSameJson } from '../base/json.ts';
+import type { Effect } from '../control/effects.ts';
+import { writeStatus } from '../control/effects.ts';
+import type { Timers } from '../control/timers.ts';
+import { isPodReady } from '../members/facts.ts';
+import { BLOCKED, blockageOf, checkNotSuperseded, specDigestOf } from './blockage.ts';
+import { Failure, orFailure } from './failure.ts';
+import { neighboursOf } from './queue.ts';
+import { review } from './review.ts';
+import { carryOn } from './running.ts';
+import type { Step } from './status.ts';
+import { newsOf, statusOf } from './status.ts';
+import type { Target } from './target.ts';
+import { describe } from './target.ts';
+
+export interface OperationSnapshot {
+  operation: Operation;
+  target: Target | Failure;
+  queue: Operation[];
+  /** What the API refused in the last pass. */
+  refusals: string[];
+  newPassword: () => string;
+  date: Date;
+}
+
+/** Stored times are cut to whole seconds, and a deadline must not come early. */
+const msUntil = (since: string | undefined, seconds: number, date: Date): number =>
+  Date.parse(since ?? '') + (seconds + 1) * 1000 - date.getTime();
+
+function checkTimeout({ operation, date }: OperationSnapshot, timers: Timers): void {
+  const { metadata, spec, status } = operation;
+  const seconds = spec.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
+  if (!timers.isOver(msUntil(status?.startTime ?? metadata.creationTimestamp, seconds, date))) return;
+  const stays = status?.work?.edit ? ' The spec stays as it is now.' : '';
+  const what = status?.work ? 'finish' : 'start';
+  throw new Failure('Timeout', `It did not ${what} within ${seconds} s.${stays} ${status?.message ?? ''}`.trim());
+}
+
+function admit(operation: Operation, target: Target, ahead: Operation[], timers: Timers): Step {
+  const verdict = review(operation, target, ahead);
+  if ('intent' in verdict) {
+    const { risk: _, ...intent } = verdict.intent;
+    const work = { format: WORK_FORMAT, targetUid: target.object.metadata.uid ?? '', ...intent };
+    return { phase: 'Running', reason: 'Running', message: 'It has started.', work };
+  }
+  const { wait } = verdict;
+  const blockage =
+    ahead.length > 0 ? undefined : blockageOf(operation, target, { sets: target.sets, members: [] }, timers);
+  if (blockage === undefined) return { phase: 'Pending', ...wait };
+  return {
+    phase: 'Pending',
+    reason: BLOCKED,
+    message: `${wait.message} ${blockage}`,
+    specDigest: specDigestOf(target),
+  };
+}
+
+/** Undefined leaves the status as it is. */
+function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined {
+  const { operation, target, queue, refusals, newPassword } = snapshot;
+  const work = operation.status?.work;
+  if (work && work.format !== WORK_FORMAT) return undefined;
+  if (!work && operation.spec.cancel)
+    return { phase: 'Cancelled', reason: 'Cancelled', message: 'It was cancelled before it started.' };
+  if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;
+  if (work && (work.targetUid !== target.object.metadata.uid || target.object.metadata.deletionTimestamp))
+    throw new Failure('TargetDeleting', `${describe(target)} was deleted.`);
+  // A new operator would take a member that it has yet to hear for one that is down.
+  const members = target.sets.flatMap((set) => set.members);
+  if (members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return undefined;
+
+  const { ahead, behind } = neighboursOf(operation, queue);
+  if (!operation.spec.cancel) checkNotSuperseded(operation, target, behind);
+  if (work && refusals.length > 0) throw new Failure('Refused', refusals.join(' '));
+  if (!work) {
+    checkTimeout(snapshot, timers);
+    return admit(operation, target, ahead, timers);
+  }
+  const step = carryOn({ operation, work, target, newPassword }, timers);
+  if (step.phase === 'Running' || step.phase === 'Cancelling') checkTimeout(snapshot, timers);
+  return step;
+}
+
+function planEnded({ operation, date }: Pick<OperationSnapshot, 'operation' | 'date'>, timers: Timers): Effect[] {
+  const { metadata, spec, status } = operation;
+  const ttl = spec.ttlSecondsAfterFinished;
+  if (ttl !== undefined && timers.isOver(msUntil(status?.completionTime, ttl, date)))
+    return metadata.deletionTimestamp ? [] : [{ verb: 'delete', kind: operations, object: operation }];
+  const { generation: observedGeneration = 0 } = metadata;
+  if (status?.observedGeneration === observedGeneration) return [];
+  // After a cancel that came too late, `kubectl wait` would pass over a condition of the earlier generation.
+  const conditions = status?.conditions?.map((condition) => ({ ...condition, observedGeneration }));
+  return [writeStatus(operations, operation, { ...status, observedGeneration, conditions })];
+}
+
+export function planOperation(snapshot: OperationSnapshot, timers: Timers): Effect[] {
+  const { operation, date } = snapshot;
+  if (hasEnded(operation)) return planEnded(snapshot, timers);
+  const outcome = orFailure(() => advance(snapshot, timers));
+  if (!outcome) return [];
+  const step: Step =
+    outcome instanceof Failure ? { phase: 'Failed', reason: outcome.reason, message: outcome.message } : outcome;
+  const status = statusOf(operation, step, date);
+  const write = writeStatus(operations, operation, status, newsOf(operation, status));
+  return [...(step.effects ?? []), ...(isSameJson(status, operation.status) ? [] : [write])];
+}

@@ -1,0 +1,42 @@
+/** How far one member has got, from what its agent and Kubernetes say. No clock is asked. */
+import { faultOf } from '../control/conditions.ts';
+import { diagnose } from '../members/diagnosis.ts';
+import { isBeingReplaced, isHealthy, isLeaving } from '../members/facts.ts';
+import type { MemberView, Snapshot } from '../members/snapshot.ts';
+import type { MemberStanding } from './verb.ts';
+
+type Named = { name: string };
+
+export const pending = ({ name }: Named, message?: string): MemberStanding => ({ name, phase: 'Pending', message });
+export const running = ({ name }: Named, message: string): MemberStanding => ({ name, phase: 'Running', message });
+export const done = ({ name }: Named, message: string): MemberStanding => ({ name, phase: 'Succeeded', message });
+
+export const areDone = (members: MemberStanding[]): boolean => members.every(({ phase }) => phase === 'Succeeded');
+
+export function diagnosed(snapshot: Snapshot, member: MemberView): MemberStanding {
+  const { text, isTrouble } = diagnose(snapshot, member);
+  return { ...running(member, text.slice(member.name.length).replace(/^ (is )?|\.$/g, '')), isTrouble };
+}
+
+/** Done once the engine says that it is back, and the set's status says so too. */
+export function comingBack(snapshot: Snapshot, member: MemberView, outcome: string): MemberStanding {
+  if (!isHealthy(snapshot, member)) return diagnosed(snapshot, member);
+  const isShown = snapshot.set.status?.members?.some(({ name, ready }) => name === member.name && ready);
+  return isShown && !isBeingReplaced(snapshot, member) ? done(member, outcome) : running(member, 'back, and settling');
+}
+
+/** For a member whose pod has yet to go. */
+export function goingDown(snapshot: Snapshot, member: MemberView): MemberStanding {
+  if (isLeaving(member)) return diagnosed(snapshot, member);
+  const isHandingOver = faultOf(snapshot.set, 'UpToDate')?.reason === 'HandingOver';
+  if (isHandingOver && member.name === snapshot.set.status?.leader) return running(member, 'handing over');
+  return pending(member, isBeingReplaced(snapshot, member) ? 'next' : undefined);
+}
+
+/** The leader, once it serves and the set's status has caught up with that. */
+export function settledLeader(snapshot: Snapshot): string | undefined {
+  const { set, regime } = snapshot;
+  const leader = regime.lastLeader(snapshot);
+  const isShown = set.status?.leader === leader && !faultOf(set, 'Available') && !regime.isChangingLeader(snapshot);
+  return isShown && !regime.unavailability(snapshot, undefined) ? leader : undefined;
+}

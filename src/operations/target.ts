@@ -1,0 +1,93 @@
+import type { Cluster, Phase } from '../api/cluster.ts';
+import type { Engine } from '../api/engine.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import type { Operation } from '../api/operation.ts';
+import { isSameJson } from '../base/json.ts';
+import { listOf } from '../base/wording.ts';
+import type { Component } from '../clusters/member-set.ts';
+import { componentsOf, renderMemberSet } from '../clusters/member-set.ts';
+import type { Sources } from '../control/caches.ts';
+import type { Faults } from '../control/conditions.ts';
+import { faultOf } from '../control/conditions.ts';
+import { phaseOf } from '../control/phase.ts';
+import { isControlledBy } from '../kube/objects.ts';
+import { memberSetName } from '../api/names.ts';
+import type { Snapshot } from '../members/snapshot.ts';
+import { Failure } from './failure.ts';
+
+const MAX_CHOICES = 20;
+
+/** What an Operation is aimed at, with what its agents say. */
+export interface Target {
+  object: Cluster | MemberSet;
+  /** Unset for a MemberSet, and while the Cluster's Engine is missing. */
+  engine: Engine | undefined;
+  sets: Snapshot[];
+  /** Whether an Operation ahead in the queue may add members that do not exist yet. */
+  mayGrow?: true;
+}
+
+export const isCluster = (object: Cluster | MemberSet): object is Cluster => object.kind === 'Cluster';
+
+export const describe = ({ object }: Target): string => `${object.kind} ${object.metadata.name}`;
+
+export function observeTarget(
+  { metadata: { namespace }, spec }: Operation,
+  sources: Sources,
+  observe: (set: MemberSet) => Snapshot,
+): Target | Failure {
+  const { kind = 'Cluster', name } = spec.target;
+  const key = `${namespace}/${name}`;
+  const source = kind === 'Cluster' ? sources.clusters : sources.memberSets;
+  const object = source.get(key);
+  if (!object) {
+    const others = source.all().flatMap(({ metadata }) => (metadata.namespace === namespace ? [metadata.name] : []));
+    const choices =
+      others.length > 0 ? `Write ${listOf(others.toSorted().slice(0, MAX_CHOICES), 'or')}.` : 'It has none.';
+    return new Failure(
+      'UnknownTarget',
+      `target.name: there is no ${kind} ${name} in namespace ${namespace}. ${choices}`,
+    );
+  }
+  if (!isCluster(object)) return { object, engine: undefined, sets: [observe(object)] };
+  const sets = sources.memberSets
+    .indexed(key)
+    .filter((set) => isControlledBy(set, object))
+    .toSorted((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+  return { object, engine: sources.engines.get(object.spec.engine), sets: sets.map(observe) };
+}
+
+/** A status that does not yet speak of the latest spec says too little. */
+export function phaseOfTarget({ object }: Target): Phase {
+  const { metadata, status } = object;
+  if (metadata.deletionTimestamp) return 'Deleting';
+  if (!status?.conditions) return 'Creating';
+  if (status.observedGeneration !== metadata.generation || faultOf(object, 'UpToDate')?.reason === 'Applying') {
+    const isDegraded = faultOf(object, 'Degraded') !== undefined;
+    if (!isDegraded) return 'Updating';
+  }
+  if (isCluster(object)) return object.status?.phase ?? 'Creating';
+  const faults: Faults = {
+    Available: faultOf(object, 'Available'),
+    Ready: faultOf(object, 'Ready'),
+    UpToDate: faultOf(object, 'UpToDate'),
+    Degraded: faultOf(object, 'Degraded'),
+  };
+  return phaseOf(object, [object], faults, false);
+}
+
+export function componentOfSet({ object, engine }: Target, set: MemberSet): Component | undefined {
+  if (!isCluster(object) || !engine || !object.status?.pinned) return undefined;
+  return componentsOf(object, engine, object.status.pinned).find(
+    ({ name }) => memberSetName(object.metadata.name, name) === set.metadata.name,
+  );
+}
+
+/** Whether the set has been given the target's spec, and its status speaks of that. No other set matters. */
+export function hasTakenUpSpec(target: Target, { set }: Snapshot): boolean {
+  if (![target.object, set].every(({ metadata, status }) => status?.observedGeneration === metadata.generation))
+    return false;
+  if (!isCluster(target.object)) return true;
+  const component = componentOfSet(target, set);
+  return component !== undefined && isSameJson(renderMemberSet(component, set).spec, set.spec);
+}

@@ -1,0 +1,117 @@
+/** What the verbs that edit a spec have in common. After the edit they only watch, as the same edit by hand would go. */
+import type { Edit, FieldChange } from '../../api/work.ts';
+import { isSameJson } from '../../base/json.ts';
+import { judge } from '../../clusters/validation.ts';
+import { repinned } from '../../clusters/version.ts';
+import { faultOf } from '../../control/conditions.ts';
+import { rootOf } from '../../control/operations.ts';
+import { isOutdated, podRevision } from '../../members/facts.ts';
+import type { MemberView, Snapshot } from '../../members/snapshot.ts';
+import { setsNamed } from '../choices.ts';
+import { edited, editOf, planEdit } from '../edit.ts';
+import { Failure } from '../failure.ts';
+import { areDone, comingBack, diagnosed, done, goingDown, pending, running } from '../progress.ts';
+import type { Target } from '../target.ts';
+import { describe, hasTakenUpSpec, isCluster } from '../target.ts';
+import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
+
+export interface Proposal extends Pick<Edit, 'pinned' | 'previousPinned'> {
+  sets: string[];
+  members?: string[];
+  changes: FieldChange[];
+}
+
+interface Editing<Fields> extends Partial<Pick<Verb<Fields>, 'startsFrom' | 'runsWhilePaused' | 'objectionToUndo'>> {
+  propose(fields: Fields, target: Target): Proposal;
+  /** For a verb that is done before every member runs the whole spec. */
+  standingOf?: (snapshot: Snapshot, member: MemberView, course: Course) => MemberStanding;
+  rejectionBy?: (snapshot: Snapshot) => Failure | undefined;
+}
+
+/** Where a component's field is in a Cluster's spec. */
+export const below = (component: string, ...path: string[]): string[] => ['components', component, ...path];
+
+export function removal(snapshot: Snapshot, member: MemberView, outcome: string): MemberStanding {
+  if (member.pod?.metadata.deletionTimestamp) return diagnosed(snapshot, member);
+  const isShown = snapshot.set.status?.members?.some(({ name }) => name === member.name);
+  return member.pod || isShown ? goingDown(snapshot, member) : done(member, outcome);
+}
+
+function towardsSpec(snapshot: Snapshot, member: MemberView): MemberStanding {
+  const { set, policy, updateRevision } = snapshot;
+  if (policy.isStopped || !member.isWanted) return removal(snapshot, member, member.isWanted ? 'stopped' : 'removed');
+  if (isOutdated(snapshot, member)) return goingDown(snapshot, member);
+  if (member.pod && podRevision(member) !== updateRevision) return running(member, 'changing in place');
+  const standing = comingBack(snapshot, member, 'runs the spec');
+  const isBehind = standing.phase === 'Succeeded' && member.observation?.generation !== set.metadata.generation;
+  return isBehind ? running(member, 'applying the spec') : standing;
+}
+
+function checkOwnership(target: Target): void {
+  const root = rootOf(target.object);
+  if (isCluster(target.object) || root === target.object) return;
+  const fix = `Aim the Operation at that ${root.kind}.`;
+  throw new Failure(
+    'Owned',
+    `target: ${root.kind} ${root.metadata.name} writes the spec of ${describe(target)}. ${fix}`,
+  );
+}
+
+function checkResult(target: Target, { changes, pinned }: Proposal): void {
+  const { object, engine } = edited(target, changes);
+  const verdict = isCluster(object) ? judge(repinned(object, pinned), engine ? [engine] : []) : {};
+  if ('faults' in verdict) throw new Failure('InvalidSpec', (verdict.faults as string[]).join(' '));
+}
+
+function follow<Fields>({ standingOf, rejectionBy }: Editing<Fields>, course: Course): Standing {
+  const { target, work } = course;
+  const { object } = target;
+  const effects = work.edit && planEdit(target, work.edit);
+  const sets = setsNamed(target, work.sets);
+  const pinned = work.edit?.pinned;
+  const isPinned = !pinned || (isCluster(object) && isSameJson(object.status?.pinned, pinned));
+  const isTakenUp =
+    !effects && isPinned && sets.length === work.sets.length && sets.every((one) => hasTakenUpSpec(target, one));
+  const members = sets.flatMap((snapshot) => {
+    const concerned = work.members
+      ? work.members.map((name) => snapshot.members.find((member) => member.name === name) ?? absent(name))
+      : snapshot.members.filter(({ isWanted, pod }) => isWanted || pod);
+    return concerned.map((member) =>
+      isTakenUp ? (standingOf ?? towardsSpec)(snapshot, member, course) : pending(member),
+    );
+  });
+  const isChanging = ({ set }: Snapshot): boolean => (faultOf(set, 'UpToDate')?.reason ?? REJECTED) !== REJECTED;
+  const isDone = isTakenUp && areDone(members) && (standingOf !== undefined || !sets.some(isChanging));
+  return {
+    members,
+    effects,
+    isMidStep: effects !== undefined,
+    rejection: isTakenUp && rejectionBy ? sets.map(rejectionBy).find(Boolean) : undefined,
+    result: isDone ? 'The members run what was asked for.' : undefined,
+  };
+}
+
+export const REJECTED = 'ParametersRejected';
+
+const absent = (name: string): MemberView => ({ name, isWanted: false, claims: [], contact: 'absent' });
+
+export function editing<Fields>(verb: Editing<Fields>): Verb<Fields> {
+  const begin: Verb<Fields>['begin'] = (fields, target) => {
+    checkOwnership(target);
+    const proposal = verb.propose(fields, target);
+    checkResult(target, proposal);
+    const { sets, members, changes, pinned, previousPinned } = proposal;
+    return { sets, members, edit: { ...editOf(target, changes), pinned, previousPinned } };
+  };
+  return {
+    // It may be the repair for whatever is under way.
+    startsFrom: verb.startsFrom ?? ['Running', 'Creating', 'Updating', 'Degraded', 'Failed'],
+    waitsIn: [],
+    runsWhilePaused: verb.runsWhilePaused,
+    editsSpec: true,
+    check: begin,
+    begin,
+    follow: (course) => follow(verb, course),
+    objectionToUndo: verb.objectionToUndo?.bind(verb),
+  };
+}

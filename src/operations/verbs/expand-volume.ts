@@ -1,0 +1,88 @@
+import type { MemberSet } from '../../api/member-set.ts';
+import type { VerbFields } from '../../api/operation.ts';
+import { amountOf } from '../../api/quantity.ts';
+import type { FieldChange } from '../../api/work.ts';
+import { listOf } from '../../base/wording.ts';
+import type { Claim } from '../../kube/objects.ts';
+import { volumeOf } from '../../members/claims.ts';
+import type { MemberView, Snapshot } from '../../members/snapshot.ts';
+import { partNamed, setsNamed } from '../choices.ts';
+import { Failure } from '../failure.ts';
+import { done, pending, running } from '../progress.ts';
+import { describe, isCluster } from '../target.ts';
+import type { Target } from '../target.ts';
+import { below, editing } from './editing.ts';
+
+type Size = VerbFields['expandVolume']['size'];
+
+const templatesOf = (set: MemberSet): NonNullable<MemberSet['spec']['volumeClaimTemplates']> =>
+  set.spec.volumeClaimTemplates ?? [];
+
+const claimOf = ({ claim, claims }: MemberView, volume: string | undefined): Claim | undefined =>
+  volume === undefined ? claim : claims.find((one) => volumeOf(one) === volume);
+
+const requestOf = (claim: Claim | undefined): Size => claim?.spec.resources?.requests?.storage ?? 0;
+
+const requestsOf = (sets: Snapshot[], volume: string | undefined): Size[] =>
+  sets.flatMap(({ members }) =>
+    members.filter(({ isWanted }) => isWanted).map((one) => requestOf(claimOf(one, volume))),
+  );
+
+function checkVolume(target: Target, volume: string | undefined): void {
+  const { object } = target;
+  const names = isCluster(object) ? ['data'] : templatesOf(object).map(({ metadata }) => metadata.name);
+  if (names.length === 0) throw new Failure('UnknownVolume', `expandVolume: ${describe(target)} has no volumes.`);
+  if (volume === undefined || names.includes(volume)) return;
+  const fault = `${describe(target)} has no volume "${volume}". Write ${listOf(names, 'or')}.`;
+  throw new Failure('UnknownVolume', `expandVolume.volume: ${fault}`);
+}
+
+function changeTemplate(set: MemberSet, volume: string | undefined, storage: Size): FieldChange {
+  const value = templatesOf(set).map((template, index) => {
+    if (volume === undefined ? index > 0 : template.metadata.name !== volume) return template;
+    const { resources } = template.spec;
+    return { ...template, spec: { ...template.spec, resources: { ...resources, requests: { storage } } } };
+  });
+  return { path: ['volumeClaimTemplates'], value };
+}
+
+export const expandVolume = editing<VerbFields['expandVolume']>({
+  runsWhilePaused: true,
+
+  propose({ component, volume, size }, target) {
+    const { object } = target;
+    const part = partNamed(target, 'expandVolume.component', component);
+    checkVolume(target, volume);
+    const held = requestsOf(setsNamed(target, [part.setName]), volume).toSorted((a, b) => amountOf(a) - amountOf(b));
+    const largest = held.at(-1) ?? 0;
+    if (amountOf(size) < amountOf(largest)) {
+      const fault = `${size} is less than the ${largest} that a claim holds, and a volume cannot shrink`;
+      throw new Failure('VolumeWouldShrink', `expandVolume.size: ${fault}. Write ${largest} or more.`);
+    }
+    const path = below(part.component, 'storage', 'size');
+    return {
+      sets: [part.setName],
+      changes: [isCluster(object) ? { path, value: size } : changeTemplate(object, volume, size)],
+    };
+  },
+
+  standingOf({ set }, member, { operation }) {
+    const volume = operation.spec.expandVolume?.volume;
+    const template = templatesOf(set).find(({ metadata }) => metadata.name === (volume ?? metadata.name));
+    const size = amountOf(template?.spec.resources?.requests?.storage ?? 0);
+    const claim = claimOf(member, volume);
+    const capacity = claim?.status?.capacity?.storage ?? 0;
+    if (!member.isWanted) return done(member, 'is leaving');
+    if (amountOf(capacity) >= size) return done(member, `holds ${capacity}`);
+    if (amountOf(requestOf(claim)) < size) return pending(member);
+    const error = claim?.status?.conditions?.find(({ type }) => type.endsWith('ResizeError'));
+    if (error) return { ...running(member, `cannot grow: ${error.message}`), isTrouble: true };
+    return running(member, `waiting for the storage to provide ${requestOf(claim)}`);
+  },
+
+  objectionToUndo({ operation, target, work }) {
+    const { volume, size = 0 } = operation.spec.expandVolume ?? {};
+    const hasGrown = requestsOf(setsNamed(target, work.sets), volume).some((held) => amountOf(held) >= amountOf(size));
+    return hasGrown ? 'a claim has already grown, and cannot shrink' : undefined;
+  },
+});

@@ -1,0 +1,70 @@
+import type { VerbFields } from '../../api/operation.ts';
+import { diagnose, diagnoseAll } from '../../members/diagnosis.ts';
+import { can, isHealthy, memberNamed } from '../../members/facts.ts';
+import type { MemberView, Snapshot } from '../../members/snapshot.ts';
+import { checkLeaderChange, instead, setsNamed, setToLead } from '../choices.ts';
+import { Failure } from '../failure.ts';
+import { done, goingDown, running, settledLeader } from '../progress.ts';
+import type { Verb } from '../verb.ts';
+
+function checkCandidate(snapshot: Snapshot, leader: MemberView, candidate: string | undefined): void {
+  const fit = snapshot.regime.successors(snapshot);
+  if (candidate === leader.name || fit.some(({ name }) => name === (candidate ?? name))) return;
+  if (candidate === undefined) {
+    const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+    const why = diagnoseAll(snapshot, down) || 'No other member votes and has caught up.';
+    throw new Failure('UnfitCandidate', `No member can take over from ${leader.name}. ${why}`);
+  }
+  const member = memberNamed(snapshot, candidate);
+  const why =
+    member && !isHealthy(snapshot, member)
+      ? diagnose(snapshot, member).text
+      : `${candidate} is no voter of ${snapshot.set.metadata.name} that has caught up.`;
+  throw new Failure('UnfitCandidate', `switchover.candidate: ${why} ${instead(fit)}`);
+}
+
+/** It gets one try. */
+function whyItFailed({ record, roster }: Snapshot, epoch: number): string | undefined {
+  if (record) return record.epoch > epoch ? record.change.detail : undefined;
+  const task = roster?.task;
+  return task?.action === 'switchover' && task.id > epoch ? task.failure?.message.replace(/\.$/, '') : undefined;
+}
+
+export const switchover: Verb<VerbFields['switchover']> = {
+  startsFrom: ['Running', 'Degraded', 'Failed'],
+  waitsIn: ['Creating', 'Updating'],
+
+  check: (fields, target) => checkLeaderChange(target, 'switchover', fields),
+
+  begin(fields, target) {
+    const snapshot = setToLead(target, 'switchover', fields);
+    const { set, regime, record, roster } = snapshot;
+    const { name } = set.metadata;
+    if (!can(snapshot, 'switchover')) throw new Failure('Unsupported', `${name} declares no way to hand over.`);
+    const leader = regime.leader(snapshot);
+    if (!leader) throw new Failure('NoLeader', `${name} has no leader that could hand over. A failover replaces one.`);
+    const { candidate } = fields;
+    checkCandidate(snapshot, leader, candidate);
+    const epoch = record?.epoch ?? roster?.serial ?? 0;
+    const request = candidate === leader.name ? undefined : { switchover: { epoch, from: leader.name, candidate } };
+    return { sets: [name], members: [leader.name], request };
+  },
+
+  follow({ target, work }) {
+    const asked = work.request?.switchover;
+    const from = { name: work.members?.[0] ?? '' };
+    if (!asked) return { members: [done(from, 'leads')], result: `${from.name} already leads.` };
+    const [snapshot] = setsNamed(target, work.sets);
+    const leader = snapshot && settledLeader(snapshot);
+    if (!snapshot || leader === undefined) return { members: [running(from, 'handing over')] };
+    if (leader === from.name) {
+      const why = whyItFailed(snapshot, asked.epoch);
+      if (why !== undefined) throw new Failure('HandoverFailed', `${leader} stays leader: ${why}.`);
+      const member = memberNamed(snapshot, leader);
+      return { members: member ? [goingDown(snapshot, member)] : [] };
+    }
+    if (leader !== (asked.candidate ?? leader))
+      throw new Failure('OtherLeader', `${leader} has taken the lead, and not ${asked.candidate}.`);
+    return { members: [done(from, `handed over to ${leader}`)], result: `${leader} leads in place of ${from.name}.` };
+  },
+};
