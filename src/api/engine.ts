@@ -47,6 +47,12 @@ const component = z.object({
   parameters: atMost(1024, z.record(z.string(), parameter))
     .optional()
     .describe('The parameters that a Cluster may set.'),
+  client: z
+    .array(text(4096))
+    .min(1)
+    .max(64)
+    .optional()
+    .describe("The engine's own client, which `baton connect` runs in the engine container."),
 });
 export type EngineComponent = z.infer<typeof component>;
 

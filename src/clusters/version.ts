@@ -32,7 +32,7 @@ export function resolve({ status }: Cluster, engine: Engine, wanted: string): Om
     return `the Engine ${engine.metadata.name} has no version "${wanted}". Write ${listOf(choices, 'or')}.`;
   }
   const components = Object.entries(engine.spec.components).map(
-    ([name, { parameters: _, ...runtime }]) => [name, runtime] as const,
+    ([name, { parameters: _parameters, client: _client, ...runtime }]) => [name, runtime] as const,
   );
   return (
     objectionTo(match.version, status?.highestVersionRun) ?? { ...match, components: Object.fromEntries(components) }

@@ -770,3 +770,11 @@ spec:
                               description: Shown when a value is refused.
                               type: string
                               maxLength: 128
+                      client:
+                        description: The engine's own client, which `baton connect` runs in the engine container.
+                        minItems: 1
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 4096
