@@ -1,9 +1,9 @@
 import { systemClock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
-import { Client } from '../kube/client.ts';
+import { Client, DeadlineError } from '../kube/client.ts';
 import { HttpsTransport } from '../kube/https-transport.ts';
 import type { PodRequest } from '../kube/https-transport.ts';
-import { ApiError } from '../kube/transport.ts';
+import { ApiError, isExpired, isForbidden, isTooManyRequests } from '../kube/transport.ts';
 import type { Call, Transport } from '../kube/transport.ts';
 import { CliError } from './errors.ts';
 import type { ApiFlags } from './flags.ts';
@@ -19,7 +19,7 @@ export interface Api {
 }
 
 /** The server gave no answer. It may give one later. */
-export class UnreachableError extends CliError {}
+class UnreachableError extends CliError {}
 
 const DEFAULT_REQUEST_SECONDS = 15;
 
@@ -58,4 +58,15 @@ function explain(error: unknown, server: string, listed: string | undefined): un
   // Failures of the network and of TLS have a code. One for several addresses has no message.
   const { code } = error as NodeJS.ErrnoException;
   return code ? new UnreachableError(`cannot reach the API server at ${server}: ${messageOf(error) || code}`) : error;
+}
+
+/** Whether the same call may well succeed in a moment. */
+export function isPassing(error: unknown): boolean {
+  if (error instanceof ApiError) return error.code >= 500 || isTooManyRequests(error) || isExpired(error);
+  return error instanceof UnreachableError || error instanceof DeadlineError;
+}
+
+/** For what a command can do without. */
+export function unlessForbidden<T>(call: Promise<T>): Promise<T | undefined> {
+  return call.catch((error: unknown) => (isForbidden(error) ? undefined : Promise.reject(error)));
 }

@@ -1,4 +1,4 @@
-/** What the commands receive from the command line. */
+/** What the commands receive from the command line. Durations are in seconds. */
 
 export interface ApiFlags {
   namespace?: string;
@@ -17,4 +17,25 @@ export interface FileFlags extends OutputFlags {
   /** `-` is standard input. */
   filename: string[];
   recursive?: boolean;
+}
+
+export interface WaitFlags extends OutputFlags {
+  wait: boolean;
+}
+
+export interface SubmitFlags extends WaitFlags {
+  dryRun?: true | 'client';
+  timeout?: number;
+}
+
+export interface ResourceFlags {
+  cpu?: string;
+  memory?: string;
+  cpuLimit?: string;
+  memoryLimit?: string;
+}
+
+export interface MemberFlags extends ApiFlags {
+  component?: string;
+  member?: string;
 }

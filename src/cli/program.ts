@@ -1,36 +1,188 @@
-import { Command, Option } from 'commander';
-import type { FileFlags } from './flags.ts';
+/** Every command is imported when it runs, so that help loads none of them. */
+import { Argument, Command } from 'commander';
+import type { Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import type { VerbName } from '../api/operation.ts';
+import * as o from './options.ts';
+import { print, warn } from './output/streams.ts';
+import { commandName, VERBS } from './verbs.ts';
 
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const output = (...formats: string[]): Option => new Option('-o, --output <format>', 'output format').choices(formats);
-const files = (): Option =>
-  new Option('-f, --filename <file>', 'a manifest, a directory, or - for standard input; may be repeated')
-    .argParser(collect)
-    .makeOptionMandatory();
+interface Entry {
+  name: string;
+  summary: string;
+  example?: string;
+  arguments?: Argument[];
+  options?: Option[];
+  /** It gets the arguments, and then the flags. */
+  load(): Promise<(...values: never[]) => Promise<void> | void>;
+}
 
-/** Every command is imported when it runs, so that help and completion load none. */
+const target = (syntax = '<target>'): Argument => new Argument(syntax, "a Cluster's name, or bms/NAME for a MemberSet");
+const operation = (): Argument => new Argument('<operation>', "an Operation's name");
+const member = (): Option => o.option('--member <member>', 'by name or number; the default is the leader');
+const objectOutput = (): Option => o.output('json', 'yaml', 'name');
+const files = (): Option[] => [
+  o.required(o.option('-f, --filename <file>', 'a manifest, a directory, or - for standard input', o.each)),
+  o.option('-R, --recursive', 'also read the subdirectories of -f'),
+];
+
+const everyday: Entry[] = [
+  {
+    name: 'create',
+    summary: 'Create a Cluster, and wait until it is ready',
+    example: 'orders --engine ENGINE --replicas 3 --storage 20Gi',
+    arguments: [new Argument('<name>', "the Cluster's name")],
+    options: [
+      o.required(o.option('--engine <engine>', 'one of those that `list engines` shows')),
+      o.option('--version <version>', "the default is the Engine's"),
+      o.option('--component <component>', 'which to configure, where the Engine has several'),
+      o.option('--replicas <number>', 'how many members to run (default: 3)', o.count),
+      o.option('--storage <quantity>', "the size of each member's volume (default: 10Gi)", o.quantity),
+      o.option('--storage-class <name>', "the default is Kubernetes' own"),
+      ...o.resources(),
+      o.parameters(),
+      o.noWait(),
+      o.option('--timeout <duration>', 'how long to wait (default: 10m)', o.timeout),
+      ...o.dryRun(),
+      objectOutput(),
+    ],
+    load: async () => (await import('./commands/create.ts')).create,
+  },
+  {
+    name: 'list',
+    summary: 'List Clusters, Operations, MemberSets or Engines',
+    example: 'operations -A',
+    arguments: [new Argument('[kind]', 'clusters (the default), operations, membersets or engines')],
+    options: [
+      o.option('-A, --all-namespaces', 'in every namespace'),
+      o.option('-l, --selector <labels>', 'only those with these labels, such as team=shop'),
+      o.option('--no-headers', 'leave out the first line'),
+      o.output('json', 'yaml', 'wide', 'name'),
+    ],
+    load: async () => (await import('./commands/list.ts')).list,
+  },
+  {
+    name: 'status',
+    summary: 'Show members, lag and what Baton waits for',
+    example: 'orders --watch',
+    arguments: [target('[target]')],
+    options: [o.option('-w, --watch', 'keep it up to date until Ctrl-C'), o.output('json', 'yaml', 'wide')],
+    load: async () => (await import('./commands/status.ts')).status,
+  },
+  {
+    name: 'connect',
+    summary: "Open the engine's client on the leader",
+    example: 'orders -- --help',
+    arguments: [target(), new Argument('[args...]', 'for the client, after --')],
+    options: [o.component(), member()],
+    load: async () => (await import('./commands/connect.ts')).connect,
+  },
+  {
+    name: 'logs',
+    summary: "Print the leader's log, or other members'",
+    example: 'orders --all -f --tail 20',
+    arguments: [target()],
+    options: [
+      o.component(),
+      member(),
+      o.option('--all', 'every member, with its name before each line').conflicts('member'),
+      o.option('-f, --follow', 'go on printing new lines'),
+      o.option('--tail <lines>', 'only the last lines of each', (text) => (text === '-1' ? -1 : o.count(text))),
+      o.option('--since <duration>', 'only lines newer than this, such as 10m', o.timeout),
+      o.option('-p, --previous', "from before the container's last restart"),
+      o.option('--timestamps', 'put the time before each line'),
+      o.option('-c, --container <name>', "another container than the engine's"),
+    ],
+    load: async () => (await import('./commands/logs.ts')).logs,
+  },
+];
+
+const operations: Entry[] = [
+  ...Object.entries(VERBS).map(([verb, { summary, example, options }]): Entry => ({
+    name: commandName(verb),
+    summary,
+    example: `orders ${example}`.trim(),
+    arguments: [target()],
+    options: [
+      ...options,
+      o.noWait(),
+      o.option('--timeout <duration>', 'how long it may queue, and then run (default: 1h)', o.timeout),
+      o.option('--ttl <duration>', 'delete the Operation this long after it ends', o.seconds),
+      ...o.dryRun(),
+      objectOutput(),
+    ],
+    load: async () => (await import('./commands/operate.ts')).operate.bind(undefined, verb as VerbName),
+  })),
+  {
+    name: 'follow',
+    summary: "Show an Operation's progress until it ends",
+    arguments: [operation()],
+    options: [objectOutput()],
+    load: async () => (await import('./commands/follow.ts')).follow,
+  },
+  {
+    name: 'cancel',
+    summary: 'Cancel an Operation',
+    arguments: [operation()],
+    options: [o.noWait(), objectOutput()],
+    load: async () => (await import('./commands/follow.ts')).cancel,
+  },
+];
+
+const manifests: Entry[] = [
+  {
+    name: 'validate',
+    summary: 'Check manifests, without a cluster',
+    example: '-f orders.yaml',
+    options: [...files(), o.output('json', 'yaml')],
+    load: async () => (await import('./commands/validate.ts')).validate,
+  },
+  {
+    name: 'plan',
+    summary: 'Show what manifests would do to each member',
+    example: '-f orders.yaml',
+    options: [...files(), o.output('json', 'yaml')],
+    load: async () => (await import('./commands/plan.ts')).plan,
+  },
+];
+
+const others: Entry[] = [
+  {
+    name: 'completion',
+    summary: 'Print the completion script for a shell',
+    example: 'bash > ~/.local/share/bash-completion/completions/baton',
+    arguments: [new Argument('<shell>', 'the shell').choices(['bash', 'zsh', 'fish'])],
+    load: async () => (await import('./completion/scripts.ts')).printScript,
+  },
+  { name: 'version', summary: "Print this program's version", load: async () => () => print(manifest.version) },
+];
+
+const GROUPS = { 'Clusters:': everyday, 'Operations:': operations, 'Manifests:': manifests, 'Other:': others };
+
+/** `name` is what the user typed to run it. */
 export function buildProgram(name: string): Command {
   const program = new Command(name)
-    .option('-n, --namespace <name>', "the default is the context's")
-    .option('--context <name>', 'the kubeconfig context to use')
-    .option('--kubeconfig <file>', 'in place of KUBECONFIG and ~/.kube/config');
-  program
-    .command('validate')
-    .description('Check manifests, without a cluster')
-    .addOption(files())
-    .option('-R, --recursive', 'also read the subdirectories of -f')
-    .addOption(output('json', 'yaml'))
-    .action(async (_, command: Command) =>
-      (await import('./commands/validate.ts')).validate(command.optsWithGlobals<FileFlags>()),
-    );
-  program
-    .command('plan')
-    .description('Show what applying manifests would do to each member')
-    .addOption(files())
-    .option('-R, --recursive', 'also read the subdirectories of -f')
-    .addOption(output('json', 'yaml'))
-    .action(async (_, command: Command) =>
-      (await import('./commands/plan.ts')).plan(command.optsWithGlobals<FileFlags>()),
-    );
-  return program;
+    .description('Run replicated databases and brokers on Kubernetes.')
+    .usage('<command> [options]')
+    .option('-n, --namespace <namespace>', "the default is the context's")
+    .option('--context <context>', 'the kubeconfig context to use')
+    .option('--kubeconfig <file>', 'in place of KUBECONFIG and ~/.kube/config')
+    .option('--as <user>', 'act as this user')
+    .option('--as-group <group>', 'act as a member of this group; may be repeated', o.each)
+    .option('--request-timeout <duration>', 'how long one call may take (default: 15s)', o.timeout)
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    .configureOutput({ outputError: (text) => warn(text.trim()) });
+  for (const [heading, entries] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const entry of entries) {
+      const command = program.command(entry.name).description(entry.summary);
+      for (const argument of entry.arguments ?? []) command.addArgument(argument);
+      for (const option of entry.options ?? []) command.addOption(option);
+      if (entry.example) command.addHelpText('after', `\nExample:\n  ${name} ${entry.name} ${entry.example}`);
+      command.action(async () =>
+        (await entry.load())(...([...command.processedArgs, command.optsWithGlobals()] as never[])),
+      );
+    }
+  }
+  return program.helpCommand('help [command]', "Show a command's options");
 }

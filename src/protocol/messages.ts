@@ -65,7 +65,7 @@ const seal = z.object({
 });
 export type Seal = z.infer<typeof seal>;
 
-const observation = z.object({
+export const observation = z.object({
   podUid: z.string(),
   volumeId: z.string(),
   /** The record on the volume. `state`, `fenced` and `seal` speak of its epoch. */

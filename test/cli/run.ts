@@ -12,7 +12,7 @@ export interface Outcome {
 }
 
 interface Options {
-  input?: string | Buffer;
+  input?: string | Uint8Array;
   env?: NodeJS.ProcessEnv;
   cwd?: string;
 }

@@ -21,3 +21,25 @@ export function printable(text: string): string {
 
 /** In columns, for text whose characters take one each. */
 export const widthOf = (text: string): number => stripVTControlCharacters(text).length;
+
+/** Cuts a line, which may be painted, to a width. */
+export function clip(line: string, width: number): string {
+  if (widthOf(line) <= width) return line;
+  let room = width - 1;
+  // oxlint-disable-next-line no-control-regex
+  return line.replaceAll(/(\u001b\[\d+m)|./gsu, (one, colour?: string) => {
+    if (colour) return colour;
+    room--;
+    return room >= 0 ? one : room === -1 ? '…' : '';
+  });
+}
+
+/** Breaks plain text at spaces, and within a word only where it is longer than a line. */
+export function wrap(text: string, width: number): string[] {
+  if (text.length <= width) return [text];
+  const room = Math.max(width, 10);
+  return text.match(new RegExp(`\\S(.{0,${room - 2}}\\S)?(?= |$)|\\S{${room}}`, 'g')) ?? [];
+}
+
+/** A terminal that does not know its size reports 0. */
+export const screenWidth = (): number => (isTerminal() ? process.stdout.columns || 80 : Infinity);

@@ -1,0 +1,108 @@
+import { clusters } from '../../api/cluster.ts';
+import type { Cluster } from '../../api/cluster.ts';
+import { engines } from '../../api/engine.ts';
+import type { Engine } from '../../api/engine.ts';
+import { memberSets } from '../../api/member-set.ts';
+import type { MemberSet } from '../../api/member-set.ts';
+import { operations, verbOf } from '../../api/operation.ts';
+import type { Operation } from '../../api/operation.ts';
+import type { SetSummary } from '../../api/replication.ts';
+import type { Kind } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { openApi } from '../api.ts';
+import { unknownName } from '../errors.ts';
+import type { OutputFlags } from '../flags.ts';
+import { kindNamed, PLURALS } from '../kinds.ts';
+import { printDocument } from '../output/document.ts';
+import { referenceTo } from '../output/objects.ts';
+import { paintPhase } from '../output/phases.ts';
+import { print, warn } from '../output/streams.ts';
+import { table } from '../output/table.ts';
+import { printable } from '../output/text.ts';
+import { age } from '../output/units.ts';
+import { inQueueOrder, phaseOfSet } from '../status/report.ts';
+
+interface ListFlags extends OutputFlags {
+  allNamespaces?: boolean;
+  selector?: string;
+  headers: boolean;
+}
+
+type Cells = Record<string, string | undefined>;
+
+/** An object's cells by their headings: those before AGE, and those that `-o wide` adds. */
+type Columns<T> = (object: T) => [Cells, Cells];
+
+function readiness(sets: Partial<SetSummary>[]): string {
+  const sum = (field: 'readyReplicas' | 'replicas'): number =>
+    sets.reduce((total, set) => total + (set[field] ?? 0), 0);
+  return `${sum('readyReplicas')}/${sum('replicas')}`;
+}
+
+const clusterColumns: Columns<Cluster> = ({ spec, status }) => {
+  const sets = Object.values(status?.components ?? {});
+  const LEADER = sets.flatMap(({ leader }) => leader ?? []).join(',');
+  return [
+    { ENGINE: spec.engine, VERSION: status?.pinned?.version, PHASE: status?.phase, READY: readiness(sets), LEADER },
+    { OPERATION: status?.operations?.map(({ name }) => name).join(','), MESSAGE: status?.message },
+  ];
+};
+
+const setColumns: Columns<MemberSet> = (set) => [
+  { PHASE: phaseOfSet(set), READY: readiness([set.status ?? {}]), LEADER: set.status?.leader },
+  { OPERATION: set.status?.operations?.map(({ name }) => name).join(',') },
+];
+
+const operationColumns: Columns<Operation> = ({ spec, status }) => [
+  {
+    TARGET: `${spec.target.kind === 'MemberSet' ? 'bms/' : ''}${spec.target.name}`,
+    VERB: verbOf({ spec }),
+    PHASE: status?.phase,
+    PROGRESS: status?.progress,
+  },
+  { REASON: status?.reason, MESSAGE: status?.message },
+];
+
+const engineColumns: Columns<Engine> = ({ spec }) => [
+  { DEFAULT: spec.defaultVersion, VERSIONS: spec.versions.map(({ version }) => version).join(',') },
+  { COMPONENTS: Object.keys(spec.components).join(',') },
+];
+
+const COLUMNS = new Map<Kind, unknown>([
+  [clusters, clusterColumns],
+  [memberSets, setColumns],
+  [operations, operationColumns],
+  [engines, engineColumns],
+]);
+
+function rowOf(kind: Kind, object: KubeObject, flags: ListFlags): [string, string][] {
+  const { name, namespace, creationTimestamp } = object.metadata;
+  const [usual, wide] = (COLUMNS.get(kind) as Columns<KubeObject>)(object);
+  const cells: Cells = {
+    ...(flags.allNamespaces && kind.namespaced && { NAMESPACE: namespace }),
+    NAME: name,
+    ...usual,
+    AGE: age(creationTimestamp, new Date()),
+    ...(flags.output === 'wide' && wide),
+  };
+  return Object.entries(cells).map(([heading, text]) => [
+    heading,
+    (heading === 'PHASE' ? paintPhase : printable)(text || '<none>'),
+  ]);
+}
+
+export async function list(word: string | undefined, flags: ListFlags): Promise<void> {
+  const kind = kindNamed(word ?? clusters.plural);
+  if (!kind) throw unknownName('Baton', 'kind', word ?? '', PLURALS);
+  const api = await openApi(flags);
+  const namespace = flags.allNamespaces || !kind.namespaced ? undefined : api.namespace;
+  const found = await api.client.list(kind, { namespace, labelSelector: flags.selector });
+  const items = kind === operations ? inQueueOrder(found as Operation[]) : found;
+  if (flags.output === 'json' || flags.output === 'yaml')
+    return printDocument({ apiVersion: 'v1', kind: 'List', items }, flags.output);
+  if (flags.output === 'name') return print(...items.map(referenceTo));
+  const rows = items.map((item) => rowOf(kind, item, flags));
+  if (!rows[0]) return warn(`No ${kind.kind}s found${namespace ? ` in namespace ${namespace}` : ''}.`);
+  const header = flags.headers ? [rows[0].map(([heading]) => heading)] : [];
+  print(...table([...header, ...rows.map((row) => row.map(([, text]) => text))]));
+}

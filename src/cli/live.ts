@@ -1,0 +1,82 @@
+/** Shows the operator's own planners a target as it is now, with the user's rights in place of the operator's caches. */
+import { engines } from '../api/engine.ts';
+import type { Engine } from '../api/engine.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import { LABEL } from '../api/names.ts';
+import { operations } from '../api/operation.ts';
+import { labelledKey } from '../control/caches.ts';
+import type { Sources } from '../control/caches.ts';
+import { indexOfOpen } from '../control/operations.ts';
+import { claims, pods } from '../kube/kinds.ts';
+import { keyOf } from '../kube/objects.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
+import { observe } from '../members/observe.ts';
+import { UNHEARD } from '../members/snapshot.ts';
+import type { Hearing, Snapshot } from '../members/snapshot.ts';
+import { readAgents } from './agents.ts';
+import type { Reading } from './agents.ts';
+import { unlessForbidden } from './api.ts';
+import type { Api } from './api.ts';
+import { listMembers } from './target.ts';
+import type { Target } from './target.ts';
+
+export interface Live {
+  /** They hold no Secret, Service or disruption budget. */
+  sources: Sources;
+  readings: Map<string, Reading>;
+  observe: (set: MemberSet) => Snapshot;
+  /** Why the operator sees more than this, if it does. */
+  blindness?: string;
+}
+
+function lookup<T extends KubeObject>(
+  objects: T[] = [],
+  indexBy?: (object: T) => string | undefined,
+): { get(key: string): T | undefined; all(): T[]; indexed(key: string): T[] } {
+  return {
+    get: (key) => objects.find((object) => keyOf(object) === key),
+    all: () => objects,
+    indexed: (key) => objects.filter((object) => indexBy?.(object) === key),
+  };
+}
+
+export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Live> {
+  const [foundPods, foundClaims, foundOperations, foundEngines] = await Promise.all([
+    unlessForbidden(listMembers(api, pods, sets)),
+    unlessForbidden(listMembers(api, claims, sets)),
+    unlessForbidden(api.client.list(operations, { namespace: api.namespace })),
+    cluster ? unlessForbidden(api.client.list(engines)) : [],
+  ]);
+  const readings = await readAgents(api, foundPods ?? []);
+  const bySet = (object: KubeObject): string | undefined => labelledKey(object, LABEL.memberSet);
+  const sources: Sources = {
+    clusters: lookup(cluster && [cluster]),
+    engines: lookup<Engine>(foundEngines),
+    memberSets: lookup(sets, (set) => labelledKey(set, LABEL.cluster)),
+    operations: lookup(foundOperations, indexOfOpen),
+    pods: lookup(foundPods, bySet),
+    claims: lookup(foundClaims, bySet),
+    services: lookup(),
+    secrets: lookup(),
+    watchedSecrets: lookup(),
+    budgets: lookup(),
+  };
+  const hear = ({ metadata }: Pod): Hearing => {
+    const { observation, silence } = readings.get(metadata.name) ?? {};
+    return observation ? { contact: 'heard', observation } : silence ? { contact: 'silent' } : UNHEARD;
+  };
+  const heard = [...readings.values()];
+  const unlisted = Object.entries({
+    pods: foundPods,
+    claims: foundClaims,
+    Operations: foundOperations,
+    Engines: foundEngines,
+  });
+  const blindness = [
+    ...unlisted.map(([what, found]) => !found && `you may not list ${what}`),
+    heard.some(({ silence }) => silence === 'forbidden') && 'you may not get pods/proxy',
+    // A firewall between the API server and the pods looks like this.
+    heard.length > 0 && heard.every(({ silence }) => silence) && 'no agent answers through the API server',
+  ].find((reason) => reason !== false);
+  return { sources, readings, observe: (set) => observe(set, sources, hear, new Date()), blindness };
+}

@@ -1,0 +1,52 @@
+import type { Cluster } from '../../api/cluster.ts';
+import { hasEnded, verbOf } from '../../api/operation.ts';
+import type { MemberProgress, Operation } from '../../api/operation.ts';
+import { commandName } from '../verbs.ts';
+
+/** How far some work has come, be it an Operation or the creation of a Cluster. */
+export interface Progress {
+  title: string;
+  phase: string;
+  /** Unset while it goes on. */
+  outcome?: 'succeeded' | 'failed' | 'cancelled';
+  count?: string;
+  message?: string;
+  members: MemberProgress[];
+  since?: string;
+  until?: string;
+}
+
+const UNSEEN = 'Waiting for the operator to see it.';
+
+export function progressOfOperation(operation: Operation): Progress {
+  const { metadata, spec, status } = operation;
+  const phase = status?.phase ?? 'Pending';
+  return {
+    title: `${commandName(verbOf(operation) ?? '')} ${spec.target.name}`,
+    phase,
+    outcome: hasEnded(operation) ? (phase.toLowerCase() as Progress['outcome']) : undefined,
+    count: status?.progress,
+    message: status?.phase ? status.message : UNSEEN,
+    members: status?.members ?? [],
+    since: metadata.creationTimestamp,
+    until: status?.completionTime,
+  };
+}
+
+export function progressOfCreation({ metadata, status }: Cluster): Progress {
+  const members = Object.values(status?.components ?? {}).flatMap((component) => component.members);
+  const phase = status?.phase ?? 'Creating';
+  return {
+    title: `create ${metadata.name}`,
+    phase,
+    outcome: phase === 'Running' ? 'succeeded' : phase === 'Failed' ? 'failed' : undefined,
+    count: members.length > 0 ? `${members.filter(({ ready }) => ready).length}/${members.length}` : undefined,
+    message: status?.phase ? status.message : UNSEEN,
+    members: members.map(({ name, role, ready }) =>
+      ready
+        ? { name, phase: 'Succeeded', message: role ? `Ready, as ${role}` : 'Ready' }
+        : { name, phase: 'Running', message: 'Starting' },
+    ),
+    since: metadata.creationTimestamp,
+  };
+}

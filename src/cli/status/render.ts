@@ -1,0 +1,79 @@
+import { paintPhase } from '../output/phases.ts';
+import { table } from '../output/table.ts';
+import { paint, printable, wrap } from '../output/text.ts';
+import type { Colour } from '../output/text.ts';
+import { age, amount } from '../output/units.ts';
+import type { ComponentReport, MemberReport, Report } from './report.ts';
+
+interface Layout {
+  width: number;
+  isWide: boolean;
+  now: Date;
+}
+
+const cell = (text: string | undefined, colour?: Colour): string =>
+  paint(text ? colour : 'dim', printable(text || '-'));
+
+/** Wrapped, with every line indented. */
+const paragraph = (text: string, width: number, colour?: Colour): string[] =>
+  wrap(printable(text), width - 2).map((line) => `  ${paint(colour, line)}`);
+
+function componentLines(component: ComponentReport, { width, isWide, now }: Layout): string[] {
+  const { name, leader, epoch, durability, unit, members } = component;
+  const facts = [
+    `${members.filter(({ ready }) => ready).length}/${members.length} ready`,
+    durability && `${durability} durability`,
+    epoch !== undefined && `epoch ${epoch}`,
+  ];
+  const heading = `${paint('bold', printable(name))}: ${facts.filter(Boolean).join(', ')}`;
+  if (members.length === 0) return [`${paint('bold', printable(name))}: no members`];
+  const lagOf = ({ name: member, lag }: MemberReport): string | undefined =>
+    lag !== undefined && unit ? amount(BigInt(lag), unit) : member === leader || !leader ? undefined : 'unknown';
+  const rows = members.map((member) => [
+    cell(member.name, member.name === leader ? 'bold' : undefined),
+    cell(member.role, member.name === leader ? 'cyan' : undefined),
+    member.ready ? cell('yes', 'green') : cell('no', 'red'),
+    cell(member.revision && (member.upToDate ? 'yes' : 'no'), member.upToDate ? undefined : 'yellow'),
+    cell(lagOf(member)),
+    cell(age(member.createdAt, now)),
+    cell(member.node),
+    ...(isWide ? [cell(member.address), cell(member.revision), cell(member.position)] : []),
+  ]);
+  const header = [
+    'MEMBER',
+    'ROLE',
+    'READY',
+    'CURRENT',
+    'LAG',
+    'AGE',
+    'NODE',
+    ...(isWide ? ['IP', 'REVISION', 'POSITION'] : []),
+  ];
+  const notes = members.flatMap((member) =>
+    member.note ? paragraph(`${member.name}: ${member.note}`, width, 'yellow') : [],
+  );
+  return [heading, ...table([header, ...rows]).map((line) => `  ${line}`), ...notes];
+}
+
+export function renderReport(report: Report, layout: Layout): string[] {
+  const { kind, name, phase, engine, version, waitingFor, components, operations, notes } = report;
+  const { width } = layout;
+  const titled = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [paint('bold', title), ...lines] : [];
+  const runs = engine ? ` (${printable([engine, version].filter(Boolean).join(' '))})` : '';
+  const operationLines = operations.flatMap((one) => [
+    `  ${[printable(one.name), one.verb, paintPhase(one.phase), printable(one.progress ?? '')].join('  ').trimEnd()}`,
+    ...(one.message ? paragraph(one.message, width - 2, 'dim').map((line) => `  ${line}`) : []),
+  ]);
+  const sections = [
+    [`${kind} ${paint('bold', name)}${runs} is ${paintPhase(phase)}`],
+    ...components.map((component) => componentLines(component, layout)),
+    titled(
+      'Waiting',
+      waitingFor.flatMap(({ reason, message }) => paragraph(`${reason}: ${message}`, width)),
+    ),
+    titled('Operations', operationLines),
+    notes.flatMap((note) => wrap(printable(`Note: ${note}`), width).map((line) => paint('dim', line))),
+  ];
+  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+}

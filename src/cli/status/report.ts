@@ -1,0 +1,170 @@
+/** What `status` shows, as data. This is also its JSON. */
+import type { MemberSet } from '../../api/member-set.ts';
+import { LABEL } from '../../api/names.ts';
+import { hasEnded, verbOf } from '../../api/operation.ts';
+import type { Operation } from '../../api/operation.ts';
+import type { MemberStatus } from '../../api/replication.ts';
+import { listOf } from '../../base/wording.ts';
+import { faultOf } from '../../control/conditions.ts';
+import type { Wait } from '../../control/conditions.ts';
+import type { Pod } from '../../kube/objects.ts';
+import type { Reading, Replication } from '../agents.ts';
+import { componentOf } from '../target.ts';
+import type { Target } from '../target.ts';
+
+export interface MemberReport extends MemberStatus {
+  upToDate: boolean;
+  node?: string;
+  address?: string;
+  createdAt?: string;
+  /** Both in decimal, and in the component's unit. Unset means unknown. */
+  position?: string;
+  lag?: string;
+  note?: string;
+}
+
+export interface ComponentReport {
+  name: string;
+  leader?: string;
+  epoch?: number;
+  durability?: string;
+  unit?: Replication['unit'];
+  members: MemberReport[];
+}
+
+export interface Report {
+  kind: string;
+  name: string;
+  phase: string;
+  engine?: string;
+  version?: string;
+  waitingFor: Wait[];
+  components: ComponentReport[];
+  operations: { name: string; verb?: string; phase: string; progress?: string; message?: string }[];
+  /** What could not be read, and why. */
+  notes: string[];
+}
+
+export interface Findings {
+  target: Target;
+  /** Unset where the user may not list them. */
+  pods: Pod[] | undefined;
+  operations: Operation[] | undefined;
+  readings: Map<string, Reading>;
+}
+
+const CONDITIONS = ['Available', 'UpToDate', 'Degraded', 'Ready'] as const;
+
+/** The leader's own view of a follower is from one instant, so it comes first. */
+function lagOf(name: string, leader: Replication | undefined, own: Replication | undefined): string | undefined {
+  const position = leader?.followers?.find((follower) => follower.name === name)?.position ?? own?.position;
+  if (leader?.position === undefined || position === undefined) return undefined;
+  const lag = BigInt(leader.position) - BigInt(position);
+  return String(lag > 0n ? lag : 0n);
+}
+
+function noteOn(pod: Pod | undefined, { observation }: Reading = {}): string | undefined {
+  if (!pod) return 'It has no pod';
+  if (pod.metadata.deletionTimestamp) return 'Terminating';
+  const containers = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])];
+  return (
+    observation?.problem ??
+    observation?.activity ??
+    containers.find(({ state }) => state?.waiting)?.state?.waiting?.reason ??
+    (pod.spec.nodeName ? undefined : 'Not scheduled')
+  );
+}
+
+export function componentReport(
+  set: MemberSet,
+  pods: Pod[] | undefined,
+  readings: Map<string, Reading>,
+): ComponentReport {
+  const { leader, members = [], record, durability, updateRevision } = set.status ?? {};
+  const figuresOf = (name = ''): Replication | undefined => readings.get(name)?.replication;
+  return {
+    name: componentOf(set),
+    leader,
+    epoch: record?.epoch,
+    durability,
+    unit: members.map(({ name }) => figuresOf(name)?.unit).find(Boolean),
+    members: members.map((member): MemberReport => {
+      const { name, revision } = member;
+      const pod = pods?.find(({ metadata }) => metadata.name === name);
+      return {
+        ...member,
+        upToDate: revision === updateRevision,
+        node: pod?.spec.nodeName,
+        address: pod?.status?.podIP,
+        createdAt: pod?.metadata.creationTimestamp,
+        position: figuresOf(name)?.position ?? readings.get(name)?.observation?.seal?.position,
+        lag: name === leader ? undefined : lagOf(name, figuresOf(leader), figuresOf(name)),
+        note: pods && noteOn(pod, readings.get(name)),
+      };
+    }),
+  };
+}
+
+/** A MemberSet stores no phase, so it is named after its conditions. */
+export function phaseOfSet(set: MemberSet): string {
+  if (set.metadata.deletionTimestamp) return 'Deleting';
+  if (faultOf(set, 'Available')?.reason === 'Stopped') return set.status?.replicas ? 'Stopping' : 'Stopped';
+  if (faultOf(set, 'Degraded')) return faultOf(set, 'Available') ? 'Failed' : 'Degraded';
+  if (!set.status?.hasBeenReady) return 'Creating';
+  return (faultOf(set, 'Ready') ?? faultOf(set, 'UpToDate')) ? 'Updating' : 'Running';
+}
+
+function waitsOf({ cluster, sets }: Target): Wait[] {
+  const objects = cluster ? [cluster, ...sets] : sets;
+  const waits = objects.flatMap((object) => CONDITIONS.flatMap((type) => faultOf(object, type) ?? []));
+  if (objects.some(({ metadata, status }) => status?.observedGeneration !== metadata.generation))
+    waits.unshift({ reason: 'NotObserved', message: 'The operator has not yet seen the latest spec.' });
+  return waits.filter((wait, index) => waits.findIndex(({ message }) => message.includes(wait.message)) === index);
+}
+
+function notesOf({ pods, operations, readings }: Findings): string[] {
+  const silent = (why: Reading['silence']): string[] =>
+    [...readings].flatMap(([name, { silence }]) => (silence === why ? [name] : []));
+  const unreachable = silent('unreachable');
+  return [
+    !pods && 'Nodes and lag are unknown, because you may not list pods.',
+    silent('forbidden').length > 0 && 'Lag is unknown, because you may not get pods/proxy. The rest is from status.',
+    unreachable.length > 0 && `No answer from ${listOf(unreachable)}. What is shown of it is from status.`,
+    !operations && 'Operations are not shown, because you may not list them.',
+  ].filter((note) => note !== false);
+}
+
+/** An Operation on a Cluster's MemberSet, or on a MemberSet's Cluster, concerns both. */
+function concerns({ cluster, sets }: Target, { spec }: Operation): boolean {
+  if (spec.target.kind === 'MemberSet') return sets.some(({ metadata }) => metadata.name === spec.target.name);
+  return spec.target.name === (cluster?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.cluster]);
+}
+
+/** Oldest first, as they queue. */
+export function inQueueOrder(operations: Operation[]): Operation[] {
+  const place = ({ metadata, status }: Operation): string =>
+    `${metadata.creationTimestamp} ${(status?.sequence ?? '~').padStart(40)}`;
+  return operations.toSorted((a, b) => (place(a) < place(b) ? -1 : Number(place(a) > place(b))));
+}
+
+export function reportOf(findings: Findings): Report {
+  const { target, pods, operations = [], readings } = findings;
+  const { kind, name, cluster, sets } = target;
+  return {
+    kind,
+    name,
+    phase: (cluster ? cluster.status?.phase : sets.map(phaseOfSet)[0]) ?? 'Creating',
+    engine: cluster?.spec.engine,
+    version: cluster?.status?.pinned?.version,
+    waitingFor: waitsOf(target),
+    components: sets.map((set) => componentReport(set, pods, readings)),
+    operations: inQueueOrder(operations.filter((one) => concerns(target, one) && !hasEnded(one))).map((one) => ({
+      name: one.metadata.name,
+      verb: verbOf(one),
+      phase: one.status?.phase ?? 'Pending',
+      progress: one.status?.progress,
+      message: one.status?.message,
+    })),
+    notes: notesOf(findings),
+  };
+}

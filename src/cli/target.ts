@@ -1,0 +1,108 @@
+import { clusters } from '../api/cluster.ts';
+import type { Cluster } from '../api/cluster.ts';
+import { memberSets } from '../api/member-set.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import { LABEL, memberName } from '../api/names.ts';
+import { listOf } from '../base/wording.ts';
+import type { Kind } from '../kube/kinds.ts';
+import { isControlledBy } from '../kube/objects.ts';
+import type { KubeObject } from '../kube/objects.ts';
+import { isForbidden } from '../kube/transport.ts';
+import type { Api } from './api.ts';
+import { CliError, unknownName } from './errors.ts';
+import type { MemberFlags } from './flags.ts';
+import { kindNamed } from './kinds.ts';
+
+export interface TargetName {
+  kind: 'Cluster' | 'MemberSet';
+  name: string;
+}
+
+export interface Target extends TargetName {
+  /** Unset for a MemberSet. */
+  cluster?: Cluster;
+  sets: MemberSet[];
+}
+
+export function parseTarget(text: string): TargetName {
+  const slash = text.indexOf('/');
+  const kind = slash < 0 ? clusters : kindNamed(text.slice(0, slash));
+  if (kind !== clusters && kind !== memberSets)
+    throw new CliError(`"${text}" is no target: write a Cluster's name, or bms/NAME for a MemberSet`);
+  return { kind: kind === clusters ? 'Cluster' : 'MemberSet', name: text.slice(slash + 1) };
+}
+
+/** Fails with the names that there are, or with the news that Baton is not installed. */
+export async function getNamed<T extends KubeObject>(
+  { client, namespace }: Api,
+  kind: Kind<T>,
+  name: string,
+): Promise<T> {
+  const found = await client.get(kind, { namespace, name });
+  if (found) return found;
+  const place = kind.namespaced ? `namespace ${namespace}` : 'Baton';
+  const others = await client.list(kind, { namespace }).catch((error: unknown) => {
+    throw isForbidden(error) ? new CliError(`${place} has no ${kind.kind} "${name}"`) : error;
+  });
+  throw unknownName(
+    place,
+    kind.kind,
+    name,
+    others.map(({ metadata }) => metadata.name),
+  );
+}
+
+export async function loadTarget(api: Api, { kind, name }: TargetName): Promise<Target> {
+  if (kind === 'MemberSet') return { kind, name, sets: [await getNamed(api, memberSets, name)] };
+  const cluster = await getNamed(api, clusters, name);
+  const sets = await api.client.list(memberSets, {
+    namespace: api.namespace,
+    labelSelector: `${LABEL.cluster}=${name}`,
+  });
+  return { kind, name, cluster, sets: sets.filter((set) => isControlledBy(set, cluster)) };
+}
+
+export const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? metadata.name;
+
+export const membersOf = (set: MemberSet): string[] => set.status?.members?.map(({ name }) => name) ?? [];
+
+export function setsOf({ name, sets }: Target, component: string | undefined): MemberSet[] {
+  const chosen = sets.filter((set) => component === undefined || componentOf(set) === component);
+  if (chosen.length > 0) return chosen;
+  if (component !== undefined) throw unknownName(name, 'component', component, sets.map(componentOf));
+  throw new CliError(`${name} has no members yet. Its status says why`);
+}
+
+export function onlySet(target: Target, component: string | undefined): MemberSet {
+  const [set, ...others] = setsOf(target, component);
+  if (set && others.length === 0) return set;
+  throw new CliError(
+    `${target.name} has several components: pass --component ${listOf(target.sets.map(componentOf), 'or')}`,
+  );
+}
+
+export const isMemberNumber = (name: string): boolean => /^\d{1,9}$/.test(name);
+
+/** A member may be named by its number alone. */
+export const fullName = (target: Target, component: string | undefined, member: string): string =>
+  isMemberNumber(member) ? memberName(onlySet(target, component).metadata.name, Number(member)) : member;
+
+/** The member that the flags name, or else the leader, if there is one. */
+export function chooseMember(target: Target, { component, member }: MemberFlags): { set: MemberSet; member?: string } {
+  if (member === undefined) {
+    const set = onlySet(target, component);
+    return { set, member: set.status?.leader };
+  }
+  const name = fullName(target, component, member);
+  const sets = setsOf(target, component);
+  const set = sets.find((one) => membersOf(one).includes(name));
+  if (!set) throw unknownName(target.name, 'member', name, sets.flatMap(membersOf));
+  return { set, member: name };
+}
+
+/** The pods, claims or other objects of these sets. */
+export async function listMembers<T extends KubeObject>(api: Api, kind: Kind<T>, sets: MemberSet[]): Promise<T[]> {
+  if (sets.length === 0) return [];
+  const labelSelector = `${LABEL.memberSet} in (${sets.map(({ metadata }) => metadata.name).join(',')})`;
+  return api.client.list(kind, { namespace: api.namespace, labelSelector });
+}

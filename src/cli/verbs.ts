@@ -1,0 +1,138 @@
+import type { Option } from 'commander';
+import type { VerbFields, VerbName } from '../api/operation.ts';
+import { CliError } from './errors.ts';
+import type { ResourceFlags, SubmitFlags } from './flags.ts';
+import { component, count, names, option, parameters, quantity, required, resources, resourcesOf } from './options.ts';
+
+export interface VerbFlags extends SubmitFlags, ResourceFlags {
+  ttl?: number;
+  yes?: boolean;
+  /** Lists for `restart`, and one name elsewhere. */
+  component?: string & string[];
+  member?: string & string[];
+  candidate?: string;
+  acceptDataLoss?: boolean;
+  expectedEpoch?: number;
+  replicas?: number;
+  retire?: string[];
+  size: string;
+  volume?: string;
+  version?: string;
+  image?: string;
+  set?: Record<string, string>;
+  reset?: string[];
+}
+
+interface VerbCommand<Fields> {
+  summary: string;
+  example: string;
+  options: Option[];
+  /** `member` gives the full name of a member that was named by its number. */
+  fields(flags: VerbFlags, member: (name: string) => string): Fields;
+}
+
+const yes = (): Option => option('-y, --yes', 'do not ask first');
+const plain = (summary: string): VerbCommand<Record<string, never>> => ({
+  summary,
+  example: '',
+  options: [],
+  fields: () => ({}),
+});
+
+function lacking(flags: string): never {
+  throw new CliError(`nothing to change: give ${flags}`);
+}
+
+export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
+  restart: {
+    summary: 'Restart members one by one, the leader last',
+    example: '--member 1,2',
+    options: [
+      option('--component <component>', 'only these components', names),
+      option('--member <member>', 'only these members, by name or number', names),
+    ],
+    fields: (flags, member) => ({ components: flags.component, members: flags.member?.map(member) }),
+  },
+  switchover: {
+    summary: 'Pass the lead to a follower, and lose no write',
+    example: '--candidate 2',
+    options: [component(), option('--candidate <member>', 'the next leader; the default is the fittest')],
+    fields: ({ component, candidate }, member) => ({ component, candidate: candidate && member(candidate) }),
+  },
+  failover: {
+    summary: 'Override a refused failover or a lost quorum',
+    example: '--accept-data-loss',
+    options: [
+      component(),
+      option('--candidate <member>', 'the next leader; the default has the most writes'),
+      option('--accept-data-loss', 'go on although acknowledged writes may be lost'),
+      option('--expected-epoch <number>', 'fail if the leader has changed since this epoch', count),
+      yes(),
+    ],
+    fields: ({ component, candidate, acceptDataLoss, expectedEpoch }, member) => ({
+      component,
+      candidate: candidate && member(candidate),
+      acceptDataLoss,
+      expectedEpoch,
+    }),
+  },
+  rebuild: {
+    summary: "Replace a follower's volumes with a fresh copy",
+    example: '--member 2',
+    options: [required(option('--member <member>', 'the follower, by name or number')), yes()],
+    fields: (flags, member) => ({ member: member(flags.member ?? '') }),
+  },
+  scale: {
+    summary: 'Change the number of members',
+    example: '--replicas 5',
+    options: [
+      component(),
+      option('--replicas <number>', 'how many members to run', count),
+      option('--retire <member>', 'remove these members, by name or number', names),
+    ],
+    fields: ({ component, replicas, retire }, member) =>
+      replicas === undefined && !retire
+        ? lacking('--replicas or --retire')
+        : { component, replicas, retire: retire?.map(member) },
+  },
+  resize: {
+    summary: 'Change CPU and memory',
+    example: '--cpu 2 --memory 4Gi',
+    options: [component(), ...resources()],
+    fields: (flags) => ({
+      component: flags.component,
+      resources: resourcesOf(flags) ?? lacking('--cpu, --memory, --cpu-limit or --memory-limit'),
+    }),
+  },
+  expandVolume: {
+    summary: "Grow every member's volume",
+    example: '--size 50Gi',
+    options: [
+      component(),
+      required(option('--size <quantity>', 'the new size', quantity)),
+      option('--volume <name>', "which of a MemberSet's claim templates"),
+    ],
+    fields: ({ component, size, volume }) => ({ component, size, volume }),
+  },
+  upgrade: {
+    summary: 'Move to a newer version',
+    example: '--version 15.20',
+    options: [
+      option('--version <version>', 'the default is the newest of its major version'),
+      option('--image <image>', "for a MemberSet: the engine's new image"),
+    ],
+    fields: ({ version, image }) => ({ version, image }),
+  },
+  reconfigure: {
+    summary: "Change the engine's parameters",
+    example: '--set NAME=VALUE --reset OTHER',
+    options: [component(), parameters(), option('--reset <parameter>', 'return these to their defaults', names)],
+    fields: ({ component, set, reset }) =>
+      (set ?? reset) ? { component, parameters: set, reset } : lacking('--set or --reset'),
+  },
+  stop: plain('Remove the pods, and keep the volumes'),
+  start: plain('Start what was stopped'),
+  rotateCredentials: plain('Give the application a new password'),
+};
+
+export const commandName = (verb: string): string => verb.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
