@@ -22,6 +22,14 @@ spec:
             -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -XX:+ExitOnOutOfMemoryError -Xms16m
             -Dsun.net.inetaddr.ttl=0 -Dsun.net.inetaddr.negative.ttl=0
 
+      client:
+        - bash
+        - -c
+        - >-
+          exec java $JVM_FLAGS -Xmx32m -Dorg.slf4j.simpleLogger.defaultLogLevel=off
+          org.apache.zookeeper.ZooKeeperMain -server "127.0.0.1:$BATON_PORT" "$@"
+        - zkCli
+
       roles:
         - { name: leader, leader: true }
         # A follower passes writes on to the leader.

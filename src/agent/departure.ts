@@ -1,12 +1,14 @@
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { ToAgent } from '../protocol/messages.ts';
 import { HANDOVER_ON_EXIT_MS } from '../protocol/pod-layout.ts';
+import type { Replication } from '../protocol/replication.ts';
 import type { ObservationFeed } from './observation-feed.ts';
 
 /** What the agent runs, whoever elects the leader. */
 export interface Supervised {
   readonly feed: ObservationFeed;
   receive(message: ToAgent): void;
+  replication(): Replication;
   /** How much longer to stay, once the pod is being deleted, if nothing changes. */
   patienceMs(): number;
   stop(): Promise<void>;

@@ -56,6 +56,8 @@ export interface StandbyProbe {
   role: 'standby';
   streaming: boolean;
   caughtUp: boolean;
+  /** How much of the log it holds. */
+  position?: bigint;
 }
 
 export type Probe = (LeaderProbe | StandbyProbe) & { needsRestart: boolean };
@@ -114,6 +116,10 @@ export interface Driver {
 
   /** Undefined while the engine is stopped or still starting. Fails if it should answer and does not. */
   probe(signal: AbortSignal): Promise<Probe | undefined>;
+  /** Whether the running engine has this password for the application. */
+  asksFor?(password: string, signal: AbortSignal): Promise<boolean>;
+  /** For an engine whose positions hold more than a count of bytes: that count. */
+  bytesAt?(position: bigint): bigint;
   /** Afterwards no process of the engine is left. */
   stop(): Promise<void>;
 }

@@ -6,6 +6,7 @@ import type { Driver, Probe } from './driver.ts';
 import { EngineExited } from './driver.ts';
 import { Health } from './health.ts';
 import type { ObservationFeed } from './observation-feed.ts';
+import { PasswordCheck } from './password-check.ts';
 import type { Transition } from './transitions.ts';
 import { becomeFollower, becomeLeader, becomeSealed, upstreamOf } from './transitions.ts';
 import type { Volume } from './volume.ts';
@@ -20,6 +21,8 @@ const CRASHES_BEFORE_COPY = 3;
 
 const TRANSITIONS = { sealed: becomeSealed, leader: becomeLeader, follower: becomeFollower };
 const NOT_REPLICATING = { streaming: false, followers: [], closeFollowers: [], confirmedSerial: undefined };
+/** A crash, a rewind or a copy can take a password back. */
+const UNCHECKED = { passwordVersion: undefined };
 
 export interface DutyOptions {
   name: string;
@@ -36,6 +39,8 @@ export class Duty {
   readonly #goal: keyof typeof TRANSITIONS;
   readonly #ended = new AbortController();
   readonly #health = new Health();
+  readonly #password: PasswordCheck;
+  #probe: Probe | undefined;
   #order: Order;
   /** The order that the engine is known to be carrying out. */
   #fulfilled: Order | undefined;
@@ -54,8 +59,14 @@ export class Duty {
   constructor(options: DutyOptions, order: Order) {
     const { leader } = order.record;
     this.#options = options;
+    this.#password = new PasswordCheck(options);
     this.#order = order;
     this.#goal = leader === undefined ? 'sealed' : leader === options.name ? 'leader' : 'follower';
+  }
+
+  /** Undefined unless the engine answered when it was last asked. */
+  get latestProbe(): Probe | undefined {
+    return this.#probe;
   }
 
   amend(order: Order): void {
@@ -71,10 +82,11 @@ export class Duty {
 
   engineExited(exit: EngineExited): void {
     this.#unhandledExit = exit;
+    this.#probe = undefined;
     this.#crashes++;
     this.#options.log.error({ error: exit.message }, 'the engine exited');
     const down = { engine: 'crashed', state: 'changing', ready: false, problem: exit.message } as const;
-    this.#options.feed.update({ ...down, ...NOT_REPLICATING });
+    this.#options.feed.update({ ...down, ...NOT_REPLICATING, ...UNCHECKED });
   }
 
   async run(): Promise<void> {
@@ -138,7 +150,7 @@ export class Duty {
     if (stored?.id !== order.id) await volume.update({ order: { ...order, parameters, password: undefined } });
     const isNewDuty = stored?.record.epoch !== order.record.epoch || stored.record.leader !== order.record.leader;
     const afresh = { state: 'changing', fenced: false, seal: undefined, prepared: false, ...NOT_REPLICATING } as const;
-    feed.update({ record: order.record, rejectedParameters, ...(isNewDuty && afresh) });
+    feed.update({ record: order.record, rejectedParameters, ...(isNewDuty && { ...afresh, ...UNCHECKED }) });
   }
 
   #transition(order: Order): Transition {
@@ -169,6 +181,7 @@ export class Duty {
       return;
     }
     this.#throwIfExited();
+    this.#probe = probe;
     if (probe?.role === 'leader') {
       this.#rule?.observe(probe, askedAt);
       if (this.#health.isStuck(probe)) return this.#probeFailed(askedAt, new Error('its disk takes no writes'));
@@ -184,6 +197,8 @@ export class Duty {
     if (problem !== undefined) facts.problem = problem;
     feed.update(facts);
     if (feed.current.ready) this.#failures = 0;
+    if (probe) await this.#password.run(order, signal);
+    else feed.update(UNCHECKED);
     await this.#rebuildIfLeftBehind(order);
   }
 
@@ -201,6 +216,7 @@ export class Duty {
 
   async #probeFailed(askedAt: number, error: unknown): Promise<void> {
     const { driver, feed, clock } = this.#options;
+    this.#probe = undefined;
     feed.update(this.#health.failed(askedAt, clock.now()));
     if (this.#health.failingForMs(clock.now()) < RESTART_HUNG_AFTER_MS) return;
     await driver.stop();
@@ -227,8 +243,9 @@ export class Duty {
   }
 
   async #discardData(): Promise<void> {
+    this.#probe = undefined;
     await this.#options.volume.update({ data: 'broken' });
-    this.#options.feed.update({ data: 'broken', state: 'changing', ready: false });
+    this.#options.feed.update({ data: 'broken', state: 'changing', ready: false, ...UNCHECKED });
   }
 
   /** Gives how long to wait before trying again. */

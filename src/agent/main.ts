@@ -6,17 +6,21 @@ import { messageOf } from '../base/logger.ts';
 import { serveActions } from '../engines/command/action-server.ts';
 import { createDriver } from '../engines/drivers.ts';
 import { CONTROL_PORT, ENV, PATH, STATUS_PORT } from '../protocol/pod-layout.ts';
+import { runClient } from './client.ts';
 import { createControlServer } from './control-server.ts';
 import type { Supervised } from './departure.ts';
 import { depart } from './departure.ts';
 import { agentLog as log } from './log.ts';
 import { Member } from './member.ts';
+import { latestPassword } from './password-file.ts';
 import { PeerMember } from './peer/member.ts';
 import { checkVolume } from './peer/volume-check.ts';
 import { StateFile } from './state-file.ts';
 import { createStatusServer } from './status-server.ts';
 import { lockVolume } from './volume-lock.ts';
 import { Volume } from './volume.ts';
+
+const DIRECTORIES = { runDirectory: PATH.run, keyringDirectory: PATH.keyring, credentialsDirectory: PATH.credentials };
 
 function env(name: string): string {
   const value = process.env[name];
@@ -36,9 +40,7 @@ async function startMember(command: string[]): Promise<Supervised> {
     command,
     port: Number(env(ENV.port)),
     dataDirectory: env(ENV.dataDirectory),
-    runDirectory: PATH.run,
-    keyringDirectory: PATH.keyring,
-    credentialsDirectory: PATH.credentials,
+    ...DIRECTORIES,
     startupParameters: z.record(z.string(), z.string()).parse(JSON.parse(env(ENV.startupParameters))),
     log,
   });
@@ -59,7 +61,7 @@ const signalled = (): Promise<unknown> =>
 async function supervise(command: string[]): Promise<void> {
   const member = await startMember(command);
   createControlServer(member, PATH.keyring, log).listen(CONTROL_PORT);
-  createStatusServer(member.feed).listen(STATUS_PORT);
+  createStatusServer(member).listen(STATUS_PORT);
 
   await signalled();
   log.info({}, 'the pod is being stopped');
@@ -70,7 +72,11 @@ async function main([verb, ...args]: string[]): Promise<void> {
   if (verb === 'install' && args[0] !== undefined) install(args[0]);
   else if (verb === 'run') await supervise(args);
   else if (verb === 'serve-actions' && args[0] !== undefined) await serveActions(args[0]).then(signalled);
-  else throw new Error('usage: agent install DIRECTORY | agent run COMMAND... | agent serve-actions SOCKET');
+  else if (verb === 'client') process.exit(await runClient(args, latestPassword(DIRECTORIES)));
+  else
+    throw new Error(
+      'usage: agent install DIRECTORY | run COMMAND... | serve-actions SOCKET | client VARIABLE COMMAND...',
+    );
 }
 
 main(process.argv.slice(2)).then(

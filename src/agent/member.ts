@@ -6,6 +6,7 @@ import { messageOf } from '../base/logger.ts';
 import { compareRecords } from '../protocol/lineage.ts';
 import type { Order, ToAgent } from '../protocol/messages.ts';
 import { HANDOVER_ON_EXIT_MS } from '../protocol/pod-layout.ts';
+import type { Replication } from '../protocol/replication.ts';
 import type { Driver } from './driver.ts';
 import { Duty } from './duty.ts';
 import { ObservationFeed } from './observation-feed.ts';
@@ -55,6 +56,20 @@ export class Member {
     const refusal = this.#refusalOf(message.order.record);
     if (refusal === undefined) this.#obey(message.order);
     else this.#options.log.warn({ epoch: message.order.record.epoch, refusal }, 'refused an order');
+  }
+
+  replication(): Replication {
+    const { driver } = this.#options;
+    const bytes = (position: bigint): string => String(driver.bytesAt?.(position) ?? position);
+    const probe = this.#duty?.latestProbe;
+    const { seal } = this.feed.current;
+    const own = seal ? BigInt(seal.position) : probe?.position;
+    const followers = probe?.role === 'leader' ? probe.followers : undefined;
+    return {
+      unit: 'bytes',
+      position: own === undefined ? undefined : bytes(own),
+      followers: followers?.map(({ name, position }) => ({ name, position: bytes(position) })),
+    };
   }
 
   patienceMs(): number {

@@ -1,14 +1,18 @@
 import type { Server } from 'node:http';
 import { createServer } from 'node:http';
 import { READY_PATH } from '../protocol/pod-layout.ts';
-import type { ObservationFeed } from './observation-feed.ts';
+import { REPLICATION_PATH } from '../protocol/replication.ts';
+import type { Supervised } from './departure.ts';
 
-/** Answers the kubelet's readiness probe, and shows the observation, which holds no secret. */
-export function createStatusServer(feed: ObservationFeed): Server {
+/** Answers the kubelet's readiness probe, and shows the observation and the positions, which hold no secret. */
+export function createStatusServer(member: Supervised): Server {
   return createServer((request, response) => {
-    const { current } = feed;
+    const { current } = member.feed;
+    const show = (body: object): unknown =>
+      response.writeHead(200, { 'content-type': 'application/json' }).end(`${JSON.stringify(body)}\n`);
     if (request.url === READY_PATH) response.writeHead(current.ready ? 200 : 503).end();
-    else if (request.url !== '/observation') response.writeHead(404).end();
-    else response.writeHead(200, { 'content-type': 'application/json' }).end(`${JSON.stringify(current)}\n`);
+    else if (request.url === '/observation') show(current);
+    else if (request.url === REPLICATION_PATH) show(member.replication());
+    else response.writeHead(404).end();
   });
 }

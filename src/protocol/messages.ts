@@ -25,6 +25,8 @@ export const order = z.object({
   parameters: z.record(z.string(), z.string()),
   detectionSeconds: z.number(),
   password: z.string().optional(),
+  /** The resourceVersion of the Secret that the password is from. */
+  passwordVersion: z.string().optional(),
 });
 export type Order = z.infer<typeof order>;
 
@@ -43,6 +45,7 @@ export const assignment = z.object({
   /** Whether a leader whose pod is being deleted can expect a handover. */
   handsOver: z.boolean(),
   password: z.string().optional(),
+  passwordVersion: z.string().optional(),
 });
 export type Assignment = z.infer<typeof assignment>;
 

@@ -15,6 +15,15 @@ export const PATH = {
   credentials: '/etc/baton/credentials',
 } as const;
 
+/** Node runs through its own loader, so the engine's image needs no C library that suits it. */
+export const AGENT_COMMAND = [
+  [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],
+  [`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', `${PATH.programs}/agent.cjs`],
+].flat();
+
+/** Runs a command with the application's password in that variable. NAME=VALUE may come before the command. */
+export const withPasswordIn = (variable: string): string[] => [...AGENT_COMMAND, 'client', variable];
+
 /** Where the container of an action's own image listens. It runs `agent serve-actions SOCKET`. */
 export const actionSocket = (imageDigest: string): string => `${PATH.run}/actions-${imageDigest}.sock`;
 

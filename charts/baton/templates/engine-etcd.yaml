@@ -28,6 +28,18 @@ spec:
         type: etcd
         scheme: http
         username: app
+      client:
+        - /baton/lib/ld.so
+        - --library-path
+        - /baton/lib
+        - /baton/node
+        - --max-semi-space-size=1
+        - --v8-pool-size=1
+        - /baton/agent.cjs
+        - client
+        - ETCDCTL_PASSWORD
+        - ETCDCTL_USER=app
+        - /usr/local/bin/etcdctl
       parameters:
         quota-backend-bytes:
           type: integer

@@ -25,6 +25,21 @@ spec:
         scheme: postgresql
         username: app
         database: app
+      client:
+        - /baton/lib/ld.so
+        - --library-path
+        - /baton/lib
+        - /baton/node
+        - --max-semi-space-size=1
+        - --v8-pool-size=1
+        - /baton/agent.cjs
+        - client
+        - PGPASSWORD
+        - PGHOST=127.0.0.1
+        - PGUSER=app
+        - PGDATABASE=app
+        - PSQL_HISTORY=/dev/null
+        - psql
       parameters:
         max_connections:
           type: integer

@@ -6,6 +6,8 @@ metadata:
 spec:
   defaultVersion: "9"
   versions:
+    - version: 9.0.3
+      image: docker.io/valkey/valkey:9.0.3
     - version: 9.1.0
       image: docker.io/valkey/valkey:9.1.0
   components:
@@ -22,6 +24,17 @@ spec:
         type: redis
         scheme: redis
         username: default
+      client:
+        - /baton/lib/ld.so
+        - --library-path
+        - /baton/lib
+        - /baton/node
+        - --max-semi-space-size=1
+        - --v8-pool-size=1
+        - /baton/agent.cjs
+        - client
+        - VALKEYCLI_AUTH
+        - /usr/local/bin/valkey-cli
       parameters:
         io-threads:
           type: integer

@@ -30,6 +30,10 @@ export interface PeerDriver {
 
   /** Fails unless the member is serving in a role. */
   probe(signal: AbortSignal): Promise<RoleReport>;
+  /** How many entries the latest probe found committed here, in decimal. A probe that failed may have learnt it too. */
+  position?(): string | undefined;
+  /** Whether the running engine has this password for the application. */
+  asksFor?(password: string, signal: AbortSignal): Promise<boolean>;
   /** Fails unless the member holds what its group had committed a moment ago. */
   confirmCaughtUp(signal: AbortSignal): Promise<void>;
   /** The engine's own list of its members, or undefined if the driver has no way to get one. */

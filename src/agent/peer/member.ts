@@ -4,6 +4,7 @@ import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { Assignment, ToAgent } from '../../protocol/messages.ts';
 import { HANDOVER_ON_EXIT_MS } from '../../protocol/pod-layout.ts';
+import type { Replication } from '../../protocol/replication.ts';
 import { ObservationFeed } from '../observation-feed.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';
@@ -72,6 +73,10 @@ export class PeerMember {
     void this.#store(assignment);
   }
 
+  replication(): Replication {
+    return { unit: 'entries', position: this.#options.driver.position?.() };
+  }
+
   /** How much longer to stay, once the pod is being deleted, if nothing changes. */
   patienceMs(): number {
     return this.#assignment?.handsOver && claimsToLead(this.#assignment, this.feed.current.role)
@@ -123,7 +128,7 @@ export class PeerMember {
     if (this.#isStopped) return;
     if (!isSeated(name, volume)) this.#tenure?.end();
     else if (!this.#tenure || this.#tenure.hasEnded) {
-      const tenure = new Tenure({ ...this.#options, feed: this.feed });
+      const tenure = new Tenure({ ...this.#options, feed: this.feed, assignment: () => this.#assignment });
       this.#tenure = tenure;
       this.#finished = this.#finished.then(() => tenure.run());
     }

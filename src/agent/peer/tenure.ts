@@ -6,6 +6,7 @@ import { messageOf } from '../../base/logger.ts';
 import type { Assignment, Observation } from '../../protocol/messages.ts';
 import type { EngineExited } from '../driver.ts';
 import type { ObservationFeed } from '../observation-feed.ts';
+import { PasswordCheck } from '../password-check.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';
 import { checkVolume, isSeated } from './volume-check.ts';
@@ -22,6 +23,7 @@ const SERVES_NOBODY = {
   term: undefined,
   peers: undefined,
   listProblem: undefined,
+  passwordVersion: undefined,
 } satisfies Partial<Observation>;
 
 export interface TenureOptions {
@@ -29,6 +31,8 @@ export interface TenureOptions {
   driver: PeerDriver;
   volume: Volume;
   feed: ObservationFeed;
+  /** The latest, with the password that the stored one lacks. */
+  assignment: () => Assignment | undefined;
   clock: Clock;
   random: Random;
   log: Logger;
@@ -42,6 +46,7 @@ export function claimsToLead({ roles }: Assignment, role: string | undefined): b
 export class Tenure {
   readonly #options: TenureOptions;
   readonly #ended = new AbortController();
+  readonly #password: PasswordCheck;
   /** Aborted when the engine exits. */
   #life = new AbortController();
   #pause: AbortController | undefined;
@@ -54,6 +59,7 @@ export class Tenure {
 
   constructor(options: TenureOptions) {
     this.#options = options;
+    this.#password = new PasswordCheck(options);
   }
 
   get hasEnded(): boolean {
@@ -140,6 +146,7 @@ export class Tenure {
     else if (!feed.current.ready && this.#isOutside())
       feed.update({ activity: 'waiting to be added to the group', problem: undefined });
     else this.#checkCaughtUp(signal);
+    if (feed.current.ready) void this.#password.run(this.#options.assignment() ?? {}, signal);
     if (lists) await this.#listPeers(signal);
   }
 

@@ -40,9 +40,13 @@ export async function enableAuthentication(gateway: Gateway, password: string, s
   for (const [method, body] of steps) await isRefused(gateway.asRoot(`auth/${method}`, body, signal), 'already exists');
 }
 
+export async function acceptsPassword(gateway: Gateway, password: string, signal: AbortSignal): Promise<boolean> {
+  const login = gateway.anonymously('auth/authenticate', { name: APPLICATION, password }, signal);
+  return !(await isRefused(login, 'authentication failed'));
+}
+
 /** It tries the password first, because setting even the same one again voids every client's token. */
 export async function ensurePassword(gateway: Gateway, password: string, signal: AbortSignal): Promise<void> {
-  const account = { name: APPLICATION, password };
-  if (await isRefused(gateway.anonymously('auth/authenticate', account, signal), 'authentication failed'))
-    await gateway.asRoot('auth/user/changepw', account, signal);
+  if (!(await acceptsPassword(gateway, password, signal)))
+    await gateway.asRoot('auth/user/changepw', { name: APPLICATION, password }, signal);
 }

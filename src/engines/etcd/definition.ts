@@ -1,6 +1,6 @@
 import type { Engine, Parameter } from '../../api/engine.ts';
 import { API_VERSION } from '../../api/schema.ts';
-import { KEYRING_FILE, PATH } from '../../protocol/pod-layout.ts';
+import { KEYRING_FILE, PATH, withPasswordIn } from '../../protocol/pod-layout.ts';
 import { ADMIN_URL, APPLICATION, CLIENT_PORT } from './names.ts';
 
 const MIB = 2 ** 20;
@@ -41,6 +41,7 @@ export const etcdEngine: Engine = {
         port: CLIENT_PORT,
         user: 1000,
         application: { type: 'etcd', scheme: 'http', username: APPLICATION },
+        client: [...withPasswordIn('ETCDCTL_PASSWORD'), `ETCDCTL_USER=${APPLICATION}`, '/usr/local/bin/etcdctl'],
         parameters: catalogue,
       },
     },

@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DriverContext, EngineExited } from '../../agent/driver.ts';
+import { keepPassword, latestPassword } from '../../agent/password-file.ts';
 import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
 import { ROLE } from '../../api/drivers.ts';
 import type { Task } from '../../api/roster.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { Assignment, Peer } from '../../protocol/messages.ts';
-import { enableAuthentication, ensurePassword, requiresAuthentication } from './accounts.ts';
+import { acceptsPassword, enableAuthentication, ensurePassword, requiresAuthentication } from './accounts.ts';
 import type { Launch, Origin } from './flags.ts';
 import type { Gateway, Status } from './gateway.ts';
 import { askForPeers, peersToJoin } from './joining.ts';
@@ -32,6 +33,7 @@ export class EtcdDriver implements PeerDriver {
   readonly #context: DriverContext;
   #assignment: Assignment | undefined;
   #server: Server | undefined;
+  #position: string | undefined;
   #onExit: (exit: EngineExited) => void = () => {};
   #onWait: (activity: string) => void = () => {};
   /** The password that this member, as the leader of that term, has put or is putting in force. */
@@ -54,6 +56,7 @@ export class EtcdDriver implements PeerDriver {
 
   assign(assignment: Assignment): void {
     this.#assignment = assignment;
+    keepPassword(this.#context, assignment.password);
   }
 
   async start(signal: AbortSignal, onWait: (activity: string) => void): Promise<void> {
@@ -74,12 +77,26 @@ export class EtcdDriver implements PeerDriver {
   }
 
   async probe(signal: AbortSignal): Promise<RoleReport> {
-    const status = await this.#gateway().status(signal);
+    const status = await this.#gateway()
+      .status(signal)
+      .catch((error: unknown) => {
+        this.#position = undefined;
+        throw error;
+      });
+    this.#position = status.raftIndex;
     if (status.leader === undefined) throw new Error('etcd has no leader: this member reaches too few voters');
     const term = status.raftTerm;
     if (!leads(status)) return { role: status.isLearner ? ROLE.learner : ROLE.follower, term };
     this.#enforcePassword(term);
     return { role: ROLE.leader, term };
+  }
+
+  position(): string | undefined {
+    return this.#server?.isRunning ? this.#position : undefined;
+  }
+
+  async asksFor(password: string, signal: AbortSignal): Promise<boolean> {
+    return acceptsPassword(this.#gateway(), password, signal);
   }
 
   async confirmCaughtUp(signal: AbortSignal): Promise<void> {
@@ -148,8 +165,7 @@ export class EtcdDriver implements PeerDriver {
 
   /** In a set without credentials it is one that nobody knows. From then on etcd remembers it, with or without an operator. */
   #firstPassword(): string {
-    const mounted = join(this.#context.credentialsDirectory, 'password');
-    return this.#assignment?.password ?? (existsSync(mounted) ? readFileSync(mounted, 'utf8') : randomUUID());
+    return latestPassword(this.#context) ?? randomUUID();
   }
 
   /** Repeats the attempt until it succeeds, and says why it does not. */

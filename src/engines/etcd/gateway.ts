@@ -14,6 +14,7 @@ const uint64 = z.string().regex(/^[0-9]+$/);
 const status = z.object({
   header: z.object({ member_id: uint64 }),
   leader: uint64.optional(),
+  raftIndex: uint64.default('0'),
   raftTerm: uint64.default('0'),
   isLearner: z.boolean().default(false),
 });

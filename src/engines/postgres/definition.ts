@@ -1,6 +1,6 @@
 import type { Engine } from '../../api/engine.ts';
 import { API_VERSION } from '../../api/schema.ts';
-import { PATH } from '../../protocol/pod-layout.ts';
+import { PATH, withPasswordIn } from '../../protocol/pod-layout.ts';
 import { catalogue } from './catalogue.ts';
 import { APPLICATION, PORT } from './names.ts';
 
@@ -23,6 +23,12 @@ export const postgresEngine: Engine = {
         port: PORT,
         user: 999,
         application: { type: 'postgresql', scheme: 'postgresql', username: APPLICATION, database: APPLICATION },
+        client: [
+          ...withPasswordIn('PGPASSWORD'),
+          // As variables, so that the user's own arguments override them. The home directory is read-only.
+          ...['PGHOST=127.0.0.1', `PGUSER=${APPLICATION}`, `PGDATABASE=${APPLICATION}`, 'PSQL_HISTORY=/dev/null'],
+          'psql',
+        ],
         parameters: catalogue,
       },
     },

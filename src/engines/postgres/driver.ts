@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstream } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
+import { keepPassword } from '../../agent/password-file.ts';
 import { CommitGate } from './commit-gate.ts';
 import { ConfigFiles } from './config-files.ts';
 import { parametersToHold, readControlState } from './control-data.ts';
@@ -12,7 +13,7 @@ import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
 import { keepSlotsUsable } from './leader-upkeep.ts';
 import { followerSlot } from './names.ts';
-import { setApplicationPassword } from './password.ts';
+import { isApplicationPassword, setApplicationPassword } from './password.ts';
 import { prepareShutdown } from './prepare-shutdown.ts';
 import { Server } from './server.ts';
 import type { Session } from './session.ts';
@@ -74,7 +75,11 @@ export class PostgresDriver implements Driver {
     return initialize(this.#context, signal);
   }
 
-  async configure({ parameters, detectionSeconds }: Settings, signal: AbortSignal): Promise<string | undefined> {
+  async configure(
+    { parameters, detectionSeconds, password }: Settings,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
+    keepPassword(this.#context, password);
     const objection = await this.#config.setLive(parameters, signal);
     this.#config.change({ detectionSeconds });
     return objection;
@@ -207,6 +212,10 @@ export class PostgresDriver implements Driver {
     }
   }
 
+  async asksFor(password: string, signal: AbortSignal): Promise<boolean> {
+    return (await isApplicationPassword(this.#session, password, signal)) === true;
+  }
+
   stop(): Promise<void> {
     return this.#stop(STOP_MS.forGood);
   }
@@ -223,12 +232,13 @@ export class PostgresDriver implements Driver {
     if (this.#mode === 'leading') {
       return { ...(await viewLeader(this.#session, this.#gate.rule, signal)), needsRestart: false };
     }
-    const { receiver, replayed } = await this.#viewStandby(signal);
+    const { receiver, replayed, received = 0n } = await this.#viewStandby(signal);
     // A receiver that the leader turns away shows as streaming for an instant.
     const streaming = receiver !== undefined && receiver.pid === this.#receiverPid;
     this.#receiverPid = receiver?.pid;
     const caughtUp = streaming && receiver.leadersEnd - replayed <= CLOSE_BYTES;
-    return { role: 'standby', streaming, caughtUp, needsRestart: this.#needsRestart };
+    const position = received > replayed ? received : replayed;
+    return { role: 'standby', streaming, caughtUp, position, needsRestart: this.#needsRestart };
   }
 
   async #viewStandby(signal: AbortSignal): Promise<StandbyView> {

@@ -12,13 +12,22 @@ function verifierOf(password: string, salt: Buffer): string {
   return `SCRAM-SHA-256$${ITERATIONS}:${salt.toString('base64')}$${storedKey}:${key('Server Key').toString('base64')}`;
 }
 
-/** The server never sees the password itself. */
-export async function setApplicationPassword(session: Session, password: string, signal: AbortSignal): Promise<void> {
+/** Undefined if an administrator has dropped the role. */
+export async function isApplicationPassword(
+  session: Session,
+  password: string,
+  signal: AbortSignal,
+): Promise<boolean | undefined> {
   const current = { text: 'select rolpassword from pg_authid where rolname = $1', values: [APPLICATION] };
   const [role] = await session.query<{ rolpassword: string | null }>(current, signal);
-  if (!role) return;
+  if (!role) return undefined;
   const salt = /:([^$]+)\$/.exec(role.rolpassword ?? '')?.[1];
-  if (salt !== undefined && verifierOf(password, Buffer.from(salt, 'base64')) === role.rolpassword) return;
+  return salt !== undefined && verifierOf(password, Buffer.from(salt, 'base64')) === role.rolpassword;
+}
+
+/** The server never sees the password itself. */
+export async function setApplicationPassword(session: Session, password: string, signal: AbortSignal): Promise<void> {
+  if ((await isApplicationPassword(session, password, signal)) !== false) return;
   const text = `alter role ${APPLICATION} password '${verifierOf(password, randomBytes(16))}'`;
   await session.query({ text, timeoutMs: 10_000 }, signal);
 }

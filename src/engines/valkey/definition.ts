@@ -1,6 +1,6 @@
 import type { Engine } from '../../api/engine.ts';
 import { API_VERSION } from '../../api/schema.ts';
-import { PATH } from '../../protocol/pod-layout.ts';
+import { PATH, withPasswordIn } from '../../protocol/pod-layout.ts';
 import { catalogue } from './catalogue.ts';
 import { APPLICATION, PORT, RUN_FILE } from './names.ts';
 
@@ -10,7 +10,10 @@ export const valkeyEngine: Engine = {
   metadata: { name: 'valkey' },
   spec: {
     defaultVersion: '9',
-    versions: [{ version: '9.1.0', image: 'docker.io/valkey/valkey:9.1.0' }],
+    versions: [
+      { version: '9.0.3', image: 'docker.io/valkey/valkey:9.0.3' },
+      { version: '9.1.0', image: 'docker.io/valkey/valkey:9.1.0' },
+    ],
     components: {
       valkey: {
         driver: 'valkey',
@@ -21,6 +24,8 @@ export const valkeyEngine: Engine = {
         user: 999,
         // Every client knows this scheme, and few know valkey://.
         application: { type: 'redis', scheme: 'redis', username: APPLICATION },
+        // By its path, since the wrapper logs in as the administrator.
+        client: [...withPasswordIn('VALKEYCLI_AUTH'), '/usr/local/bin/valkey-cli'],
         parameters: catalogue,
       },
     },

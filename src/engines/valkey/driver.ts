@@ -27,10 +27,11 @@ import { LeaderView } from './leader-view.ts';
 import { Lifecycle } from './lifecycle.ts';
 import { LiveSettings } from './live-settings.ts';
 import { FOLLOWER_PREFIX, followerUser, MORE_THAN_EXIST } from './names.ts';
+import { offsetOf } from './progress.ts';
 import type { Command } from './resp.ts';
 import { textsIn } from './resp.ts';
 import { Server } from './server.ts';
-import { followerRules } from './users.ts';
+import { followerRules, listsPassword } from './users.ts';
 
 const LAST_FENCE_MS = 10_000;
 /** Valkey tries a primary that refused it again only after a second, so it is sent to one that is ready. */
@@ -216,9 +217,18 @@ export class ValkeyDriver implements Driver {
     return {
       role: 'standby',
       streaming,
+      position: progress.position,
       caughtUp: streaming && (await this.#admitsReaders(signal)),
       needsRestart: false,
     };
+  }
+
+  async asksFor(password: string, signal: AbortSignal): Promise<boolean> {
+    return listsPassword(textsIn(await this.#server.connection.send([['ACL', 'LIST']], { signal })), password);
+  }
+
+  bytesAt(position: bigint): bigint {
+    return offsetOf(position);
   }
 
   async stop(): Promise<void> {

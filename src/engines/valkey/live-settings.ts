@@ -1,11 +1,12 @@
 import { Child } from '../../agent/child.ts';
 import type { DriverContext, Settings } from '../../agent/driver.ts';
+import { keepPassword, latestPassword } from '../../agent/password-file.ts';
 import { systemClock } from '../../base/clock.ts';
 import { isSameJson } from '../../base/json.ts';
 import { ownDirectives, renderParameters, valueOf } from './config.ts';
 import type { Connection } from './connection.ts';
 import { Refusal, textsIn } from './resp.ts';
-import { applicationRules, mountedPassword } from './users.ts';
+import { applicationRules } from './users.ts';
 
 type Parameters = Record<string, string>;
 
@@ -16,7 +17,6 @@ export class LiveSettings {
   readonly #context: DriverContext;
   readonly #connection: Connection;
   readonly #defaults = new Map<string, string>();
-  #password: string | undefined;
   #wanted: Parameters = {};
   #applied: Parameters = {};
 
@@ -27,7 +27,7 @@ export class LiveSettings {
 
   /** Gives Valkey's objection to the parameters, if it has one. */
   async want({ parameters, password }: Settings): Promise<string | undefined> {
-    this.#password = password ?? this.#password;
+    keepPassword(this.#context, password);
     if (isSameJson(parameters, this.#wanted)) return undefined;
     const objection = await this.#objectionTo(parameters);
     if (objection === undefined) this.#wanted = parameters;
@@ -40,7 +40,7 @@ export class LiveSettings {
 
   /** Gives the running server's objection to the parameters, if it has one. It then takes none of them. */
   async apply(signal: AbortSignal): Promise<string | undefined> {
-    const rules = applicationRules(this.#password ?? mountedPassword(this.#context));
+    const rules = applicationRules(latestPassword(this.#context));
     await this.#connection.send([['ACL', 'SETUSER', ...rules]], { signal });
     try {
       if (!isSameJson(this.#wanted, this.#applied)) await this.#set(this.#wanted, signal);

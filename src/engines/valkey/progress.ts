@@ -12,6 +12,8 @@ const EPOCH_SPAN = 10n ** 18n;
 /** Each bookmark is this old when it is written, so that Valkey has synced what it stands for. */
 const BOOKMARK_EVERY_MS = 2000;
 
+export const offsetOf = (position: bigint): bigint => position % EPOCH_SPAN;
+
 /** The leader that the server is, or may be fed by. */
 export interface Source {
   epoch: number;
@@ -35,7 +37,7 @@ export class Progress {
   constructor(store: Store, bookmark: Bookmark, { streamId, offset }: Info) {
     this.#store = store;
     this.#position = this.#stored = bookmark.position;
-    this.#isExact = bookmark.streamId === streamId && bookmark.position % EPOCH_SPAN === offset;
+    this.#isExact = bookmark.streamId === streamId && offsetOf(bookmark.position) === offset;
     this.#streamId = streamId;
   }
 
@@ -54,7 +56,7 @@ export class Progress {
 
   /** A server takes a new stream id when it is promoted, and its leader's when it begins to be fed. */
   observe({ streamId, previousStreamId, offset, primarySilentSeconds }: Info): void {
-    let base = this.#position - (this.#position % EPOCH_SPAN);
+    let base = this.#position - offsetOf(this.#position);
     const isFed = streamId !== this.#streamId || (!this.#isExact && primarySilentSeconds !== undefined);
     if (isFed && this.#source) {
       const { epoch, start = 0n } = this.#source;

@@ -44,14 +44,9 @@ export const followerRules = (context: DriverContext, user: string): string[] =>
   ...REPLICATION,
 ];
 
-export function mountedPassword({ credentialsDirectory }: DriverContext): string | undefined {
-  try {
-    return readFileSync(join(credentialsDirectory, 'password'), 'utf8');
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw error;
-  }
-}
+/** Whether the answer to ACL LIST gives the application this password. */
+export const listsPassword = (users: string[], password: string): boolean =>
+  users.some((user) => user.startsWith(`user ${APPLICATION} `) && user.split(' ').includes(digestRule(password)));
 
 /** A `valkey-cli` that logs in as the administrator, unless it is told where to go. The Engine puts its folder first on the PATH. */
 export function installCli({ runDirectory }: DriverContext, password: string): void {

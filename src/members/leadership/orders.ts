@@ -26,5 +26,6 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
     parameters: policy.accepted.parameters ?? {},
     detectionSeconds: policy.detectionMs / 1000,
     password: fieldOf(credentials, 'password'),
+    passwordVersion: credentials?.metadata.resourceVersion,
   };
 }

@@ -15,9 +15,20 @@ export function missingAssignment(snapshot: Snapshot, member: MemberView): Assig
   const peers = seatOf(snapshot, member.name)?.isJoining ? peersOf(snapshot) : undefined;
   const handsOver = can(snapshot, 'switchover') && votersOf(snapshot).length > 1 && !isHalting(snapshot);
   const listed = peers?.map(({ name, isVoter }) => `${name}:${isVoter}`);
-  const id = [roster.serial, generation, handsOver, listed, credentials?.metadata.resourceVersion].join('/');
+  const passwordVersion = credentials?.metadata.resourceVersion;
+  const id = [roster.serial, generation, handsOver, listed, passwordVersion].join('/');
   if (observation.orderId === id) return undefined;
   const { roles } = policy.traits;
   const password = fieldOf(credentials, 'password');
-  return { id, roster, generation, roles, actions: set.spec.actions ?? {}, peers, handsOver, password };
+  return {
+    id,
+    roster,
+    generation,
+    roles,
+    actions: set.spec.actions ?? {},
+    peers,
+    handsOver,
+    password,
+    passwordVersion,
+  };
 }

@@ -11,10 +11,10 @@ import { etcdImages } from './etcd.ts';
 import { postgres15Image, postgres18Image } from './postgres.ts';
 import type { ImageRecipe } from './recipe.ts';
 import { buildStandIn } from './stand-in.ts';
-import { valkeyImage } from './valkey.ts';
+import { valkeyImages } from './valkey.ts';
 import { zookeeperImage } from './zookeeper.ts';
 
-export const engineRecipes = [postgres15Image, postgres18Image, valkeyImage, ...etcdImages, zookeeperImage];
+export const engineRecipes = [postgres15Image, postgres18Image, ...valkeyImages, ...etcdImages, zookeeperImage];
 const init = join(state.bin, 'catatonit');
 
 export function imageStore(): ImageStore {
