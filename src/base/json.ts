@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 
 const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
 
+export const isMapping = (value: unknown): value is Record<string, unknown> => isObject(value) && !Array.isArray(value);
+
 /** Equal once serialised, whatever the order of keys. */
 export function isSameJson(a: unknown, b: unknown): boolean {
   if (a === b) return true;

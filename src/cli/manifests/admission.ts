@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Structure } from '../../api/crd.ts';
 import { structureOf } from '../../api/crd.ts';
 import type { Resource } from '../../api/schema.ts';
+import { isMapping } from '../../base/json.ts';
 import { listOf, nearest } from '../../base/wording.ts';
 import type { Fault, Path } from './finding.ts';
 import { fieldOf, isWithin } from './finding.ts';
@@ -36,9 +37,6 @@ function shapeOf(resource: Resource): Shape {
   shapes.set(resource, shape);
   return shape;
 }
-
-export const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 
 const fieldIn = ({ properties = {}, additionalProperties }: Structure, name: string): Structure | undefined =>
   Object.hasOwn(properties, name) ? properties[name] : additionalProperties;

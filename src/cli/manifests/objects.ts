@@ -2,9 +2,10 @@
 import { resources } from '../../api/resources.ts';
 import type { Resource } from '../../api/schema.ts';
 import { API_VERSION, GROUP } from '../../api/schema.ts';
+import { isMapping } from '../../base/json.ts';
 import { nearest } from '../../base/wording.ts';
 import type { KubeObject } from '../../kube/objects.ts';
-import { admissionFaults, isMapping } from './admission.ts';
+import { admissionFaults } from './admission.ts';
 import { readDocuments } from './documents.ts';
 import type { Fault, Finding } from './finding.ts';
 import { fieldOf, quoted } from './finding.ts';
@@ -33,7 +34,7 @@ export function located({ file, tree }: Pick<Manifest, 'file' | 'tree'>, { path,
 }
 
 /** A field that is null is one that is not set. */
-export function withoutNulls(value: unknown): unknown {
+function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isMapping(value)) return value;
   const entries = Object.entries(value).filter(([, child]) => child !== null);

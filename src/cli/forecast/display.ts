@@ -1,0 +1,96 @@
+import { listOf } from '../../base/wording.ts';
+import { quoted } from '../manifests/finding.ts';
+import type { Colour } from '../output/text.ts';
+import { paint, printable, screenWidth, wrap } from '../output/text.ts';
+import type { Change } from './changes.ts';
+import type { Step } from './journal.ts';
+import type { Plan } from './plans.ts';
+
+const SENTENCES: Record<Step['action'], (members: string, step: Step) => string> = {
+  add: (members) => `Add ${members}`,
+  start: (members) => `Start ${members}`,
+  restart: (members, step) => `Restart ${members}${step.members.length > 1 ? ' together' : ''}: ${step.detail}`,
+  rebuild: (members) => `Stop ${members}, to copy its data anew`,
+  stop: (members) => `Stop ${members}`,
+  remove: (members) => `Remove ${members}`,
+  handOver: (members, { to }) => `Hand the lead from ${members} to ${to}`,
+  failOver: (members, { detail }) => `Replace ${members} as leader: ${detail}`,
+  reload: (members, { detail }) => `Reload ${detail} in place on ${members}`,
+  resize: (members, { detail }) => `Resize ${members} in place: ${detail}`,
+  relabel: (members, { detail }) => `Change the metadata of ${members} in place: ${detail}`,
+  growVolume: (members, { detail }) => `Grow the volume ${detail} in place on ${members}`,
+  deleteClaims: (members) => `Delete the claims of ${members}, with their data`,
+  changePassword: (members) => `Change the password in place on ${members}`,
+  changeDurability: (_, { memberSet, detail }) => `Change the durability of ${memberSet} ${detail}`,
+  changeService: (_, { detail = '' }) =>
+    detail.replace(/^(.)(\S+)/, (_all, first: string, rest: string) => `${first.toUpperCase()}${rest} the Service`),
+};
+
+const COLOURS: Partial<Record<Step['action'], Colour>> = {
+  add: 'green',
+  restart: 'yellow',
+  rebuild: 'yellow',
+  stop: 'yellow',
+  handOver: 'cyan',
+  failOver: 'red',
+  remove: 'red',
+  deleteClaims: 'red',
+};
+
+function paragraph(lead: string, text: string, colour?: Colour): string[] {
+  const lines = wrap(printable(text), screenWidth() - lead.length);
+  return lines.map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + paint(colour, line));
+}
+
+function changeLines({ field, from, to }: Change): string[] {
+  if (from === undefined) return paragraph('  + ', `${field}: ${quoted(to)}`);
+  return to === undefined
+    ? paragraph('  - ', `${field}: ${quoted(from)}`)
+    : paragraph('  ~ ', `${field}: ${quoted(from)} -> ${quoted(to)}`);
+}
+
+function objectLines(plan: Plan, { kind, name, action, changes }: Plan['objects'][number]): string[] {
+  const isSubject = kind === plan.kind;
+  const heading = isSubject
+    ? []
+    : paragraph(
+        '  ',
+        `${kind} ${name}${action === 'none' ? ' is unchanged' : action === 'create' ? ' is created' : ':'}`,
+      );
+  return [...heading, ...changes.flatMap(changeLines)];
+}
+
+function summaryOf({ steps, memberSets }: Plan): string {
+  const restarts = steps.flatMap(({ action, members }) => (action === 'restart' ? members : [])).length;
+  const leaders = memberSets.flatMap(({ leaderBefore: before, leaderAfter: after }) =>
+    after === undefined ? [] : [after === before ? `${after} stays leader.` : `${after} will lead.`],
+  );
+  if (steps.length === 0) return 'No member is touched.';
+  return [restarts === 1 ? '1 restart.' : `${restarts || 'No'} restarts.`, ...leaders].join(' ');
+}
+
+function headingOf({ kind, name, outcome, objects }: Plan): string {
+  const action = objects.find((object) => object.kind === kind)?.action;
+  const remark =
+    outcome === 'Refused' ? 'refused' : action && { create: 'new', update: 'changed', none: 'unchanged' }[action];
+  return paint('bold', printable(`${kind} ${name}`)) + (remark ? ` (${remark})` : '');
+}
+
+export function planLines(plan: Plan): string[] {
+  const { kind, outcome, objects, steps, holds, notes } = plan;
+  const width = String(steps.length).length;
+  const stepLines = steps.flatMap((step, index) => {
+    const sentence = SENTENCES[step.action](listOf(step.members), step);
+    return paragraph(`  ${String(index + 1).padStart(width)}. `, sentence, COLOURS[step.action]);
+  });
+  const closing = [
+    ...holds.flatMap((hold) => paragraph('  Then it waits: ', hold, 'yellow')),
+    ...(outcome === 'Refused' || kind === 'Engine' ? [] : paragraph('  ', summaryOf(plan))),
+    ...notes.flatMap((note) => paragraph('  Note: ', note)),
+  ];
+  const blocks = [objects.flatMap((object) => objectLines(plan, object)), stepLines, closing];
+  return [
+    headingOf(plan),
+    ...blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines)),
+  ];
+}

@@ -1,0 +1,71 @@
+/** What the operator would make of some edits. It is pure: all that it knows of the cluster is passed in. */
+import type { Operation } from '../../api/operation.ts';
+import { hasEnded } from '../../api/operation.ts';
+import { faultOf } from '../../control/conditions.ts';
+import type { KubeObject, Pod } from '../../kube/objects.ts';
+import { keyOf } from '../../kube/objects.ts';
+import type { Hearing } from '../../members/snapshot.ts';
+import type { Ending, Step } from './journal.ts';
+import { Rehearsal } from './rehearsal.ts';
+import { World } from './world.ts';
+
+/** One Cluster or MemberSet as it is now, with what belongs to it, its open Operations and the Engines. */
+export interface Present {
+  objects: KubeObject[];
+  hear: (pod: Pod) => Hearing;
+  date: Date;
+}
+
+export interface Forecast {
+  steps: Step[];
+  memberSets: Omit<Ending, 'notes'>[];
+  /** Why the operator would stop short of the spec, or of an Operation's end. */
+  holds: string[];
+  /** The Operations among the edits that would fail. */
+  failures: { name: string; message: string }[];
+  notes: string[];
+}
+
+const GAVE_UP = 'The forecast does not come to an end, so it shows only the first steps.';
+const FAILOVER = 'A failover is not forecast. `baton failover --dry-run` shows what is at stake.';
+
+const isOperation = (object: KubeObject): object is Operation => object.kind === 'Operation';
+/** It turns on where each member's log ends, which is known only once they are sealed. */
+const isFailover = (object: KubeObject): boolean => isOperation(object) && object.spec.failover !== undefined;
+
+export function forecast({ objects, hear, date }: Present, edits: KubeObject[]): Forecast {
+  const world = new World(objects.filter((object) => !isFailover(object)));
+  const rehearsal = new Rehearsal(world, hear, date);
+  for (const edit of edits) if (!isFailover(edit)) world.put(edit, date);
+  const isComplete = rehearsal.run();
+
+  const { clusters, memberSets, operations } = world.sources;
+  const [root] = [...clusters.all(), ...memberSets.all()];
+  const asked = edits.filter(isOperation).flatMap((edit) => operations.get(keyOf(edit)) ?? []);
+  const waits = operations.all().filter((operation) => !hasEnded(operation));
+  const hold = root && faultOf(root, 'UpToDate')?.message;
+  const endings = rehearsal.endings();
+  return {
+    steps: rehearsal.steps,
+    memberSets: endings.map(({ notes: _, ...ending }) => ending),
+    holds: [
+      ...(hold === undefined ? [] : [hold]),
+      ...waits
+        .filter(({ status }) => status?.message !== hold)
+        .map(({ metadata, status }) => `Operation ${metadata.name}: ${status?.message}`),
+    ],
+    failures: asked
+      .filter(({ status }) => status?.phase === 'Failed')
+      .map(({ metadata, status }) => ({ name: metadata.name, message: status?.message ?? '' })),
+    notes: [
+      ...objects
+        .filter(
+          (object) => isOperation(object) && !edits.some((edit) => isOperation(edit) && keyOf(edit) === keyOf(object)),
+        )
+        .map(({ metadata }) => `Operation ${metadata.name} is open, and its steps are included.`),
+      ...endings.flatMap(({ notes }) => notes),
+      ...([...objects, ...edits].some(isFailover) ? [FAILOVER] : []),
+      ...(isComplete ? [] : [GAVE_UP]),
+    ],
+  };
+}

@@ -1,0 +1,58 @@
+import { clusters } from '../../api/cluster.ts';
+import type { Cluster } from '../../api/cluster.ts';
+import type { MemberSet } from '../../api/member-set.ts';
+import { memberSets } from '../../api/member-set.ts';
+import { LABEL } from '../../api/names.ts';
+import { claims, services } from '../../kube/kinds.ts';
+import { isControlledBy } from '../../kube/objects.ts';
+import { UNHEARD } from '../../members/snapshot.ts';
+import { openOn } from '../../operations/queue.ts';
+import type { Api } from '../api.ts';
+import { unlessForbidden } from '../api.ts';
+import { CliError } from '../errors.ts';
+import { loadLive } from '../live.ts';
+import type { TargetName } from '../target.ts';
+import { listMembers } from '../target.ts';
+import type { Present } from './forecast.ts';
+
+async function setsOf({ client, namespace }: Api, cluster: Cluster | undefined): Promise<MemberSet[]> {
+  if (!cluster) return [];
+  const sets = await client.list(memberSets, { namespace, labelSelector: `${LABEL.cluster}=${cluster.metadata.name}` });
+  return sets.filter((set) => isControlledBy(set, cluster));
+}
+
+/** The target need not exist, and may have left claims behind. */
+export async function loadPresent(api: Api, { kind, name }: TargetName): Promise<Present & { notes: string[] }> {
+  const { client, namespace } = api;
+  const isCluster = kind === 'Cluster';
+  const cluster = isCluster ? await client.get(clusters, { namespace, name }) : undefined;
+  const set = isCluster ? undefined : await client.get(memberSets, { namespace, name });
+  const sets = set ? [set] : await setsOf(api, cluster);
+  const labelSelector = `${isCluster ? LABEL.cluster : LABEL.memberSet}=${name}`;
+  const [live, ownClaims, ownServices] = await Promise.all([
+    loadLive(api, { kind, name, cluster, sets }),
+    client.list(claims, { namespace, labelSelector }),
+    unlessForbidden(listMembers(api, services, sets)),
+  ]);
+  const { sources, blindness } = live;
+  if (sources.pods.all().length === 0 && blindness?.endsWith('pods'))
+    throw new CliError(`no access: ${blindness} in namespace ${namespace}, which a plan needs`);
+  const members = sets.flatMap((one) => live.observe(one).members);
+  const isDeaf = !members.some(({ observation }) => observation) && blindness !== undefined;
+  return {
+    objects: [
+      ...sources.clusters.all(),
+      ...sets,
+      ...sources.pods.all(),
+      ...ownClaims,
+      ...(ownServices ?? []),
+      ...openOn(kind, { namespace, name }, sources),
+    ],
+    hear: ({ metadata }) => (isDeaf ? undefined : members.find((member) => member.name === metadata.name)) ?? UNHEARD,
+    date: new Date(),
+    notes: [
+      ...(blindness === undefined ? [] : [`This rests partly on status, because ${blindness}.`]),
+      ...(ownServices ? [] : ['Changes to Services are left out, because you may not list them.']),
+    ],
+  };
+}
