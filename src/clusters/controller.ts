@@ -5,10 +5,10 @@ import type { Logger } from '../base/logger.ts';
 import type { Applier } from '../control/applier.ts';
 import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
-import { begunOn } from '../control/operations.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
+import { observeCluster } from './observe.ts';
 import { planCluster } from './plan.ts';
 
 export interface ClusterControllerOptions {
@@ -67,18 +67,8 @@ export class ClusterController {
     const earlierRefusals = this.#refusals.get(key) ?? [];
     this.#refusals.delete(key);
     if (!cluster) return;
-    const { namespace } = cluster.metadata;
     const effects = planCluster({
-      cluster,
-      engines: caches.engines.all(),
-      labelledSets: caches.memberSets.indexed(key),
-      memberSetNamed: (name) => caches.memberSets.get(`${namespace}/${name}`),
-      secretNamed: (name) => caches.secrets.get(`${namespace}/${name}`),
-      retainedOf: (set) => ({
-        claims: caches.claims.indexed(`${namespace}/${set}`),
-        secrets: caches.secrets.indexed(`${namespace}/${set}`),
-      }),
-      operations: begunOn(cluster, caches.operations),
+      ...observeCluster(cluster, caches),
       refusals: earlierRefusals,
       newPassword,
       date: clock.date(),

@@ -172,6 +172,28 @@ describe('planned work on PostgreSQL, under a write load', () => {
   });
 });
 
+describe('an upgrade of Valkey, under a write load', () => {
+  const database = new Database('builds', 'valkey', { version: '9.0' });
+  const buildOf = async ({ metadata }) =>
+    /valkey_version:(\S+)/.exec(await kubectl(['exec', metadata.name, '--', 'valkey-cli', 'info', 'server']))[1];
+  const builds = async () => Promise.all((await database.pods()).map(buildOf));
+  runs(database);
+
+  test('upgrade moves every member to another build, and there is no way back', async () => {
+    expect(await builds()).toEqual(['9.0.3', '9.0.3', '9.0.3']);
+    await database.change({ version: null });
+    await kubectl(['wait', '--for=condition=UpdateAvailable', 'bcl/builds', '--timeout=30s']);
+    const writer = await database.startWriter(1);
+
+    await perform(database, { upgrade: {} });
+    expect(await builds()).toEqual(['9.1.0', '9.1.0', '9.1.0']);
+    expect((await database.cluster()).spec.version).toBeUndefined();
+    await writer.untilWriting();
+    expect(await database.audit()).toMatchObject({ lost: [], phantom: [] });
+    await expectRefused(database, { upgrade: { version: '9.0' } }, 'InvalidVersion', 'is a downgrade');
+  });
+});
+
 describe('repairs of PostgreSQL, under a write load', () => {
   const database = new Database('repairs');
   const untilUnavailable = (reason) =>
