@@ -12,6 +12,7 @@ const VERBS: Record<Effect['verb'], string> = {
   replace: 'update',
   patch: 'update',
   writeStatus: 'update the status of',
+  resize: 'resize',
   delete: 'delete',
   evict: 'evict',
 };
@@ -26,6 +27,11 @@ export interface Outcome {
 export function inTheWay({ kind, metadata }: KubeObject): string {
   return `${kind} ${metadata.name} already exists and is not Baton's for this object: remove it, or choose another name`;
 }
+
+/** A Kubernetes without the subresource, or one that cannot make this change. A new pod may still have it. */
+const NO_SUCH_RESIZE = [404, 405, 422];
+
+export const cannotResize = ({ metadata }: KubeObject): string => `Kubernetes cannot resize ${metadata.name} in place`;
 
 class Refusal extends Error {}
 
@@ -76,6 +82,8 @@ export class Applier {
         const guard = { ...effect.patch.metadata, resourceVersion: metadata.resourceVersion };
         return client.patch(kind, metadata, { ...effect.patch, metadata: guard });
       }
+      case 'resize':
+        return client.resize(metadata, effect.container);
       case 'delete': {
         const { uid, resourceVersion } = metadata;
         return client.remove(kind, metadata, { uid, resourceVersion, gracePeriodSeconds: effect.isForced && 0 });
@@ -95,6 +103,8 @@ export class Applier {
       if (current) this.#caches.remember(kind, current);
       return error;
     }
+    if (verb === 'resize' && error instanceof ApiError && NO_SUCH_RESIZE.includes(error.code))
+      return new Refusal(cannotResize(object));
     const isPassing = isNotFound(error) || (isTooManyRequests(error) && verb !== 'evict');
     if (!(error instanceof ApiError) || error.code >= 500 || isPassing) return error;
     return new Refusal(`Cannot ${VERBS[verb]} ${kind.kind} ${object.metadata.name}: ${error.message}`);

@@ -24,7 +24,8 @@ export function labelledKey({ metadata }: KubeObject, label: string): string | u
 
 /** Baton never writes a whole pod back, and pods are most of what it would hold. */
 function trimPod(pod: Pod): Pod {
-  return { ...pod, spec: { containers: [], nodeName: pod.spec.nodeName } };
+  const containers = pod.spec.containers.map(({ name, resources }) => ({ name, resources }));
+  return { ...pod, spec: { containers, nodeName: pod.spec.nodeName } };
 }
 
 /** Baton's own resources, and those of Kubernetes that carry its label. */

@@ -1,6 +1,6 @@
 import type { Occurrence } from '../kube/events.ts';
 import type { Kind } from '../kube/kinds.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import type { Container, KubeObject } from '../kube/objects.ts';
 
 interface Write {
   kind: Kind;
@@ -14,6 +14,7 @@ interface Write {
 export type Effect =
   | (Write & { verb: 'create' | 'replace' | 'writeStatus' | 'evict' })
   | (Write & { verb: 'delete'; isForced?: true })
+  | (Write & { verb: 'resize'; container: Container })
   | (Write & { verb: 'patch'; patch: { metadata?: object; spec?: object; data?: object } });
 
 export const create = <T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Effect => ({

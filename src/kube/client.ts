@@ -3,7 +3,7 @@ import type { Clock } from '../base/clock.ts';
 import { pods } from './kinds.ts';
 import type { Kind } from './kinds.ts';
 import { keyOf } from './objects.ts';
-import type { KubeObject, Ref } from './objects.ts';
+import type { Container, KubeObject, ObjectMeta, Pod, Ref } from './objects.ts';
 import { isNotFound, isTooManyRequests, retryAfterMsOf } from './transport.ts';
 import type { ApiRequest, Call, ListPage, Transport, WatchEvent, WatchRequest } from './transport.ts';
 
@@ -94,6 +94,12 @@ export class Client {
 
   patchStatus<T extends KubeObject>(kind: Kind<T>, { name, namespace }: Ref, mergePatch: object): Promise<T> {
     return this.#send({ verb: 'patch', subresource: 'status', kind, namespace, name, body: mergePatch });
+  }
+
+  /** Asks for other resources for one container of a running pod. The kubelet answers in the pod's status. */
+  resize({ name, namespace, resourceVersion }: ObjectMeta, container: Container): Promise<Pod> {
+    const body = { metadata: { resourceVersion }, spec: { containers: [container] } };
+    return this.#send({ verb: 'patch', subresource: 'resize', kind: pods, namespace, name, body });
   }
 
   /** Gives the object while it is terminating, and undefined once it is gone. A missing object is no error. */

@@ -27,6 +27,7 @@ export type PodRequest = Required<Ref> &
   ({ log: Record<string, string | number | boolean | undefined> } | { port: number; path: string });
 
 interface HttpRequest {
+  contentType?: string;
   method: string;
   path: string;
   body?: object;
@@ -157,7 +158,7 @@ export class HttpsTransport implements Transport {
     return { result, cancel: () => outgoing?.destroy() };
   }
 
-  #send(agent: Agent, { method, path, body }: HttpRequest): ClientRequest {
+  #send(agent: Agent, { method, path, body, contentType = 'application/json' }: HttpRequest): ClientRequest {
     if (this.#closed) throw new Error('the transport is closed');
     const options = this.#route.options();
     const payload = body && JSON.stringify(body);
@@ -172,7 +173,7 @@ export class HttpsTransport implements Transport {
         // Node frames no body of a DELETE unless it is told the length.
         ...(payload && {
           'content-length': Buffer.byteLength(payload),
-          'content-type': method === 'PATCH' ? 'application/merge-patch+json' : 'application/json',
+          'content-type': contentType,
         }),
       },
     });
@@ -192,7 +193,7 @@ function toHttp(request: ApiRequest): HttpRequest {
   }
   const { kind, namespace, name } = request;
   if (kind.namespaced && !namespace) throw new Error(`${kind.kind} "${name}" needs a namespace`);
-  const path = `${collection}/${segment(name)}${'subresource' in request && request.subresource ? '/status' : ''}`;
+  const path = `${collection}/${segment(name)}${'subresource' in request && request.subresource ? `/${request.subresource}` : ''}`;
   const dryRun = 'dryRun' in request && request.dryRun ? 'All' : undefined;
   switch (request.verb) {
     case 'get':
@@ -202,8 +203,11 @@ function toHttp(request: ApiRequest): HttpRequest {
       return { method: 'POST', path: collection + query({ fieldValidation: 'Strict', dryRun }), body: request.body };
     case 'replace':
       return { method: 'PUT', path: path + query({ dryRun }), body: request.body };
-    case 'patch':
-      return { method: 'PATCH', path, body: request.body };
+    case 'patch': {
+      // A plain merge would replace the whole list of containers.
+      const merge = request.subresource === 'resize' ? 'strategic-merge' : 'merge';
+      return { method: 'PATCH', path, body: request.body, contentType: `application/${merge}-patch+json` };
+    }
     case 'delete': {
       const { uid, resourceVersion, gracePeriodSeconds } = request;
       const options = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy: 'Background' };

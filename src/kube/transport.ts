@@ -16,7 +16,7 @@ export type ApiRequest =
   | (Collection & { verb: 'list'; labelSelector?: string; fieldSelector?: string; limit: number; continue?: string })
   | (Named & { verb: 'create'; body: KubeObject; dryRun?: boolean })
   | (Named & { verb: 'replace'; subresource?: 'status'; body: KubeObject; dryRun?: boolean })
-  | (Named & { verb: 'patch'; subresource?: 'status'; body: object })
+  | (Named & { verb: 'patch'; subresource?: 'status' | 'resize'; body: object })
   | (Named & { verb: 'delete'; uid?: string; resourceVersion?: string; gracePeriodSeconds?: number })
   | (Named & { verb: 'evict'; uid?: string });
 

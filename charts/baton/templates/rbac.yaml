@@ -15,6 +15,7 @@ rules:
   - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update, patch, delete] }
   - { apiGroups: [baton.dev], resources: [clusters/status, membersets/status, operations/status], verbs: [update] }
   - { apiGroups: [''], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
+  - { apiGroups: [''], resources: [pods/resize], verbs: [patch] }
   - { apiGroups: [''], resources: [pods/eviction, events], verbs: [create] }
   - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch] }
