@@ -12,6 +12,8 @@ spec:
     zookeeper:
       port: 2181
       user: 1000
+      # A JVM sizes its threads and buffers once.
+      sizedAtStart: [cpu, memory]
       env:
         # Debian's jar does not name netty-codec, without which the first TLS connection silently ends the election port.
         - name: CLASSPATH

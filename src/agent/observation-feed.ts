@@ -21,7 +21,7 @@ export class ObservationFeed {
   /** The feed of a member that has only read its volume. */
   static of(
     clock: Clock,
-    known: Pick<Observation, 'podUid' | 'volumeId' | 'data' | 'record' | 'roster'>,
+    known: Pick<Observation, 'podUid' | 'volumeId' | 'data' | 'record' | 'roster' | 'refounded'>,
   ): ObservationFeed {
     return new ObservationFeed(clock, {
       ...known,

@@ -14,6 +14,8 @@ export const storedState = z.object({
   /** What to resume after a restart. It holds no password, and only parameters that the engine accepted. */
   order: order.optional(),
   assignment: assignment.optional(),
+  /** The serial of the last refounding that was carried out on this data. */
+  refounded: z.number().optional(),
 });
 export type StoredState = z.infer<typeof storedState>;
 

@@ -3,6 +3,7 @@ import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, PodSpec } from '../kube/objects.ts';
 import { componentNames, MAX_COMPONENTS, runtime, version } from './engine.ts';
 import { MAX_PARAMETERS } from './member-set.ts';
+import { mainService, podMetadata } from './metadata.ts';
 import {
   durability,
   failover,
@@ -62,7 +63,9 @@ const component = z.object({
       storageClassName: objectName.optional().describe("For new volumes. The default is the cluster's default class."),
     })
     .optional(),
-  resources: resources.optional().describe('For the engine and its agent together.'),
+  resources: resources
+    .optional()
+    .describe('For the engine and its agent together. Changed in place where that is possible.'),
   parameters: atMost(MAX_PARAMETERS, z.record(z.string(), z.unknown()))
     .optional()
     .describe("Strings, numbers or booleans, checked against the Engine's catalogue."),
@@ -71,6 +74,8 @@ const component = z.object({
   failover: failover.optional(),
   update: update.optional(),
   scheduling: scheduling.optional(),
+  service: mainService.optional(),
+  podMetadata: podMetadata.optional(),
 });
 export type ComponentSpec = z.infer<typeof component>;
 

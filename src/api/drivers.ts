@@ -19,6 +19,8 @@ export interface Traits {
   reloadsParameters: boolean;
   /** Whether it puts a changed password in force. */
   appliesPassword: boolean;
+  /** Whether one member can found its group anew, when an engine that elects its own leader has lost its quorum. */
+  canRefound?: boolean;
   port?: number;
 }
 
@@ -46,6 +48,7 @@ const BUILT_IN = {
     durabilities: ['Required'],
     reloadsParameters: false,
     appliesPassword: true,
+    canRefound: true,
     port: 2379,
   },
 } satisfies Record<string, Traits>;

@@ -35,6 +35,11 @@ export const runtime = z.object({
     .optional(),
   port: enginePort,
   user: z.int32().min(1).describe('The uid and gid that the image runs the engine as.'),
+  sizedAtStart: z
+    .array(z.enum(['cpu', 'memory']))
+    .max(2)
+    .optional()
+    .describe('What the engine measures only when it starts, as a JVM does. A change of these restarts the members.'),
   application: z
     .object({ type: text(63), scheme: text(32), username: text(63), database: text(63).optional() })
     .optional()

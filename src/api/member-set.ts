@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { ClaimSpec, KubeObject, PodSpec } from '../kube/objects.ts';
 import { driving, drivingRules, IS_COMMAND, isDrivenBy, ROLE } from './drivers.ts';
+import { annotations, labels, mainService, serviceType } from './metadata.ts';
 import { leaderRecord } from './record.ts';
 import {
   durability,
@@ -38,15 +39,6 @@ export const MAX_PARAMETERS = 256;
 export const MAX_PARAMETER_LENGTH = 4096;
 
 const settings = atMost(MAX_PARAMETERS, z.record(z.string(), text(MAX_PARAMETER_LENGTH)));
-
-/** The API server would refuse a bad one only when a pod is created, and by then its predecessor is gone. */
-const keyed = (value: z.ZodString): z.ZodRecord<z.ZodString, z.ZodString> =>
-  checked(atMost(64, z.record(z.string(), value)), {
-    rule: 'self.all(key, !format.qualifiedName().validate(key).hasValue())',
-    message: 'a key is not a valid name: write one such as team or example.com/team',
-  });
-const labels = keyed(text(63).regex(/^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$/));
-const annotations = keyed(z.string());
 
 const shortName = text(20).regex(/^[a-z]([-a-z0-9]*[a-z0-9])?$/);
 
@@ -87,7 +79,7 @@ const service = z.object({
     message: 'main, read and members stand for the Services that Baton makes: choose another name',
   }).describe("The Service is named after the MemberSet, a '-' and this."),
   roles: z.array(roleName).min(1).max(16).optional().describe('It selects ready members in these roles, or in any.'),
-  type: z.enum(['ClusterIP', 'NodePort', 'LoadBalancer']).optional(),
+  type: serviceType.optional(),
   annotations: annotations.optional(),
   ports: checked(
     z
@@ -115,7 +107,7 @@ const restarting = {
   restartedAt: restartedAt.optional(),
 };
 
-/** Everything that a member must restart for. */
+/** Everything that a member must restart for, unless only resources differ and it can be resized. */
 export type RevisionInputs = z.infer<z.ZodObject<typeof restarting>> & { actionImages?: string[] };
 
 /** The planned changes that are no part of a revision. */
@@ -141,6 +133,7 @@ const spec = checked(
     port: enginePort
       .optional()
       .describe("The port that clients reach the engine on. The default is the driver's, or the container's first."),
+    service: mainService.optional(),
     services: services.optional().describe('Services beside those that Baton always makes.'),
     credentials: z
       .object({ secretName: objectName })

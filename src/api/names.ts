@@ -32,6 +32,11 @@ export const ANNOTATION = {
   generation: 'baton.dev/generation',
   /** On a MemberSet: the size that its Cluster insists on. An edit of `replicas` then has no effect until it is undone. */
   replicas: 'baton.dev/replicas',
+  /** On a pod: the engine's resources as its revision asks for them, and those that it is being resized to. In JSON. */
+  resources: 'baton.dev/resources',
+  resizing: 'baton.dev/resizing',
+  /** On a pod: the revision that it could not be resized to. */
+  resizeFailed: 'baton.dev/resize-failed',
   /** On a claim: a digest of the template that it was made from. */
   template: 'baton.dev/template',
   /** On a claim whose member was scaled away. */

@@ -29,6 +29,13 @@ const task = z.object({
 });
 export type Task = z.infer<typeof task>;
 
+const refounding = z.object({
+  serial: counter.describe('Of the roster that began it.'),
+  member: member.describe('The member whose data is kept.'),
+  isDone: z.boolean().describe('Until it is, no engine runs.'),
+});
+export type Refounding = z.infer<typeof refounding>;
+
 export const roster = z.object({
   format: z.int32(),
   datasetId: text(63).describe('The identity of the data. It outlives this object.'),
@@ -37,5 +44,9 @@ export const roster = z.object({
   seats: z.record(member, seat).describe('The members whose engine may run.'),
   leader: member.optional().describe('The member that was last seen to lead.'),
   task: task.optional().describe('The one action that is under way, or that failed last.'),
+  refounding: refounding.optional().describe('The last forced failover, which founds the group anew.'),
 });
 export type Roster = z.infer<typeof roster>;
+
+export const underWay = (current: Roster | undefined): Refounding | undefined =>
+  current?.refounding?.isDone === false ? current.refounding : undefined;

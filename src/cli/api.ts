@@ -57,6 +57,8 @@ function explain(error: unknown, server: string, listed: string | undefined): un
   }
   // Failures of the network and of TLS have a code. One for several addresses has no message.
   const { code } = error as NodeJS.ErrnoException;
+  if (code?.startsWith('ERR_OSSL'))
+    return new CliError(`the kubeconfig's client certificate or key cannot be used: ${messageOf(error)}`);
   return code ? new UnreachableError(`cannot reach the API server at ${server}: ${messageOf(error) || code}`) : error;
 }
 

@@ -1,18 +1,13 @@
-import { clusterResource } from '../api/cluster.ts';
-import { engineResource } from '../api/engine.ts';
-import { memberSetResource } from '../api/member-set.ts';
-import { operationResource } from '../api/operation.ts';
+import { resources } from '../api/resources.ts';
 import { GROUP } from '../api/schema.ts';
 import type { Kind } from '../kube/kinds.ts';
 
-const RESOURCES = [clusterResource, operationResource, memberSetResource, engineResource];
-
-export const PLURALS = RESOURCES.map(({ kind }) => kind.plural);
+export const PLURALS = resources.map(({ kind }) => kind.plural);
 
 /** By any name that kubectl knows it by. */
 export function kindNamed(word: string): Kind | undefined {
   const name = word.toLowerCase().replace(`.${GROUP}`, '');
-  const resource = RESOURCES.find(({ kind, shortName }) =>
+  const resource = resources.find(({ kind, shortName }) =>
     [shortName, kind.plural, kind.kind.toLowerCase()].includes(name),
   );
   return resource?.kind as Kind | undefined;

@@ -1,14 +1,9 @@
 /** Shows the operator's own planners a target as it is now, with the user's rights in place of the operator's caches. */
 import { engines } from '../api/engine.ts';
-import type { Engine } from '../api/engine.ts';
 import type { MemberSet } from '../api/member-set.ts';
-import { LABEL } from '../api/names.ts';
 import { operations } from '../api/operation.ts';
-import { labelledKey } from '../control/caches.ts';
 import type { Sources } from '../control/caches.ts';
-import { indexOfOpen } from '../control/operations.ts';
 import { claims, pods } from '../kube/kinds.ts';
-import { keyOf } from '../kube/objects.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { observe } from '../members/observe.ts';
 import { UNHEARD } from '../members/snapshot.ts';
@@ -17,6 +12,7 @@ import { readAgents } from './agents.ts';
 import type { Reading } from './agents.ts';
 import { unlessForbidden } from './api.ts';
 import type { Api } from './api.ts';
+import { World } from './forecast/world.ts';
 import { listMembers } from './target.ts';
 import type { Target } from './target.ts';
 
@@ -29,17 +25,6 @@ export interface Live {
   blindness?: string;
 }
 
-function lookup<T extends KubeObject>(
-  objects: T[] = [],
-  indexBy?: (object: T) => string | undefined,
-): { get(key: string): T | undefined; all(): T[]; indexed(key: string): T[] } {
-  return {
-    get: (key) => objects.find((object) => keyOf(object) === key),
-    all: () => objects,
-    indexed: (key) => objects.filter((object) => indexBy?.(object) === key),
-  };
-}
-
 export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Live> {
   const [foundPods, foundClaims, foundOperations, foundEngines] = await Promise.all([
     unlessForbidden(listMembers(api, pods, sets)),
@@ -48,19 +33,8 @@ export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Liv
     cluster ? unlessForbidden(api.client.list(engines)) : [],
   ]);
   const readings = await readAgents(api, foundPods ?? []);
-  const bySet = (object: KubeObject): string | undefined => labelledKey(object, LABEL.memberSet);
-  const sources: Sources = {
-    clusters: lookup(cluster && [cluster]),
-    engines: lookup<Engine>(foundEngines),
-    memberSets: lookup(sets, (set) => labelledKey(set, LABEL.cluster)),
-    operations: lookup(foundOperations, indexOfOpen),
-    pods: lookup(foundPods, bySet),
-    claims: lookup(foundClaims, bySet),
-    services: lookup(),
-    secrets: lookup(),
-    watchedSecrets: lookup(),
-    budgets: lookup(),
-  };
+  const found = [cluster, sets, foundPods, foundClaims, foundOperations, foundEngines];
+  const { sources } = new World(found.flatMap((objects): KubeObject | KubeObject[] => objects ?? []));
   const hear = ({ metadata }: Pod): Hearing => {
     const { observation, silence } = readings.get(metadata.name) ?? {};
     return observation ? { contact: 'heard', observation } : silence ? { contact: 'silent' } : UNHEARD;
@@ -73,7 +47,7 @@ export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Liv
     Engines: foundEngines,
   });
   const blindness = [
-    ...unlisted.map(([what, found]) => !found && `you may not list ${what}`),
+    ...unlisted.map(([what, objects]) => !objects && `you may not list ${what}`),
     heard.some(({ silence }) => silence === 'forbidden') && 'you may not get pods/proxy',
     // A firewall between the API server and the pods looks like this.
     heard.length > 0 && heard.every(({ silence }) => silence) && 'no agent answers through the API server',

@@ -13,6 +13,11 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(error.code === 'EPIPE' ? EXIT_BROKEN_PIPE : 1);
 });
 
+function causeOf(error: unknown): string {
+  if (isForbidden(error)) return 'no access: ';
+  return error instanceof Error && error.name === 'DeadlineError' ? 'the API server did not answer: ' : '';
+}
+
 async function main(words: string[]): Promise<void> {
   const program = buildProgram(programName);
   if (words[0] === '__complete') {
@@ -27,7 +32,7 @@ async function main(words: string[]): Promise<void> {
 try {
   await main([...(executable.startsWith('kubectl_complete') ? ['__complete'] : []), ...process.argv.slice(2)]);
 } catch (error) {
-  warn(`error: ${isForbidden(error) ? 'no access: ' : ''}${messageOf(error)}`);
+  warn(`error: ${causeOf(error)}${messageOf(error)}`);
   process.exitCode = 1;
 }
 // Watches and kept connections would hold the process.

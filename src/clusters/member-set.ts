@@ -47,7 +47,10 @@ function defaultSpread(set: string): PodSpec['topologySpreadConstraints'] {
 
 /** This is hashed into the revision: any change to what it gives restarts every member of every Cluster. */
 function podSpecOf({ image, runtime }: Component, set: string, { resources, scheduling }: ComponentSpec): PodSpec {
-  const { user, command, env } = runtime;
+  const { user, command, env, sizedAtStart } = runtime;
+  const resizePolicy =
+    sizedAtStart &&
+    [...new Set(sizedAtStart)].map((resourceName) => ({ resourceName, restartPolicy: 'RestartContainer' }));
   return {
     topologySpreadConstraints: defaultSpread(set),
     ...scheduling,
@@ -59,7 +62,7 @@ function podSpecOf({ image, runtime }: Component, set: string, { resources, sche
       fsGroupChangePolicy: 'OnRootMismatch',
       seccompProfile: { type: 'RuntimeDefault' },
     },
-    containers: [{ name: 'engine', image, command, env, resources }],
+    containers: [{ name: 'engine', image, command, env, resources, resizePolicy }],
   };
 }
 
@@ -110,11 +113,12 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       actions: runtime.actions,
       retire: spec.retire,
       replicas: spec.replicas ?? current?.spec.replicas ?? cluster.status?.sizes?.[component.name] ?? DEFAULT_REPLICAS,
-      template: { spec: podSpecOf(component, name, spec) },
+      template: { metadata: spec.podMetadata, spec: podSpecOf(component, name, spec) },
       volumeClaimTemplates: [
         { metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } },
       ],
       port: runtime.port,
+      service: spec.service,
       ...splitParameters(component, spec.parameters ?? {}, current?.spec),
       restartedAt: cluster.spec.restartedAt,
       credentials: { secretName: applicationSecretName(name) },

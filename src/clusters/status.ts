@@ -9,6 +9,7 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { conditionOf, conditionsOf, faultOf } from '../control/conditions.ts';
 import { listedAsRunning } from '../control/operations.ts';
 import { phaseOf } from '../control/phase.ts';
+import { oversizeIn } from '../members/volume-growth.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
 const APPLYING: Wait = { reason: 'Applying', message: 'The spec is being applied.' };
@@ -84,7 +85,12 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     const summary = summaryOf(set);
     return summary ? [[componentOf(set), summary] as const] : [];
   });
-  const conditions = [...conditionsOf(cluster, faults, date), ...updateConditions(cluster, standing, date)];
+  const oversize = standing.sets.map(({ status }) => oversizeIn(status)).find(Boolean);
+  const conditions = [
+    ...conditionsOf(cluster, faults, date),
+    ...updateConditions(cluster, standing, date),
+    ...(oversize ? [conditionOf(cluster, oversize, date)] : []),
+  ];
   const running = runningOf(standing);
   const phase = phaseOf(cluster, standing.sets, faults, standing.refusal !== undefined);
   const wait = standing.refusal ?? faults.Available ?? faults.UpToDate ?? faults.Degraded ?? faults.Ready;

@@ -10,6 +10,8 @@ import { pin } from './version.ts';
 /** The agent alone takes about half of this. */
 const MIN_MEMORY_LIMIT = '128Mi';
 const MIN_STORAGE = '256Mi';
+/** Half of what Kubernetes allows one object, which leaves room for others' annotations. */
+const MAX_ANNOTATIONS_KIB = 128;
 
 export type Verdict = { engine: Engine; pinned: Pinned } | { faults: string[] };
 
@@ -32,6 +34,20 @@ function resourceFaults(path: string, { resources, storage }: ComponentSpec): st
     ...tooSmall('resources.limits.memory', limits.memory, MIN_MEMORY_LIMIT),
     ...tooSmall('storage.size', storage?.size, MIN_STORAGE),
   ];
+}
+
+function annotationFaults(path: string, spec: ComponentSpec): string[] {
+  return (['podMetadata', 'service'] as const).flatMap((field) => {
+    const kib = Math.ceil(
+      Buffer.byteLength(
+        Object.entries(spec[field]?.annotations ?? {})
+          .flat()
+          .join(''),
+      ) / 1024,
+    );
+    if (kib <= MAX_ANNOTATIONS_KIB) return [];
+    return [`${path}.${field}.annotations: they take ${kib} KiB. Shorten them to ${MAX_ANNOTATIONS_KIB} KiB in all.`];
+  });
 }
 
 function drivingFaults(path: string, { durability, failover }: ComponentSpec, component: EngineComponent): string[] {
@@ -67,6 +83,7 @@ function componentFaults(
   return [
     ...parameterFaults(`${path}.parameters`, spec.parameters ?? {}, component.parameters ?? {}),
     ...resourceFaults(path, spec),
+    ...annotationFaults(path, spec),
     ...drivingFaults(path, spec, component),
     ...retireFaults(path, spec, memberSetName(cluster, name)),
   ];

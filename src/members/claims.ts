@@ -16,6 +16,15 @@ export const dataDirectoryOf = (set: MemberSet): string => `${PATH.data}/${drive
 
 export const volumeOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.volume] ?? '';
 
+export const requestOf = ({ spec }: Claim): string | number => spec.resources?.requests?.storage ?? 0;
+
+export const capacityOf = (claim: Claim): string | number => claim.status?.capacity?.storage ?? requestOf(claim);
+
+export function growthErrorOf({ status }: Claim): string | undefined {
+  const condition = status?.conditions?.find(({ type }) => type.endsWith('ResizeError'));
+  return condition && (condition.message ?? condition.type);
+}
+
 function renderClaim(set: MemberSet, member: string, template: ClaimTemplate): Claim {
   const volume = template.metadata.name;
   const user = set.spec.template.spec.securityContext?.runAsUser;
@@ -55,9 +64,11 @@ function planClaim(claim: Claim, template: ClaimTemplate): Effect[] {
   if (isSuperseded(claim, template)) return deleteClaims([claim]);
   if (isRetired(claim)) return [markRetired(claim, null)];
   const storage = template.spec.resources?.requests?.storage;
-  const isTooSmall =
-    storage !== undefined && amountOf(claim.spec.resources?.requests?.storage ?? 0) < amountOf(storage);
-  if (!isTooSmall || claim.status?.phase !== 'Bound') return [];
+  if (storage === undefined || claim.status?.phase !== 'Bound') return [];
+  const [size, request] = [amountOf(storage), amountOf(requestOf(claim))];
+  // Kubernetes lets a request that the storage could not meet be lowered, to anything above what the volume holds.
+  const isRetry = size < request && size > amountOf(capacityOf(claim)) && growthErrorOf(claim) !== undefined;
+  if (size <= request && !isRetry) return [];
   return [{ verb: 'patch', kind: claims, object: claim, patch: { spec: { resources: { requests: { storage } } } } }];
 }
 

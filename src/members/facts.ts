@@ -5,6 +5,7 @@ import type { Role } from '../api/roles.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
 import { isAskedToRestart, isDueForRebuild } from './requests.ts';
+import { whyRestart } from './resizability.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 export const namesOf = (members: readonly { name: string }[]): string[] => members.map(({ name }) => name);
@@ -50,12 +51,26 @@ export function msUntilStuckStopping({ date }: Snapshot, { pod }: MemberView): n
   return deadline === undefined ? Infinity : Date.parse(deadline) + KUBELET_REPORTS_MS - date.getTime();
 }
 
-export const podRevision = ({ pod }: MemberView): string | undefined => pod?.metadata.labels?.[LABEL.revision];
+export const isMidResize = ({ pod }: MemberView): boolean =>
+  pod?.metadata.annotations?.[ANNOTATION.resizing] !== undefined;
 
+/** In the middle of a resize a pod runs neither the revision that it is labelled with nor the next. */
+export function podRevision(member: MemberView): string | undefined {
+  const revision = member.pod?.metadata.labels?.[LABEL.revision];
+  return isMidResize(member) ? `${revision}-resizing` : revision;
+}
+
+/** Whether its pod has to be replaced. */
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod) return false;
   if (isAskedToRestart(snapshot, member) || isDueForRebuild(snapshot, member)) return true;
-  return podRevision(member) !== snapshot.updateRevision || member.observation?.needsRestart === true;
+  if (member.observation?.needsRestart === true) return true;
+  return podRevision(member) !== snapshot.updateRevision && whyRestart(snapshot.set.spec, member.pod) !== undefined;
+}
+
+export function isDueForResize(snapshot: Snapshot, member: MemberView): boolean {
+  if (!member.pod || !member.isWanted) return false;
+  return podRevision(member) !== snapshot.updateRevision && !isOutdated(snapshot, member);
 }
 
 export const isBeingReplaced = ({ set }: Snapshot, { name }: MemberView): boolean =>

@@ -4,10 +4,11 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { isBeingReplaced, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
+import { isBeingReplaced, isDueForResize, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
 import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { growthLeft } from './volume-growth.ts';
 
 /** Pods are unschedulable, and evictions refused, for a moment in the ordinary course of things. */
 const TROUBLE_LASTS_MS = 5000;
@@ -32,7 +33,8 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
     };
   }
   const isHeld =
-    !isSameJson(policy.accepted, pausableOf(set)) || members.some((member) => isOutdated(snapshot, member));
+    !isSameJson(policy.accepted, pausableOf(set)) ||
+    members.some((member) => isOutdated(snapshot, member) || isDueForResize(snapshot, member));
   if (policy.isPaused && isHeld)
     return { reason: 'Paused', message: 'Changes wait until spec.paused is no longer set.' };
   if (policy.isStopped) {
@@ -90,6 +92,12 @@ function workLeft(snapshot: Snapshot, progress: Progress, unready: Wait | undefi
   return isStillJoining && unready ? { reason: 'Scaling', message: unready.message } : outdated;
 }
 
+/** Volumes grow beside any other work, and through a pause. */
+function withGrowth(snapshot: Snapshot, work: Wait | undefined): Wait | undefined {
+  const growth = growthLeft(snapshot);
+  return work && growth ? { ...work, message: `${work.message} ${growth.message}` } : (work ?? growth);
+}
+
 function isDegraded(snapshot: Snapshot, down: MemberView[], timers: Timers): boolean {
   const isUnexpected = down.some((member) => !isExpectedDown(snapshot, member));
   if (isUnexpected && !snapshot.regime.isPlannedChange(snapshot, timers)) return true;
@@ -112,7 +120,7 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     return {
       Available: stopped,
       Ready: stopped,
-      UpToDate: workLeft(snapshot, progress, undefined, timers),
+      UpToDate: withGrowth(snapshot, workLeft(snapshot, progress, undefined, timers)),
       Degraded: undefined,
     };
   }
@@ -123,7 +131,7 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
   return {
     Available: unavailable,
     Ready: worst && isStarting(snapshot) ? { ...worst, reason: 'Starting' } : worst,
-    UpToDate: workLeft(snapshot, progress, unready, timers),
+    UpToDate: withGrowth(snapshot, workLeft(snapshot, progress, unready, timers)),
     Degraded: worst && isDegraded(snapshot, down, timers) ? degradation(snapshot, worst, !unavailable) : undefined,
   };
 }

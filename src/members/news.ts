@@ -7,8 +7,9 @@ import { faultOf } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
 import { describeDifference } from './revision.ts';
+import { oversizeIn } from './volume-growth.ts';
 
-const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected'];
+const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected', 'VolumeGrowthFailed'];
 const OUTAGES = [
   'FailoverUnsafe',
   'FailoverIsManual',
@@ -68,10 +69,12 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   const failures = [...fresh('Available', wasAskedFor ? [] : outages), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
   const hasRecovered = faultOf(set, 'Degraded') && !isDegraded;
+  const oversize = oversizeIn(before) ? undefined : oversizeIn(after);
   return [
     ...leaders,
     ...rolloutNews(set, before, after),
     ...failures,
+    ...(oversize ? [warning(oversize.reason, oversize.message)] : []),
     ...(isExplained ? [] : fresh('Degraded', ['MembersDown', 'WritingAlone'])),
     ...(hasRecovered ? [normal('Recovered', 'No member is down unplanned any more.')] : []),
   ];

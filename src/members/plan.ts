@@ -10,6 +10,9 @@ import { isPodReady } from './facts.ts';
 import { newsOf } from './news.ts';
 import { planPodMetadata } from './pod-metadata.ts';
 import { planPresence } from './presence.ts';
+import { dueInOrder } from './replacement.ts';
+import { planResize } from './resize.ts';
+import type { RolloutPlan } from './rollout.ts';
 import { planRollout } from './rollout.ts';
 import type { Snapshot } from './snapshot.ts';
 import { statusOf } from './status.ts';
@@ -50,6 +53,14 @@ function isWorthWriting(status: MemberSetStatus, stored: MemberSetStatus | undef
   return !isSameJson({ ...status, conditions }, stored) || timers.hasLasted('rewording', REWORDING_MS);
 }
 
+/** Restarts go first. So resources that no node has room for stop at one member, whichever way they came. */
+function planUpdate(snapshot: Snapshot, timers: Timers, refusals: string[]): RolloutPlan {
+  const rollout = planRollout(snapshot, timers);
+  if (snapshot.policy.isStopped || rollout.replacing || dueInOrder(snapshot).length > 0) return rollout;
+  const resize = planResize(snapshot, timers, refusals);
+  return { effects: [...rollout.effects, ...resize.effects], wait: resize.wait ?? rollout.wait };
+}
+
 /** Everything but leadership: supporting objects, pods and claims, the rollout, labels and status. */
 export function planMembers(snapshot: Snapshot, timers: Timers, context: MembersContext): Effect[] {
   if (isStale(snapshot)) return [];
@@ -58,7 +69,7 @@ export function planMembers(snapshot: Snapshot, timers: Timers, context: Members
   const upkeep = [...supporting.flatMap(({ effects }) => effects), ...planPresence(snapshot, context.agentImage)];
   if (isSettling(snapshot, timers)) return upkeep;
 
-  const rollout = planRollout(snapshot, timers);
+  const rollout = planUpdate(snapshot, timers, context.refusals);
   const obstacles = [...supporting.flatMap((step) => step.obstacles), ...context.refusals];
   const status = statusOf(snapshot, { leadership: context.leadership, rollout, obstacles }, timers);
   return [

@@ -148,7 +148,8 @@ export function renderPod(pod: PodInputs): Pod {
     name: 'baton-install',
     image: agentImage,
     args: [`${PATH.programs}/agent.cjs`, 'install', '/target'],
-    // The same as the engine's, so that it changes neither the pod's size nor its quality of service.
+    // The same as the engine's, so that it changes neither the new pod's size nor its quality of service.
+    // It cannot be resized, so the node reserves at least this much for as long as the pod lives.
     resources: engine.resources,
     securityContext: RESTRICTED,
     volumeMounts: [{ name: 'baton-programs', mountPath: '/target' }],
@@ -164,6 +165,7 @@ export function renderPod(pod: PodInputs): Pod {
         'kubectl.kubernetes.io/default-container': 'engine',
         ...given.annotations,
         ...(isTied(claims[0]) && { [ANNOTATION.tied]: 'true' }),
+        ...(engine.resources && { [ANNOTATION.resources]: JSON.stringify(engine.resources) }),
         [ANNOTATION.generation]: String(set.metadata.generation),
       },
     },

@@ -40,12 +40,16 @@ function rankOf(snapshot: Snapshot, member: MemberView): number {
   return role.voter ? 2 + access.options.indexOf(role.access) : 1;
 }
 
-/** The healthy members that are outdated: those without a role, non-voters, voters by rising access, and the leader. */
+/** Those without a role, non-voters, voters by rising access, and the leader. */
+export function inRolloutOrder(snapshot: Snapshot, members: MemberView[]): MemberView[] {
+  return members.toReversed().toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
+}
+
+/** The healthy members that are outdated. */
 export function dueInOrder(snapshot: Snapshot): MemberView[] {
-  return snapshot.members
-    .filter((member) => member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member))
-    .toReversed()
-    .toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
+  const isDue = (member: MemberView): boolean =>
+    member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member);
+  return inRolloutOrder(snapshot, snapshot.members.filter(isDue));
 }
 
 /** Whether a healthy member has stayed so for `minReadySeconds`. */

@@ -16,6 +16,11 @@ export function hasOneWriter(snapshot: Snapshot): boolean {
   return hasLeaderRole(snapshot) && roles.every(({ leader, access }) => leader === (access === 'ReadWrite'));
 }
 
+/** Its type is always stated, so that one that is taken out of the spec goes back. */
+function mainService({ set }: Snapshot): RoleService {
+  return { type: 'ClusterIP', ...set.spec.service, name: set.metadata.name, key: 'main' };
+}
+
 function roleServices(snapshot: Snapshot): RoleService[] {
   const { set, policy } = snapshot;
   const { name } = set.metadata;
@@ -25,9 +30,14 @@ function roleServices(snapshot: Snapshot): RoleService[] {
   const main = writers.length > 0 ? writers : rolesThat(({ access }) => access !== 'None');
   const isClosed = main.length === 0 && policy.traits.roles.length > 0;
   return [
-    ...(hasOneWriter(snapshot) || isClosed ? [] : [{ name, key: 'main', roles: main }]),
+    ...(hasOneWriter(snapshot) || isClosed ? [] : [{ ...mainService(snapshot), roles: main }]),
     ...(readers.length > 0 ? [{ name: readServiceName(name), key: 'read', roles: readers }] : []),
-    ...(set.spec.services ?? []).map((extra) => ({ ...extra, name: `${name}-${extra.name}`, key: extra.name })),
+    ...(set.spec.services ?? []).map((extra) => ({
+      type: 'ClusterIP' as const,
+      ...extra,
+      name: `${name}-${extra.name}`,
+      key: extra.name,
+    })),
   ];
 }
 
@@ -56,6 +66,7 @@ export function renderServices(snapshot: Snapshot): Service[] {
       kind: 'Service',
       metadata: { ...ownedMetadata(set, wanted.name), annotations: givenMetadata(wanted).annotations },
       spec: {
+        type: wanted.type,
         ports: ports.length > 0 ? ports : undefined,
         selector: Object.assign(selectorOf(set), selector),
         ...spec,
@@ -66,11 +77,8 @@ export function renderServices(snapshot: Snapshot): Service[] {
   const routed = snapshot.serviceNamed(name)?.spec.selector?.[LABEL.member] ?? regime.lastLeader(snapshot) ?? 'none';
   const always = { publishNotReadyAddresses: true };
   const forClients = [
-    ...(hasOneWriter(snapshot) ? [render({ name, key: 'main' }, { [LABEL.member]: routed }, always)] : []),
-    ...roleServices(snapshot).map((service) => {
-      const isExtra = set.spec.services?.some((extra) => extra.name === service.key);
-      return render(service, selectorFor(service), isExtra ? { type: service.type ?? 'ClusterIP' } : {});
-    }),
+    ...(hasOneWriter(snapshot) ? [render(mainService(snapshot), { [LABEL.member]: routed }, always)] : []),
+    ...roleServices(snapshot).map((service) => render(service, selectorFor(service))),
   ];
   return [
     ...forClients.filter(({ spec }) => spec.ports),

@@ -1,15 +1,16 @@
 import type { MemberSetStatus } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { MemberStatus } from '../api/replication.ts';
-import { conditionsOf } from '../control/conditions.ts';
+import { conditionOf, conditionsOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { diagnose } from './diagnosis.ts';
-import { isHealthy, isOutdated, podRevision } from './facts.ts';
+import { isDueForResize, isHealthy, isOutdated, podRevision } from './facts.ts';
 import type { Progress } from './faults.ts';
 import { faultsOf } from './faults.ts';
 import { roleOf } from './pod-metadata.ts';
 import { revisionInputsOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { oversizeOf, VOLUMES_ABOVE_SPEC } from './volume-growth.ts';
 
 /** A revision that once worked can stop working, as when the data outgrows its memory. */
 const DISPROVEN_AFTER_MS = 30_000;
@@ -44,7 +45,11 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
   const isBehind =
     progress.rollout.wait ||
     policy.isStopped ||
-    snapshot.members.some((member) => member.isWanted && isOutdated(snapshot, member));
+    snapshot.members.some(
+      (member) => (member.isWanted && isOutdated(snapshot, member)) || isDueForResize(snapshot, member),
+    );
+  const oversize = oversizeOf(snapshot);
+  const remarks = oversize ? [conditionOf(set, { type: VOLUMES_ABOVE_SPEC, status: 'True', ...oversize }, date)] : [];
   return {
     observedGeneration: set.metadata.generation,
     leader: isServing ? regime.lastLeader(snapshot) : undefined,
@@ -56,7 +61,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     currentRevision: isBehind ? (set.status?.currentRevision ?? updateRevision) : updateRevision,
     updateRevision,
     selector: `${LABEL.memberSet}=${set.metadata.name}`,
-    conditions: conditionsOf(set, faults, date),
+    conditions: [...conditionsOf(set, faults, date), ...remarks],
     operations: snapshot.operations.length > 0 ? snapshot.operations : undefined,
     record,
     roster,

@@ -111,6 +111,10 @@ export const observation = z.object({
   lag: z.string().optional(),
   /** Whether it has been ready since its engine last started. */
   hasServed: z.boolean().optional(),
+  /** How many entries it knows to be committed. Set only while it has no leader, when that does not move. */
+  position: position.optional(),
+  /** The serial of the last refounding that this volume carried out, or 0. Unset if the agent can do none. */
+  refounded: z.number().optional(),
   task: z.object({ id: z.number(), state: z.enum(['running', 'succeeded', 'failed']), output: z.string() }).optional(),
 });
 export type Observation = z.infer<typeof observation>;

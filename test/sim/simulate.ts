@@ -5,8 +5,10 @@ import type { Run } from '../../tools/sim/pool.ts';
 import { watchBranches } from './checks/branches.ts';
 import { Candour } from './checks/candour.ts';
 import { Conduct } from './checks/conduct.ts';
-import { differenceOf, endStateOf, freshEndState } from './checks/end-state.ts';
-import { MEMBER_FAULTS } from './faults/members.ts';
+import { differenceOf } from './checks/difference.ts';
+import { endStateOf, freshEndState } from './checks/end-state.ts';
+import { MEMBER_FAULTS, strandOperator } from './faults/members.ts';
+import { keepRepairing } from './faults/operations.ts';
 import { USER_FAULTS } from './faults/users.ts';
 import { Nemesis } from './nemesis.ts';
 import { isPrefix } from './world/disk.ts';
@@ -29,24 +31,30 @@ function firstIntent(stage: Stage) {
 
 /** Converged, in the state of a fresh create, and with no write for a while. */
 async function comesToRest(world: World, conduct: Conduct): Promise<boolean> {
-  const { stage } = world;
-  const fresh = await freshEndState(world.intent);
-  const difference = () => differenceOf(endStateOf(world), fresh);
+  const { stage, requests } = world;
   const deadline = stage.clock.now() + CONVERGES_WITHIN_MS;
-  while (
-    stage.clock.now() < deadline &&
-    (await world.until(() => world.isConverged && !difference(), deadline - stage.clock.now()))
-  ) {
+  const isSettled = () => world.isConverged && requests.open.length === 0 && !world.repair;
+  let difference: string | undefined;
+  while (stage.clock.now() < deadline && (await world.until(isSettled, deadline - stage.clock.now()))) {
     const { writes } = conduct;
-    const isDisturbed = await world.until(() => conduct.writes !== writes || !world.isConverged, QUIET_MS);
-    if (!isDisturbed) return stage.violation === undefined;
+    if (await world.until(() => conduct.writes !== writes || !world.isConverged, QUIET_MS)) continue;
+    if (stage.violation !== undefined) return false;
+    const fresh = await freshEndState({ ...world.intent, version: world.cluster.status.pinned.version });
+    difference = differenceOf(endStateOf(world), fresh);
+    if (!difference) return true;
   }
   const refusal = faultOf(world.cluster, 'Available')?.reason;
-  if (world.mayStayDown && ['WaitingForSeals', 'FailoverUnsafe'].includes(refusal))
+  const [open] = requests.open;
+  if (world.mayStayDown && ['WaitingForSeals', 'FailoverUnsafe'].includes(refusal)) {
     stage.mark('stays down after a lost disk');
+    world.mayStayDown = false;
+    requests.submit({ failover: { acceptDataLoss: true } });
+    return comesToRest(world, conduct);
+  }
+  if (open) stage.violate('Every Operation ends', `${open.metadata.name}: ${open.status?.message}`);
   else if (!world.isConverged)
     stage.violate('It converges once the faults end', world.cluster?.status?.message ?? 'not so');
-  else if (difference()) stage.violate('The end state is that of a fresh create', difference());
+  else if (difference) stage.violate('The end state is that of a fresh create', difference);
   else stage.violate('Quiet at rest', 'the operator goes on writing');
   return false;
 }
@@ -62,17 +70,19 @@ function checkData(world: World): void {
     stage.violate('It converges once the faults end', 'no write succeeds');
 }
 
-/** Promise 8: neither a new operator nor an edited Engine causes a write. */
+/** Promise 8: a new operator causes no write, and an edited Engine only the one that offers its version. */
 async function checkUpgrade(world: World, conduct: Conduct): Promise<void> {
   const { stage, operators } = world;
   const { writes } = conduct;
+  const isNoisy = () =>
+    conduct.writes > writes + 1 || (conduct.writes > writes && !conduct.lastWrite.startsWith('Cluster'));
   stage.note('check', 'Baton is upgraded and the Engine edited');
   stage.api.patch(engines, { name: 'postgres' }, { spec: { versions: [{ version: '15.99', image: 'newer' }] } });
   for (const operator of operators) {
     operator.agentImage = 'baton:2';
     operator.process.kill();
   }
-  if (await world.until(() => conduct.writes !== writes, 10_000))
+  if (await world.until(isNoisy, 10_000))
     stage.violate('Quiet at rest', `an upgrade caused a write of ${conduct.lastWrite}`);
 }
 
@@ -114,6 +124,40 @@ async function checkFailover(world: World): Promise<void> {
     stage.violate('It fails over', `not when the leader ${what}`);
 }
 
+/** With most members gone, only a forced failover brings the writes back. Then they return, with writes of their own. */
+async function checkForcedFailover(world: World, conduct: Conduct): Promise<void> {
+  const { stage, requests, operators, containers, record } = world;
+  const survivor = containers.find(({ engine }) => engine.disk.node === operators[0].node)?.engine;
+  if (!survivor || record.members.length < 3) return;
+  stage.note('check', `all but ${survivor.name} are cut off until it leads`);
+  world.hasSuffered = true;
+  const mend = strandOperator(world);
+  await world.until(() => false, 12_000);
+  const [name, since] = [requests.submit({ failover: { acceptDataLoss: true } }), stage.clock.now()];
+  const writes = () =>
+    world.routed.some((one) => one.member === survivor.name && one.outcome === 'acknowledged' && one.sentAt > since);
+  if (!(await world.until(() => requests.named(name).status?.phase === 'Succeeded' && writes(), 45_000)))
+    stage.violate('It fails over', `not when forced: ${requests.named(name).status?.message}`);
+  mend();
+  if (await comesToRest(world, conduct)) checkData(world);
+}
+
+async function checkLostNode(world: World): Promise<void> {
+  const { stage, requests, operators, kubelet, wanted, record } = world;
+  const member = stage.pick(wanted.filter((name) => name !== record.leader));
+  if (!member) return;
+  const { node } = kubelet.disks.get(member);
+  stage.note('check', `the node of ${member} is lost for good`);
+  world.hasSuffered = true;
+  kubelet.lose(node);
+  operators.find((operator) => operator.node === node)?.process.kill(false);
+  await world.until(() => false, 8000);
+  const name = requests.submit({ rebuild: { member } });
+  if (await world.until(() => requests.named(name).status?.phase === 'Succeeded', 120_000))
+    stage.mark('Operation rebuilds a member on a lost node');
+  else stage.violate('Every Operation ends', `${name}: ${requests.named(name).status?.message}`);
+}
+
 /** One seed: faults, then healing, then the demand that all is as if nothing had happened. */
 export async function simulate(seed: number, keepsTimeline = false): Promise<Run> {
   const stage = new Stage(seed, keepsTimeline);
@@ -141,11 +185,14 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
   nemesis.start();
   await world.until(() => false, FAULTS_MS);
   nemesis.healEverything();
+  keepRepairing(world);
   if (await comesToRest(world, conduct)) {
     checkData(world);
     if (stage.chance(0.15)) await checkUpgrade(world, conduct);
     if (stage.chance(0.15)) await checkIndependence(world);
-    else if (stage.chance(0.25)) await checkFailover(world);
+    else if (stage.chance(0.2)) await checkFailover(world);
+    else if (stage.chance(0.05)) await checkForcedFailover(world, conduct);
+    else if (stage.chance(0.03)) await checkLostNode(world);
   }
   const { violation, marks, timeline } = stage;
   return { seed, violation, faults: nemesis.injected, leaderChanges, marks, timeline };

@@ -1,6 +1,7 @@
 // Bundled by `npm run sim`. It runs each seed that it is sent.
 import { parentPort } from 'node:worker_threads';
 import { BRANCHES } from './checks/branches.ts';
+import { OPERATION_BRANCHES } from './checks/operations.ts';
 import { GROUP_BRANCHES } from './group/conduct.ts';
 import { simulateGroup } from './group/simulate.ts';
 import { simulate } from './simulate.ts';
@@ -17,7 +18,7 @@ parentPort.on('message', ({ seed, keepsTimeline }) => {
       // Rejections that nobody handled are reported only once the event loop turns.
       setImmediate(() => {
         const marks = Object.fromEntries(
-          [...BRANCHES, ...GROUP_BRANCHES].map((branch) => [branch, run.marks[branch] ?? 0]),
+          [...BRANCHES, ...GROUP_BRANCHES, ...OPERATION_BRANCHES].map((branch) => [branch, run.marks[branch] ?? 0]),
         );
         parentPort.postMessage({ ...run, marks, ...(escaped && { violation: `No bug: ${escaped.stack}` }) });
         escaped = undefined;

@@ -108,7 +108,7 @@ spec:
                             minLength: 1
                             maxLength: 253
                       resources:
-                        description: For the engine and its agent together.
+                        description: For the engine and its agent together. Changed in place where that is possible.
                         type: object
                         properties:
                           requests:
@@ -240,6 +240,58 @@ spec:
                             type: string
                             minLength: 1
                             maxLength: 253
+                      service:
+                        type: object
+                        description: For the Service that takes writes. The read Service gets neither, so the two never claim one address.
+                        properties:
+                          type:
+                            description: The default is ClusterIP.
+                            type: string
+                            enum:
+                              - ClusterIP
+                              - NodePort
+                              - LoadBalancer
+                          annotations:
+                            type: object
+                            maxProperties: 64
+                            x-kubernetes-validations:
+                              - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                                message: "a key is not a valid name: write one such as team or example.com/team"
+                              - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
+                                message: "keys under baton.dev are Baton's own: choose another prefix"
+                            additionalProperties:
+                              type: string
+                      podMetadata:
+                        type: object
+                        description: For every pod. Changed in place, without a restart.
+                        properties:
+                          labels:
+                            type: object
+                            maxProperties: 64
+                            x-kubernetes-validations:
+                              - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                                message: "a key is not a valid name: write one such as team or example.com/team"
+                              - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
+                                message: "keys under baton.dev are Baton's own: choose another prefix"
+                              - rule: self.all(key, !(key in
+                                  ["app.kubernetes.io/name","app.kubernetes.io/instance","app.kubernetes.io/component","app.kubernetes.io/managed-by"]))
+                                message: "Baton sets app.kubernetes.io/name, instance, component and managed-by itself: remove that label"
+                            additionalProperties:
+                              type: string
+                              maxLength: 63
+                              pattern: ^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$
+                          annotations:
+                            type: object
+                            maxProperties: 64
+                            x-kubernetes-validations:
+                              - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                                message: "a key is not a valid name: write one such as team or example.com/team"
+                              - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
+                                message: "keys under baton.dev are Baton's own: choose another prefix"
+                              - rule: self.all(key, !key.contains('.security.beta.kubernetes.io/') && !key.contains('.security.alpha.kubernetes.io/'))
+                                message: "AppArmor and seccomp profiles are not a Cluster's to set: remove that annotation"
+                            additionalProperties:
+                              type: string
                 restartedAt:
                   type: string
                   maxLength: 64
@@ -935,6 +987,15 @@ spec:
                             minimum: 1
                             maximum: 2147483647
                             description: The uid and gid that the image runs the engine as.
+                          sizedAtStart:
+                            description: What the engine measures only when it starts, as a JVM does. A change of these restarts the members.
+                            maxItems: 2
+                            type: array
+                            items:
+                              type: string
+                              enum:
+                                - cpu
+                                - memory
                           application:
                             description: What the application's Secret holds beside the password and the address.
                             type: object

@@ -712,6 +712,15 @@ spec:
                         minimum: 1
                         maximum: 2147483647
                         description: The uid and gid that the image runs the engine as.
+                      sizedAtStart:
+                        description: What the engine measures only when it starts, as a JVM does. A change of these restarts the members.
+                        maxItems: 2
+                        type: array
+                        items:
+                          type: string
+                          enum:
+                            - cpu
+                            - memory
                       application:
                         description: What the application's Secret holds beside the password and the address.
                         type: object

@@ -819,6 +819,27 @@ spec:
                   x-kubernetes-validations:
                     - rule: "!(self in [7471, 7472])"
                       message: "ports 7471 and 7472 are the agent's: choose another"
+                service:
+                  type: object
+                  description: For the Service that takes writes. The read Service gets neither, so the two never claim one address.
+                  properties:
+                    type:
+                      description: The default is ClusterIP.
+                      type: string
+                      enum:
+                        - ClusterIP
+                        - NodePort
+                        - LoadBalancer
+                    annotations:
+                      type: object
+                      maxProperties: 64
+                      x-kubernetes-validations:
+                        - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                          message: "a key is not a valid name: write one such as team or example.com/team"
+                        - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
+                          message: "keys under baton.dev are Baton's own: choose another prefix"
+                      additionalProperties:
+                        type: string
                 services:
                   description: Services beside those that Baton always makes.
                   maxItems: 16
@@ -1307,6 +1328,26 @@ spec:
                               type: integer
                               minimum: 0
                               format: int64
+                    refounding:
+                      description: The last forced failover, which founds the group anew.
+                      type: object
+                      required:
+                        - serial
+                        - member
+                        - isDone
+                      properties:
+                        serial:
+                          type: integer
+                          minimum: 0
+                          description: Of the roster that began it.
+                          format: int64
+                        member:
+                          type: string
+                          maxLength: 63
+                          description: The member whose data is kept.
+                        isDone:
+                          type: boolean
+                          description: Until it is, no engine runs.
                 servedEpoch:
                   description: The last epoch whose leader was seen serving.
                   type: integer

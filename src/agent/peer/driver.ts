@@ -27,6 +27,11 @@ export interface PeerDriver {
   assign(assignment: Assignment): void;
   /** Called only while the roster seats this volume. Resolves once the process runs, and says what it waits for. */
   start(signal: AbortSignal, onWait: (activity: string) => void): Promise<void>;
+  /**
+   * Makes the data of a stopped engine that of a group whose only voter is this member, and which refuses its former
+   * members. Meanwhile it talks to no client and no member. It leaves the engine stopped.
+   */
+  refound?(signal: AbortSignal, onWait: (activity: string) => void): Promise<void>;
 
   /** Fails unless the member is serving in a role. */
   probe(signal: AbortSignal): Promise<RoleReport>;

@@ -1,4 +1,5 @@
 import type { ActionName, Actions } from '../../api/actions.ts';
+import { underWay } from '../../api/roster.ts';
 import type { Clock, Random } from '../../base/clock.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
@@ -8,6 +9,7 @@ import type { Replication } from '../../protocol/replication.ts';
 import { ObservationFeed } from '../observation-feed.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';
+import { dueRefounding, refound } from './refounder.ts';
 import { TaskRunner } from './task-runner.ts';
 import { claimsToLead, Tenure } from './tenure.ts';
 import { isSeated } from './volume-check.ts';
@@ -41,7 +43,8 @@ export class PeerMember {
   readonly #tasks: TaskRunner;
   #assignment: Assignment | undefined;
   #tenure: Tenure | undefined;
-  /** Settles when every tenure so far has ended. */
+  #refounding: { serial: number; abort: AbortController } | undefined;
+  /** Settles when every tenure and refounding so far has ended. */
   #finished: Promise<void> = Promise.resolve();
   #isStopped = false;
 
@@ -49,7 +52,8 @@ export class PeerMember {
     const { podUid, driver, volume, clock } = options;
     const { volumeId, data, assignment } = volume.state;
     this.#options = options;
-    this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, roster: assignment?.roster });
+    const refounded = driver.refound ? (volume.state.refounded ?? 0) : undefined;
+    this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, roster: assignment?.roster, refounded });
     this.#tasks = new TaskRunner({ ...options, feed: this.feed }, () => this.#tenure?.probeNow());
     this.feed.onChange(() => this.#assignment && !this.#isStopped && this.#tasks.consider(this.#assignment));
     driver.onExit((exit) => this.#tenure?.engineExited(exit));
@@ -88,6 +92,7 @@ export class PeerMember {
     this.#isStopped = true;
     this.#tasks.cancel();
     this.#tenure?.end();
+    this.#refounding?.abort.abort();
     await this.#finished;
   }
 
@@ -121,12 +126,25 @@ export class PeerMember {
     this.#followSeat();
   }
 
+  #followRefounding(): void {
+    const { name, volume } = this.#options;
+    const serial = dueRefounding(name, volume);
+    if (serial === this.#refounding?.serial) return;
+    this.#refounding?.abort.abort();
+    this.#refounding = undefined;
+    if (serial === undefined) return;
+    const abort = new AbortController();
+    this.#refounding = { serial, abort };
+    this.#finished = this.#finished.then(() => refound({ ...this.#options, feed: this.feed }, serial, abort.signal));
+  }
+
   #followSeat(): void {
     const { name, volume } = this.#options;
     const { assignment } = volume.state;
     this.feed.update({ roster: assignment?.roster, generation: assignment?.generation });
     if (this.#isStopped) return;
-    if (!isSeated(name, volume)) this.#tenure?.end();
+    this.#followRefounding();
+    if (!isSeated(name, volume) || underWay(assignment?.roster)) this.#tenure?.end();
     else if (!this.#tenure || this.#tenure.hasEnded) {
       const tenure = new Tenure({ ...this.#options, feed: this.feed, assignment: () => this.#assignment });
       this.#tenure = tenure;

@@ -24,6 +24,7 @@ const SERVES_NOBODY = {
   peers: undefined,
   listProblem: undefined,
   passwordVersion: undefined,
+  position: undefined,
 } satisfies Partial<Observation>;
 
 export interface TenureOptions {
@@ -131,7 +132,8 @@ export class Tenure {
     if (isFirstData && (await driver.hasData())) await volume.update({ data: 'intact' });
     if (signal.aborted) return;
     this.#answers = typeof report !== 'string';
-    if (typeof report === 'string') return feed.update({ ...SERVES_NOBODY, ...this.#setback(report) });
+    if (typeof report === 'string')
+      return feed.update({ ...SERVES_NOBODY, position: driver.position?.(), ...this.#setback(report) });
 
     const { assignment } = volume.state;
     const leads = assignment !== undefined && claimsToLead(assignment, report.role);
@@ -139,6 +141,7 @@ export class Tenure {
     feed.update({
       ...report,
       engine: 'up',
+      position: undefined,
       data: volume.state.data,
       ...(!lists && { peers: undefined, listProblem: undefined }),
     });

@@ -81,6 +81,6 @@ export async function create(name: string, flags: CreateFlags): Promise<void> {
   if (flags.output) printObject(object, flags.output);
   if (end === 'timedOut') throw new CliError(`${name} is not ready yet, and Baton goes on. To watch: ${watch}`);
   if (object.status?.phase === 'Failed')
-    throw new CliError(`${name} was created, but it failed: ${object.status.message}`);
+    throw new CliError(`${name} was created, but Baton refuses it: ${object.status.message}`);
   if (!flags.output) warn(`To open its client: ${commandLine(['connect', name], flags)}`);
 }

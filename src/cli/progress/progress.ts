@@ -36,10 +36,12 @@ export function progressOfOperation(operation: Operation): Progress {
 export function progressOfCreation({ metadata, status }: Cluster): Progress {
   const members = Object.values(status?.components ?? {}).flatMap((component) => component.members);
   const phase = status?.phase ?? 'Creating';
+  // Members that have failed may yet recover. A spec that was refused has none.
+  const isRefused = phase === 'Failed' && members.length === 0;
   return {
     title: `create ${metadata.name}`,
     phase,
-    outcome: phase === 'Running' ? 'succeeded' : phase === 'Failed' ? 'failed' : undefined,
+    outcome: phase === 'Running' ? 'succeeded' : isRefused ? 'failed' : undefined,
     count: members.length > 0 ? `${members.filter(({ ready }) => ready).length}/${members.length}` : undefined,
     message: status?.phase ? status.message : UNSEEN,
     members: members.map(({ name, role, ready }) =>

@@ -76,6 +76,18 @@ export class EtcdDriver implements PeerDriver {
     this.#launch({ origin, isOpenToClients: true }, (exit) => this.#onExit(exit), signal);
   }
 
+  async refound(outer: AbortSignal, onWait: (activity: string) => void): Promise<void> {
+    this.#onWait = onWait;
+    await this.#runClosed(
+      { origin: undefined, isRefounding: true },
+      'founding the group anew',
+      outer,
+      async (gateway, signal) => {
+        if (!leads(await gateway.status(signal))) throw new Error('etcd does not lead yet');
+      },
+    );
+  }
+
   async probe(signal: AbortSignal): Promise<RoleReport> {
     const status = await this.#gateway()
       .status(signal)
@@ -147,17 +159,27 @@ export class EtcdDriver implements PeerDriver {
     });
   }
 
-  async #runUntilSecured(origin: Origin | undefined, outer: AbortSignal): Promise<void> {
+  #runUntilSecured(origin: Origin | undefined, outer: AbortSignal): Promise<void> {
+    const what = 'waiting for a quorum of the founders to turn authentication on';
+    return this.#runClosed({ origin }, what, outer, async (gateway, signal) => {
+      if (await requiresAuthentication(gateway, signal)) return;
+      if (!leads(await gateway.status(signal))) throw new Error('the leader has yet to do so');
+      await enableAuthentication(gateway, this.#firstPassword(), signal);
+    });
+  }
+
+  /** Runs etcd, closed to clients, until the attempt succeeds. */
+  async #runClosed(
+    launch: Omit<Launch, 'isOpenToClients'>,
+    what: string,
+    outer: AbortSignal,
+    attempt: (gateway: Gateway, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
     const exited = new AbortController();
     const signal = AbortSignal.any([outer, exited.signal]);
-    const server = this.#launch({ origin, isOpenToClients: false }, (exit) => exited.abort(exit), signal);
-    const { gateway } = server;
+    const server = this.#launch({ ...launch, isOpenToClients: false }, (exit) => exited.abort(exit), signal);
     try {
-      await this.#until('waiting for a quorum of the founders to turn authentication on', signal, async () => {
-        if (await requiresAuthentication(gateway, signal)) return;
-        if (!leads(await gateway.status(signal))) throw new Error('the leader has yet to do so');
-        await enableAuthentication(gateway, this.#firstPassword(), signal);
-      });
+      await this.#until(what, signal, () => attempt(server.gateway, signal));
     } finally {
       await server.stop();
     }

@@ -15,6 +15,8 @@ export interface Launch {
   /** Unset for a member that has data. */
   origin: Origin | undefined;
   isOpenToClients: boolean;
+  /** Drops every other member from the data. */
+  isRefounding?: boolean;
 }
 
 const DEFAULTS = {
@@ -23,7 +25,15 @@ const DEFAULTS = {
   'snapshot-count': '10000',
 };
 
-function security(context: DriverContext): Record<string, string> {
+const REFOUNDING = {
+  'force-new-cluster': 'true',
+  'listen-peer-urls': `http://127.0.0.1:${PEER_PORT}`,
+  // Without a snapshot, each later start would trust the former members until it had replayed their removal.
+  'snapshot-count': '1',
+};
+
+/** With no certificate for its peers, a member that is refounding cannot hear a former leader by calling it either. */
+function security(context: DriverContext, isRefounding: boolean): Record<string, string> {
   const file = (name: string): string => join(context.keyringDirectory, name);
   const tls = (prefix: string): Record<string, string> => ({
     [`${prefix}cert-file`]: file(KEYRING_FILE.certificate),
@@ -33,8 +43,7 @@ function security(context: DriverContext): Record<string, string> {
   });
   return {
     ...tls(''),
-    ...tls('peer-'),
-    'peer-cert-allowed-cn': MEMBER_IDENTITY,
+    ...(!isRefounding && { ...tls('peer-'), 'peer-cert-allowed-cn': MEMBER_IDENTITY }),
     // That check looks a caller's address up in DNS, which lags behind a new pod and adds the cluster's domain.
     'experimental-peer-skip-client-san-verification': 'true',
     // etcd's default tokens are lost when a member restarts.
@@ -53,7 +62,7 @@ function membership(origin: Origin | undefined): Record<string, string> {
 }
 
 /** Only flags that etcd 3.4, 3.5 and 3.6 all have. No parameter overrides those that Baton depends on. */
-export function flagsOf(context: DriverContext, { origin, isOpenToClients }: Launch): string[] {
+export function flagsOf(context: DriverContext, { origin, isOpenToClients, isRefounding = false }: Launch): string[] {
   const { member, domain, port } = context;
   const flags = {
     ...DEFAULTS,
@@ -67,8 +76,9 @@ export function flagsOf(context: DriverContext, { origin, isOpenToClients }: Lau
     'pre-vote': 'true',
     'strict-reconfig-check': 'true',
     logger: 'zap',
-    ...security(context),
+    ...security(context, isRefounding),
     ...membership(origin),
+    ...(isRefounding && REFOUNDING),
   };
   return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
 }

@@ -40,6 +40,7 @@ export function unavailability(snapshot: Snapshot, wait: Wait | undefined): Wait
   const { roster, members } = snapshot;
   if (!roster || wait?.reason === 'NewerFormat')
     return wait ?? { reason: 'ReadingVolumes', message: 'Baton reads every volume before it starts a dataset.' };
+  if (wait?.reason === 'Refounding') return wait;
   const serves = hasLeaderRole(snapshot)
     ? electedLeader(snapshot)
     : members.some((member) => isHealthy(snapshot, member));

@@ -1,5 +1,6 @@
 /** What the planners ask of a roster, and of what the engine says. */
 import type { Seat } from '../../api/roster.ts';
+import { underWay } from '../../api/roster.ts';
 import type { Observation, Peer } from '../../protocol/messages.ts';
 import { can, hasLeaderRole, isBeingReplaced, isLeaving, isPodReady, namesOf, roleNamed } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
@@ -22,7 +23,9 @@ export function hasLostItsVolume(snapshot: Snapshot, member: MemberView): boolea
   return isKnown && ownView(snapshot, member) !== undefined && !seatedView(snapshot, member);
 }
 
+/** Once a group is to be founded anew, nobody speaks for the old one. */
 export function claimants(snapshot: Snapshot): MemberView[] {
+  if (underWay(snapshot.roster)) return [];
   return snapshot.members.filter((member) => roleNamed(snapshot, seatedView(snapshot, member)?.role)?.leader);
 }
 

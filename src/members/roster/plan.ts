@@ -23,6 +23,7 @@ import { planFirstRoster } from './first-roster.ts';
 import { planHandover } from './handover.ts';
 import { planJoining } from './joining.ts';
 import { planLeaving } from './leaving.ts';
+import { planRefounding } from './refounding.ts';
 import { planSightings } from './sightings.ts';
 import { beginTask, judgeTask } from './tasks.ts';
 
@@ -57,6 +58,8 @@ function decide(snapshot: Rostered, timers: Timers): Decision {
   if (isHalting(snapshot)) return cleared;
   // A new operator would take a member that it has yet to hear for one that is down.
   if (snapshot.members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return {};
+  const refounding = planRefounding(snapshot, timers);
+  if (refounding) return refounding;
 
   const leader = handsOver(snapshot) ? electedLeader(snapshot) : undefined;
   const isUrgent = leader !== undefined && isLeaving(leader);

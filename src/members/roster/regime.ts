@@ -18,6 +18,7 @@ import {
   votersOf,
 } from './facts.ts';
 import { steadySuccessors } from './handover.ts';
+import { failoverOutlook } from './refounding.ts';
 
 /** An election, and the probes that see its result. */
 const ELECTION_SETTLES_MS = 10_000;
@@ -29,9 +30,7 @@ export const byRoster: Regime = {
     const leader = electedLeader(snapshot);
     return leader ? steadySuccessors(snapshot, leader) : [];
   },
-  failoverOutlook: () => ({
-    refusal: 'This engine elects its own leader, and needs a majority of its voters for that: bring them back.',
-  }),
+  failoverOutlook,
   roleOf: roleSeen,
   isHealthy,
 

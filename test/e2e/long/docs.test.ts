@@ -6,13 +6,15 @@ import { kubectl } from '../../../tools/testbed/api.ts';
 
 beforeAll(() => up());
 afterAll(async () => {
-  await kubectl(['delete', 'bcl', 'sessions', 'config', '--ignore-not-found']);
-  await kubectl(['delete', 'pvc,secret', '-l', 'baton.dev/cluster in (sessions, config)']);
+  await kubectl(['delete', 'bcl', 'sessions', 'config', 'orders', 'shop', '--ignore-not-found']);
+  await kubectl(['delete', 'pvc,secret', '-l', 'baton.dev/cluster in (sessions, config, orders, shop)']);
 });
 
 test.each([
   'docs/clusters.md',
   'docs/member-sets.md',
+  'docs/operations.md',
+  'docs/cli.md',
   ...['postgres', 'valkey', 'etcd'].map((engine) => `docs/engines/${engine}.md`),
 ])('the commands in %s work, in order', (page) => {
   const script = [...readFileSync(page, 'utf8').matchAll(/```sh\n([^]*?)```/g)]

@@ -12,8 +12,10 @@ const CAUSES = [
   'LeaderUnresponsive',
   'LeaderIsolated',
   'PositionChanged',
+  'Requested',
+  'Forced',
 ];
-const MOTIVES = ['Rollout', 'PodDeleted', 'ScaleIn'];
+const MOTIVES = ['Rollout', 'PodDeleted', 'ScaleIn', 'Requested', 'RequestedByName'];
 const WAITS = [
   'FailoverUnsafe',
   'FailoverIsManual',
@@ -100,6 +102,9 @@ function markRecord(world: World, old, record): void {
   if (earlier.length > 0) stage.mark('choice under several rules');
   const sealed = world.containers.filter(({ member }) => member?.feed.current.seal).map(({ engine }) => engine.name);
   if (change.kind !== 'Bootstrap' && !completeTheCount(record, sealed)) stage.mark('choice by the last leader alone');
+  const isForced = world.operations.isForced(epoch);
+  if (isForced && change.cause === 'Forced') stage.mark('Operation forces a leader');
+  if (isForced) world.fewestCopies = Math.min(world.fewestCopies, copies);
   if (change.lossy) {
     stage.mark('choice that may lose writes');
     world.durability.allowLossIn(epoch);

@@ -1,6 +1,7 @@
 import { clusters } from '../../../src/api/cluster.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
-import { LABEL, MANAGER } from '../../../src/api/names.ts';
+import { claimName, LABEL, MANAGER } from '../../../src/api/names.ts';
+import { operations } from '../../../src/api/operation.ts';
 import { claims, disruptionBudgets, pods, secrets } from '../../../src/kube/kinds.ts';
 import type { Pod } from '../../../src/kube/objects.ts';
 import type { ApiRequest } from '../../../src/kube/transport.ts';
@@ -28,6 +29,7 @@ export class Conduct {
   readonly #markedAsFollowers = new Set<string>();
   readonly #restarts = new Map<string, number>();
   readonly #lastServedAt = new Map<string, number>();
+  readonly #lastLedAt = new Map<string, number>();
   #specs = 0;
 
   constructor(world: World) {
@@ -40,10 +42,12 @@ export class Conduct {
   sample(): void {
     for (const { engine } of this.#world.containers) {
       if (engine.mode === 'leader' || engine.inbound) this.#lastServedAt.set(engine.name, engine.stage.clock.now());
+      if (engine.mode === 'leader') this.#lastLedAt.set(engine.name, engine.stage.clock.now());
     }
   }
 
   #onRequest(request: ApiRequest): void {
+    if (request.verb === 'delete' && request.kind === claims) return this.#checkSource(request.name);
     if (request.verb !== 'evict') return;
     const { stage, record, set } = this.#world;
     this.#evicted.add(request.uid);
@@ -61,6 +65,15 @@ export class Conduct {
     }
   }
 
+  #checkSource(claim: string): void {
+    const { stage } = this.#world;
+    if (!stage.api.get(claims, { ...SET, name: claim })?.spec.volumeName) return;
+    this.sample();
+    const isSource = ([name, at]) => claimName(name) !== claim && stage.clock.now() - at < NOTICED_WITHIN_MS;
+    if (![...this.#lastLedAt].some(isSource))
+      stage.violate(NO_DELETION, `${claim} was deleted while no other member led`);
+  }
+
   #onWrite({ kind, before, after, actor }: Write): void {
     const { stage } = this.#world;
     if (kind === memberSets && after) this.#onSet(before, after);
@@ -68,10 +81,13 @@ export class Conduct {
     this.writes++;
     this.lastWrite = `${kind.kind} ${(before ?? after).metadata.name}`;
     const { name, labels } = (before ?? after).metadata;
-    if (before && kind !== clusters && labels?.[LABEL.managedBy] !== MANAGER)
+    if (before && kind !== clusters && kind !== operations && labels?.[LABEL.managedBy] !== MANAGER)
       stage.violate(NO_DELETION, `${name} is not Baton's`);
     const isRemoval = before && !before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp);
-    if (isRemoval && ((kind === claims && before.spec.volumeName) || kind === secrets))
+    if (isRemoval && kind === claims) stage.note(actor, `deletes ${name}`);
+    if (isRemoval && kind === claims && this.#world.operations.isRebuilding(before))
+      this.#world.durability.onRebuild(labels[LABEL.member]);
+    else if (isRemoval && ((kind === claims && before.spec.volumeName) || kind === secrets))
       stage.violate(NO_DELETION, `${name} was deleted`);
     if (isRemoval && kind === pods) this.#onPodRemoved(before as Pod, actor);
   }
@@ -93,8 +109,8 @@ export class Conduct {
     stage.note(actor, `${this.#evicted.has(uid) ? 'evicts' : 'deletes'} ${name}`);
     // A pod that serves nobody may go twice: once to try a revision out, and once more if another member tried it first.
     this.#restarts.set(name, (this.#restarts.get(name) ?? 0) + (isPodReady(pod) ? 1 : 0.5));
-    if (this.#restarts.get(name) > this.#specs)
-      stage.violate(ANY_STEP_LAST, `${name} restarted more often than the spec changed`);
+    if (this.#restarts.get(name) > this.#specs + this.#world.operations.restartsOf(name))
+      stage.violate(ANY_STEP_LAST, `${name} restarted more often than was asked for`);
     if (!isPodReady(pod) || !record || (this.#world.mayHalt && !this.#evicted.has(uid))) return;
 
     const budget = stage.api.get(disruptionBudgets, SET)?.spec;

@@ -12,16 +12,20 @@ export class Durability {
   lastAcknowledgedAt = 0;
   readonly #world: World;
   readonly #lossyEpochs: number[] = [];
+  /** Those of them for which a user accepted the loss of any write. */
+  readonly #forcedEpochs: number[] = [];
   #acknowledged: { index: number; entry: string; isCopied: boolean; epoch: number }[] = [];
   #latestEpoch = 0;
+  #hasRebuilt = false;
 
   constructor(world: World) {
     this.#world = world;
   }
 
   allowLossIn(epoch: number): void {
-    const { hasOneCopy, hasSuffered, stage } = this.#world;
-    if (!hasOneCopy || !hasSuffered)
+    const { hasOneCopy, hasSuffered, stage, operations } = this.#world;
+    if (operations.isForced(epoch)) this.#forcedEpochs.push(epoch);
+    else if (!hasOneCopy || !hasSuffered)
       stage.violate(NO_LOSS, `epoch ${epoch} may lose writes, with no fault under Async to excuse it`);
     this.#lossyEpochs.push(epoch);
   }
@@ -35,7 +39,8 @@ export class Durability {
     this.#acknowledged = this.#acknowledged.filter((write) => {
       if (disk.log[write.index] === write.entry) return true;
       const wasAnnounced = this.#lossyEpochs.some((lossy) => lossy > write.epoch);
-      if (write.isCopied || !wasAnnounced)
+      if (this.#isOverridden(write.epoch)) stage.mark('Operation forces a leader, and writes are lost');
+      else if (write.isCopied || !wasAnnounced)
         stage.violate(NO_LOSS, `${name} leads epoch ${epoch} without ${write.entry}`);
       this.forfeited.add(write.entry);
       return false;
@@ -44,6 +49,7 @@ export class Durability {
 
   onAcknowledge({ name, epoch, disk, stage }: Engine, index: number, isCopied: boolean): void {
     const entry = disk.log[index];
+    if (epoch < this.#latestEpoch && this.#isOverridden(epoch)) return void this.forfeited.add(entry);
     // An answer to a write that the successor holds too was only slow.
     const successor = this.#world.containers.find(({ engine }) => engine.epoch === this.#latestEpoch)?.engine;
     if (epoch < this.#latestEpoch && !(isCopied && (successor?.disk.log[index] ?? entry) === entry)) {
@@ -54,10 +60,26 @@ export class Durability {
     }
     const { kubelet, fewestCopies, hasLostADisk } = this.#world;
     const copies = [...kubelet.disks.values()].filter(({ log }) => log[index] === entry).length;
-    if (copies < fewestCopies && !hasLostADisk)
+    if (copies < fewestCopies && !hasLostADisk && !this.#hasRebuilt)
       stage.violate(NO_LOSS, `${entry} was acknowledged with ${copies} of ${fewestCopies} copies`);
     this.#acknowledged.push({ index, entry, isCopied, epoch });
     this.lastAcknowledgedAt = stage.clock.now();
+  }
+
+  #isOverridden(epoch: number): boolean {
+    return this.#forcedEpochs.some((forced) => forced > epoch);
+  }
+
+  /** A claim goes with every write that it holds, copied or not. */
+  onRebuild(name: string): void {
+    const { stage, kubelet } = this.#world;
+    const last = this.#acknowledged.at(-1);
+    const holds = ({ log, isTorn }) => !isTorn && log[last.index] === last.entry;
+    const holders = [...kubelet.disks].filter(([, disk]) => last && holds(disk)).map(([holder]) => holder);
+    const isGivenUp = this.#lossyEpochs.some((lossy) => lossy > last?.epoch);
+    if (holders.join() === name && !isGivenUp)
+      stage.violate(NO_DELETION, `${name} was rebuilt with the last copy of ${last.entry}`);
+    this.#hasRebuilt = true;
   }
 
   onDestroy({ name, disk, stage }: Engine, source: Engine | undefined): void {

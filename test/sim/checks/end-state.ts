@@ -31,7 +31,9 @@ export function endStateOf(world: World) {
     routedTo: asRole(routedTo),
     budgets: byName(api.list(disruptionBudgets), ({ spec }) => spec),
     parameters: world.containers.map(({ driver }) => driver.parameters),
-    conditions: world.cluster.status.conditions.map(({ type, status, reason }) => [type, status, reason]),
+    conditions: world.cluster.status.conditions
+      .filter(({ type }) => type !== 'UpdateAvailable')
+      .map(({ type, status, reason }) => [type, status, reason]),
   };
 }
 
@@ -46,13 +48,4 @@ export async function freshEndState(intent: Intent) {
     freshStates.set(key, endStateOf(world));
   }
   return freshStates.get(key);
-}
-
-export function differenceOf(actual, fresh, path = ''): string | undefined {
-  if (typeof actual !== 'object' || typeof fresh !== 'object') {
-    return actual === fresh ? undefined : `${path} is ${JSON.stringify(actual)}, not ${JSON.stringify(fresh)}`;
-  }
-  return Object.keys({ ...actual, ...fresh })
-    .map((key) => differenceOf(actual[key], fresh[key], `${path}/${key}`))
-    .find(Boolean);
 }

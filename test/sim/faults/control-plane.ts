@@ -66,7 +66,10 @@ export const CONTROL_PLANE_FAULTS: Fault[] = [
       kind.plural !== 'leases' && stage.chance(0.4) ? { requestDelayMs: stage.between(100, 12_000) } : undefined,
   })),
   onCalls(3, 'has a stale cache', ({ stage }) => {
-    const [plural, delayMs] = [stage.pick(['pods', 'membersets', 'clusters', 'services']), stage.between(200, 8000)];
+    const [plural, delayMs] = [
+      stage.pick(['pods', 'membersets', 'clusters', 'services', 'operations']),
+      stage.between(200, 8000),
+    ];
     return { eventDelayMs: ({ kind }) => (kind.plural === plural ? delayMs : 1) };
   }),
   onOperator(2, (operator, { stage }) => {

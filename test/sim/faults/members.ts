@@ -1,10 +1,14 @@
 import { claimName } from '../../../src/api/names.ts';
 import { claims } from '../../../src/kube/kinds.ts';
 import { Disk } from '../world/disk.ts';
+import { API } from '../world/network.ts';
 import type { World } from '../world/world.ts';
 import { CLUSTER } from '../world/world.ts';
 import type { Fault } from './fault.ts';
+import { submit } from './operations.ts';
 import { onMember, POD_FAULTS, removePod } from './pods.ts';
+
+const isAskedToShrink = ({ mayRebuild, requests }: World): boolean => mayRebuild || requests.isOpen('scale');
 
 /** Losing a disk is survivable only while every other copy is whole, so only then is convergence owed. */
 function canLoseDisk(world: World, name: string): boolean {
@@ -13,6 +17,12 @@ function canLoseDisk(world: World, name: string): boolean {
     return false;
   const isWhole = containers.every(({ member }) => member?.feed.current.data === 'intact' && member.feed.current.ready);
   return isWhole && (name !== record.leader || (set.status.durability === 'Required' && record.members.length >= 3));
+}
+
+/** Leaves one operator's node alone with the API server. The other nodes still reach each other. */
+export function strandOperator({ stage, operators }: World): () => void {
+  const side = [API, operators[0].node];
+  return stage.network.cut((from, to) => side.includes(from) !== side.includes(to));
 }
 
 export const MEMBER_FAULTS: Fault<World>[] = [
@@ -44,7 +54,7 @@ export const MEMBER_FAULTS: Fault<World>[] = [
     return { what: 'the disk hangs for 15 s, under an engine that answers' };
   }),
   onMember(3, (sandbox, world) => {
-    if (world.hasLostADisk || world.fewestCopies < 2) return undefined;
+    if (world.hasLostADisk || world.fewestCopies < 2 || isAskedToShrink(world)) return undefined;
     world.hasLostADisk = world.mayStayDown = true;
     sandbox.container.process.kill();
     world.kubelet.disks.set(sandbox.name, (sandbox.disk = new Disk(sandbox.disk.node)));
@@ -61,7 +71,7 @@ export const MEMBER_FAULTS: Fault<World>[] = [
   onMember(4, (sandbox, world) => {
     const { name, disk, container } = sandbox;
     const { api } = world.stage;
-    if (world.mayStayDown || !canLoseDisk(world, name)) return undefined;
+    if (world.mayStayDown || isAskedToShrink(world) || !canLoseDisk(world, name)) return undefined;
     world.hasLostADisk = true;
     container.process.kill();
     if (world.stage.chance(0.5)) {
@@ -74,6 +84,16 @@ export const MEMBER_FAULTS: Fault<World>[] = [
     world.kubelet.disks.delete(name);
     return { what: 'the claim is deleted' };
   }),
+  {
+    weight: 2,
+    inject(world) {
+      const { stage } = world;
+      const mend = strandOperator(world);
+      const ask = { failover: { acceptDataLoss: stage.chance(0.8) } };
+      const cancel = stage.clock.after(stage.between(2000, 6000), () => submit(world, ask));
+      return { what: 'most members are cut off, and a failover will be asked for', heal: () => (cancel(), mend()) };
+    },
+  },
   {
     weight: 2,
     inject({ containers }) {

@@ -4,6 +4,15 @@ import { UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from '../world/kubelet.ts';
 import type { World } from '../world/world.ts';
 import { CLUSTER, SET } from '../world/world.ts';
 import type { Fault } from './fault.ts';
+import { operationFault } from './operations.ts';
+
+const RECONFIGURATIONS = [
+  { parameters: { work_mem: '8MB' } },
+  { parameters: { shared_buffers: '64MB' } },
+  { parameters: { shared_buffers: UNSTARTABLE_BUFFERS } },
+  { parameters: { timezone: 'Mars/Olympus' } },
+  { reset: ['work_mem'] },
+];
 
 function badSpec(what: string, field: string, value: object): Fault<World> {
   return {
@@ -29,14 +38,23 @@ function resize(weight: number, choose: (world: World) => object): Fault<World> 
 }
 
 export const USER_FAULTS: Fault<World>[] = [
+  operationFault(12, [
+    [2, ({ stage }) => ({ upgrade: { version: stage.pick([undefined, '15.2']) } })],
+    [4, ({ stage }) => ({ reconfigure: stage.pick(RECONFIGURATIONS) })],
+    [3, () => ({ rotateCredentials: {} })],
+    [
+      2,
+      ({ stage }) => ({ target: { kind: 'MemberSet', name: SET.name }, [stage.pick(['restart', 'switchover'])]: {} }),
+    ],
+  ]),
   {
-    weight: 8,
+    weight: 4,
     inject(world) {
       world.change({ restartedAt: world.intent.restartedAt === 'a' ? 'b' : 'a' });
       return { what: 'a restart is asked for' };
     },
   },
-  resize(4, ({ stage }) => ({ replicas: stage.pick([1, 2, 3, 3, 4, 5]) })),
+  resize(3, ({ stage }) => ({ replicas: stage.pick([1, 2, 3, 3, 4, 5]) })),
   resize(2, ({ stage }) => ({ durability: stage.pick(['Required', 'Preferred', 'Async']) })),
   resize(2, ({ stage }) => ({ retire: stage.chance(0.8) ? [`${SET.name}-${stage.between(0, 2)}`] : undefined })),
   ...['paused', 'stopped'].map((field) => ({

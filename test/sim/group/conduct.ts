@@ -1,6 +1,7 @@
 import { traitsOf } from '../../../src/api/drivers.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
-import { LABEL } from '../../../src/api/names.ts';
+import { claimName, LABEL } from '../../../src/api/names.ts';
+import { operations } from '../../../src/api/operation.ts';
 import { claims, pods } from '../../../src/kube/kinds.ts';
 import type { ApiRequest } from '../../../src/kube/transport.ts';
 import type { GroupWorld } from './world.ts';
@@ -106,8 +107,17 @@ export class GroupConduct {
     return this.#world.kubelet.sandboxes.get(name)?.container?.member?.feed.current.hasServed;
   }
 
+  #checkSource(name: string): void {
+    const { stage, consensus, kubelet } = this.#world;
+    const claim = stage.api.get(claims, { name, namespace: kubelet.namespace });
+    if (!claim || !this.#world.operations.isRebuilding(claim)) return;
+    if (!consensus.voters.some((voter) => claimName(voter) !== name && this.#isRecent(voter)))
+      stage.violate(NO_DELETION, `${name} was deleted while no other member served`);
+  }
+
   #onRequest({ verb, kind, name }: ApiRequest): void {
     const { stage, consensus, spec } = this.#world;
+    if (kind === claims && verb === 'delete') return this.#checkSource(name);
     if (kind !== pods || (verb !== 'evict' && verb !== 'delete') || stage.clock.now() < this.#haltsUntil) return;
     if (spec.stopped || spec.update?.strategy === 'Parallel' || !this.#hasServed(name)) return;
     // The engine of a pod that was deleted by force may outlive its successor's creation.
@@ -123,11 +133,13 @@ export class GroupConduct {
     if (!actor?.startsWith('operator') || kind.plural === 'leases') return;
     this.writes++;
     if (kind === memberSets) return this.#onStatus(before.status ?? {}, after?.status ?? {});
+    if (kind === operations) return;
     if (!before || before.metadata.deletionTimestamp || (after && !after.metadata.deletionTimestamp)) return;
     const name = before.metadata.labels[LABEL.member];
     stage.note(actor, `removes ${kind.kind} ${before.metadata.name}`);
     if (kind === pods) this.removed.push(name);
     if (kind !== claims || spec.retention?.whenDeleted === 'Delete') return;
+    if (this.#world.operations.isRebuilding(before)) return;
     const data = consensus.data.get(kubelet.disks.get(name));
     if (data && consensus.members.get(name)?.id === data.id && traitsOf(spec).actions.includes('memberLeave'))
       stage.violate(NO_DELETION, `the claim of ${name} was deleted while it was a member`);

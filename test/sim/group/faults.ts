@@ -1,15 +1,13 @@
-import { traitsOf } from '../../../src/api/drivers.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
 import { claimName } from '../../../src/api/names.ts';
 import { claims } from '../../../src/kube/kinds.ts';
 import type { Fault } from '../faults/fault.ts';
+import { operationFault } from '../faults/operations.ts';
 import { onMember, POD_FAULTS, removePod } from '../faults/pods.ts';
 import { Disk } from '../world/disk.ts';
 import { UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from '../world/kubelet.ts';
 import type { GroupWorld } from './world.ts';
 import { GROUP, templateWith } from './world.ts';
-
-const resizes = ({ spec }: GroupWorld) => traitsOf(spec).actions.includes('memberLeave');
 
 function lie(weight: number, choose: (world: GroupWorld) => [string, unknown]): Fault<GroupWorld> {
   return {
@@ -62,8 +60,9 @@ export const GROUP_MEMBER_FAULTS: Fault<GroupWorld>[] = [
     const { consensus, kubelet, stage } = world;
     const isWhole = (voter) =>
       voter !== name && consensus.data.get(kubelet.disks.get(voter))?.id === consensus.members.get(voter).id;
-    const isChanging = world.set?.status?.roster?.task !== undefined;
+    const isChanging = world.set?.status?.roster?.task !== undefined || world.requests.isOpen('rebuild');
     world.mayStayDown ||= isChanging || consensus.voters.filter(isWhole).length < consensus.majority;
+    world.hasLostADisk = true;
     container.process.kill();
     const how = stage.pick(['the disk is wiped', 'the data directory is emptied', 'the claim is deleted']);
     if (how === 'the disk is wiped') kubelet.disks.set(name, (sandbox.disk = new Disk(disk.node)));
@@ -93,9 +92,16 @@ export const GROUP_MEMBER_FAULTS: Fault<GroupWorld>[] = [
 
 /** None of these excuses an outage, unless the spec then asks for one. */
 export const GROUP_USER_FAULTS: Fault<GroupWorld>[] = [
-  edit(8, ({ spec }) => ({ restartedAt: spec.restartedAt === 'a' ? 'b' : 'a' })),
-  edit(8, (world) => resizes(world) && { replicas: world.stage.pick([1, 2, 3, 3, 3, 4, 5, 5]) }),
-  edit(4, (world) => resizes(world) && { retire: world.stage.chance(0.8) ? [`kv-${world.stage.between(0, 2)}`] : [] }),
+  operationFault(10, [
+    [2, ({ newestImage }) => ({ upgrade: { image: newestImage } })],
+    [
+      3,
+      ({ stage }) => ({ reconfigure: { parameters: { buffers: stage.pick(['64MB', '64MB', UNSTARTABLE_BUFFERS]) } } }),
+    ],
+  ]),
+  edit(5, ({ spec }) => ({ restartedAt: spec.restartedAt === 'a' ? 'b' : 'a' })),
+  edit(6, (world) => world.canScale && { replicas: world.stage.pick([1, 2, 3, 3, 3, 4, 5, 5]) }),
+  edit(4, (world) => world.canScale && { retire: world.stage.chance(0.8) ? [`kv-${world.stage.between(0, 2)}`] : [] }),
   edit(1, () => ({ paused: true }), { paused: false }),
   edit(1, () => ({ stopped: true }), { stopped: false }),
   edit(1, () => ({ template: templateWith({ requests: { cpu: UNSCHEDULABLE_CPU } }) }), { template: templateWith() }),

@@ -5,7 +5,8 @@ import { faultOf } from '../../../src/control/conditions.ts';
 import { claims, pods } from '../../../src/kube/kinds.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
 import type { Run } from '../../../tools/sim/pool.ts';
-import { differenceOf } from '../checks/end-state.ts';
+import { differenceOf } from '../checks/difference.ts';
+import { keepRepairing } from '../faults/operations.ts';
 import { Nemesis } from '../nemesis.ts';
 import { API } from '../world/network.ts';
 import { Stage } from '../world/stage.ts';
@@ -58,7 +59,7 @@ function differenceFromSpec(world: GroupWorld): string | undefined {
 async function comesToRest(world: GroupWorld): Promise<boolean> {
   const { stage, conduct, consensus } = world;
   const deadline = stage.clock.now() + CONVERGES_WITHIN_MS;
-  const isAtRest = () => world.isConverged && !differenceFromSpec(world);
+  const isAtRest = () => world.isConverged && world.requests.open.length === 0 && !differenceFromSpec(world);
   while (
     stage.clock.now() < deadline &&
     (await world.until(isAtRest, world.mayStayDown ? 60_000 : deadline - stage.clock.now()))
@@ -73,7 +74,9 @@ async function comesToRest(world: GroupWorld): Promise<boolean> {
     world.mayStayDown = false;
     return comesToRest(world);
   }
-  if (!world.isConverged)
+  const [open] = world.requests.open;
+  if (open) stage.violate('Every Operation ends', `${open.metadata.name}: ${open.status?.message}`);
+  else if (!world.isConverged)
     stage.violate(
       'It converges once the faults end',
       (faultOf(world.set, 'Ready') ?? faultOf(world.set, 'UpToDate'))?.message,
@@ -121,6 +124,7 @@ export async function simulateGroup(seed: number, keepsTimeline = false): Promis
   nemesis.start();
   await world.until(() => false, FAULTS_MS);
   nemesis.healEverything();
+  keepRepairing(world);
   if ((await comesToRest(world)) && stage.chance(0.15)) await checkIndependence(world);
   const { violation, marks, timeline } = stage;
   return { seed, violation, faults: nemesis.injected, leaderChanges, marks, timeline };

@@ -1,12 +1,13 @@
 import { PeerMember } from '../../../src/agent/peer/member.ts';
 import { checkVolume } from '../../../src/agent/peer/volume-check.ts';
 import { Volume } from '../../../src/agent/volume.ts';
+import { traitsOf } from '../../../src/api/drivers.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
-import { pods } from '../../../src/kube/kinds.ts';
 import { policyOf } from '../../../src/members/policy.ts';
-import { Kubelet } from '../world/kubelet.ts';
+import { Kubelet, UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from '../world/kubelet.ts';
+import { Requests } from '../world/requests.ts';
 import { Site } from '../world/site.ts';
 import type { Stage } from '../world/stage.ts';
 import { GroupConduct } from './conduct.ts';
@@ -71,6 +72,9 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
       });
       return { engine: undefined, driver, started };
     });
+    this.requests = new Requests(stage, GROUP.namespace, { kind: memberSets.kind, name: GROUP.name });
+    // An Operation writes the spec too.
+    stage.api.onWrite(({ kind, after }) => kind === memberSets && after && (this.spec = after.spec));
     this.create();
     this.startOperators();
     this.conduct = new GroupConduct(this);
@@ -78,6 +82,32 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
 
   get set(): MemberSet | undefined {
     return this.stage.api.get(memberSets, GROUP);
+  }
+
+  get target() {
+    return this.set;
+  }
+
+  get canScale(): boolean {
+    return traitsOf(this.spec).actions.includes('memberLeave');
+  }
+
+  get newestImage(): string {
+    return 'kv:2';
+  }
+
+  get repair() {
+    const { stopped, template, startupParameters } = this.spec;
+    if (stopped) return { ask: { start: {} }, byHand: () => this.change({ stopped: false }) };
+    if (template.spec.containers[0].resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
+      const ask = { resize: { resources: { requests: { cpu: '2' } } } };
+      return { ask, byHand: () => this.change({ template: templateWith() }) };
+    }
+    if (startupParameters?.buffers !== UNSTARTABLE_BUFFERS) return undefined;
+    return {
+      ask: { reconfigure: { reset: ['buffers'] } },
+      byHand: () => this.change({ startupParameters: undefined }),
+    };
   }
 
   get linchpin() {
@@ -97,8 +127,14 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
     return serves && !faultOf(set, 'Ready') && !faultOf(set, 'UpToDate');
   }
 
-  podOf(name: string) {
-    return this.stage.api.get(pods, { name, namespace: GROUP.namespace });
+  serves(member: string): boolean {
+    const node = this.consensus.nodes.get(member);
+    // With no probe, a process that runs is all that Baton can know of.
+    return traitsOf(this.spec).roles.length === 0 ? node !== undefined : this.consensus.serves(node);
+  }
+
+  leads(member: string): boolean {
+    return this.consensus.nodes.get(member)?.believesItLeads === true;
   }
 
   create(): void {

@@ -5,18 +5,19 @@ import { claims, pods } from '../../../src/kube/kinds.ts';
 import type { Pod } from '../../../src/kube/objects.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
 import { ENV } from '../../../src/protocol/pod-layout.ts';
-import { Disk } from './disk.ts';
+import type { Disk } from './disk.ts';
 import { API } from './network.ts';
 import { Process } from './process.ts';
+import { Provisioner } from './provisioner.ts';
 import type { Stage } from './stage.ts';
 
-export const NODES = ['n1', 'n2', 'n3', 'n4', 'n5', 'n6'];
+export const NODES = ['n1', 'n2', 'n3', 'n4', 'n5', 'n6', 'n7'];
 export const UNSCHEDULABLE_CPU = 1000;
 export const UNSTARTABLE_BUFFERS = '1TB';
 
 const UNREADY_AFTER_MS = 3000;
-
-const nodeFor = (member: string): string => NODES[Number(member.at(-1))];
+const NODE_IS_LOST_AFTER_MS = 40_000;
+const SPARE_NODE = 'spare';
 
 /** The real agent, running on the engine model. */
 export interface Container<Engine = unknown, Driver = unknown> {
@@ -31,6 +32,9 @@ export interface Sandbox<Engine = unknown, Driver = unknown> {
   uid: string;
   ip: string;
   disk: Disk;
+  image: string;
+  resources: Pod['spec']['containers'][0]['resources'];
+  startupParameters: Record<string, string>;
   cannotStart: boolean;
   actionImages: string[];
   container?: Container<Engine, Driver>;
@@ -44,26 +48,44 @@ type Launch<Engine, Driver> = (
   process: Process,
 ) => { engine: Engine; driver: Driver; started: Promise<Supervised> };
 
-/** The scheduler, the volume provisioner and every node's kubelet. A node acts on the API only while it reaches it. */
+/** The scheduler and every node's kubelet. A node acts on the API only while it reaches it. */
 export class Kubelet<Engine = unknown, Driver = unknown> {
   readonly sandboxes = new Map<string, Sandbox<Engine, Driver>>();
-  readonly disks = new Map<string, Disk>();
   readonly poweredOff = new Set<string>();
   readonly #stage: Stage;
   readonly #launch: Launch<Engine, Driver>;
   readonly namespace: string;
   readonly #missed = new Set<string>();
+  readonly #lost = new Set<string>();
+  readonly #provisioner: Provisioner;
   #addresses = 0;
 
   constructor(stage: Stage, namespace: string, launch: Launch<Engine, Driver>) {
     this.#stage = stage;
     this.#launch = launch;
     this.namespace = namespace;
+    this.#provisioner = new Provisioner(stage);
     stage.api.onWrite(({ kind, before, after }) => {
       const isNews = !before || !after || before.metadata.deletionTimestamp !== after.metadata.deletionTimestamp;
       const { name, ownerReferences } = (after ?? before).metadata;
       if (kind === pods && isNews && ownerReferences) this.#syncIn(name, stage.between(20, 500));
       if (kind === claims && !before) this.#syncIn(name.replace('data-', ''), 500);
+    });
+  }
+
+  get disks(): Map<string, Disk> {
+    return this.#provisioner.disks;
+  }
+
+  /** It never returns. Kubernetes notices in time, and puts new volumes elsewhere. */
+  lose(node: string): void {
+    const { api, clock } = this.#stage;
+    this.powerOff(node);
+    this.#lost.add(node);
+    for (const [name, { disk }] of this.sandboxes) if (disk.node === node) this.sandboxes.delete(name);
+    clock.after(NODE_IS_LOST_AFTER_MS, () => {
+      for (const { metadata } of api.list(pods).filter(({ spec }) => spec.nodeName === node))
+        api.patchStatus(pods, metadata, { status: { conditions: [{ type: 'Ready', status: 'False' }] } });
     });
   }
 
@@ -75,7 +97,12 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
 
   powerOn(node: string): void {
     this.poweredOff.delete(node);
-    for (const name of this.#missed) if (nodeFor(name) === node) this.#syncIn(name, 500);
+    for (const name of this.#missed) if (this.#nodeFor(name) === node) this.#syncIn(name, 500);
+  }
+
+  #nodeFor(member: string): string {
+    const home = NODES[Number(member.at(-1))];
+    return this.disks.get(member)?.node ?? (this.#lost.has(home) ? SPARE_NODE : home);
   }
 
   #syncIn(name: string, delayMs: number): void {
@@ -84,7 +111,7 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
 
   #sync(name: string): void {
     const { api, network, clock } = this.#stage;
-    const node = nodeFor(name);
+    const node = this.#nodeFor(name);
     if (this.poweredOff.has(node)) return void this.#missed.add(name);
     const sandbox = this.sandboxes.get(name);
     if (sandbox && !sandbox.container && !sandbox.isStopping && clock.now() >= sandbox.restartAt) this.#start(sandbox);
@@ -106,29 +133,26 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   #admit(pod: Pod, node: string): void {
     const { api } = this.#stage;
     const { name, uid, namespace } = pod.metadata;
-    const [{ resources, env }] = pod.spec.containers;
+    const [{ image, resources, env }] = pod.spec.containers;
     const claim = api.get(claims, { name: claimName(name), namespace });
-    if (!claim || resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
+    if (!claim || claim.metadata.deletionTimestamp || resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
       const conditions = [{ type: 'PodScheduled', status: 'False', message: 'no node fits' }];
       api.patchStatus(pods, pod.metadata, { status: { conditions } });
       return;
     }
-    if (!claim.spec.volumeName) {
-      this.disks.set(name, new Disk(node));
-      api.patch(claims, claim.metadata, { spec: { volumeName: claim.metadata.uid } });
-      api.patchStatus(claims, claim.metadata, { status: { phase: 'Bound' } });
-    }
+    if (!claim.spec.volumeName) this.#provisioner.bind(claim, node);
     // Few addresses, so that they are reused.
     const ip = `${node}.${this.#addresses++ % 2}`;
-    const cannotStart = env.some(
-      (variable) => variable.name === ENV.startupParameters && variable.value.includes(UNSTARTABLE_BUFFERS),
-    );
+    const startupParameters = JSON.parse(env.find((variable) => variable.name === ENV.startupParameters).value);
     const sandbox = {
       name,
       uid,
       ip,
       disk: this.disks.get(name),
-      cannotStart,
+      image,
+      resources,
+      startupParameters,
+      cannotStart: Object.values(startupParameters).includes(UNSTARTABLE_BUFFERS),
       actionImages: env.find((variable) => variable.name === ENV.actionImages).value.split(' '),
       isStopping: false,
       isReady: false,

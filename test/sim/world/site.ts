@@ -1,9 +1,20 @@
-import { leases } from '../../../src/kube/kinds.ts';
+import type { Cluster } from '../../../src/api/cluster.ts';
+import type { MemberSet } from '../../../src/api/member-set.ts';
+import type { OperationSpec } from '../../../src/api/operation.ts';
+import { leases, pods } from '../../../src/kube/kinds.ts';
 import { LEASE_NAME } from '../../../src/operator/operator.ts';
+import { OperationConduct } from '../checks/operations.ts';
 import type { Kubelet } from './kubelet.ts';
 import { NODES } from './kubelet.ts';
 import { OperatorPod } from './operator-pod.ts';
+import type { Requests } from './requests.ts';
 import type { Stage } from './stage.ts';
+
+/** Two ways to mend a spec that cannot run. */
+export interface Repair {
+  ask: Partial<OperationSpec>;
+  byHand(): void;
+}
 
 /** The nodes and the two operators, whatever engine runs on them. */
 export abstract class Site<Engine = unknown, Driver = unknown> {
@@ -12,13 +23,30 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   operators: OperatorPod[];
   /** Whether a member or a node has met a fault. */
   hasSuffered = false;
+  hasLostADisk = false;
+  /** Whether a rebuild has ever been asked for. */
+  mayRebuild = false;
+  requests: Requests;
+  readonly operations: OperationConduct;
 
   constructor(stage: Stage) {
     this.stage = stage;
+    this.operations = new OperationConduct(this);
   }
 
   /** The member that a fault would hurt most. */
   abstract get linchpin(): string | undefined;
+  /** What the user wrote. */
+  abstract get target(): Cluster | MemberSet | undefined;
+  abstract get set(): MemberSet | undefined;
+  abstract get wanted(): string[];
+  abstract get canScale(): boolean;
+  /** What an upgrade moves to. */
+  abstract get newestImage(): string;
+  abstract get repair(): Repair | undefined;
+  /** As its engine shows, whatever Baton believes. */
+  abstract serves(member: string): boolean;
+  abstract leads(member: string): boolean;
 
   get containers() {
     return [...this.kubelet.sandboxes.values()].flatMap(({ container }) => container ?? []);
@@ -27,6 +55,10 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   get activeOperator(): OperatorPod | undefined {
     const holder = this.stage.api.get(leases, { name: LEASE_NAME, namespace: 'baton-system' })?.spec?.holderIdentity;
     return this.operators.find(({ name }) => name === holder);
+  }
+
+  podOf(name: string) {
+    return this.stage.api.get(pods, { name, namespace: this.kubelet.namespace });
   }
 
   engineOf(member: string | undefined): Engine | undefined {

@@ -5,38 +5,47 @@ import { clusters } from '../../../src/api/cluster.ts';
 import { engines } from '../../../src/api/engine.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
-import { LABEL } from '../../../src/api/names.ts';
+import { applicationSecretName, LABEL } from '../../../src/api/names.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
+import { fieldOf } from '../../../src/control/secrets.ts';
 import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
-import { services } from '../../../src/kube/kinds.ts';
+import { secrets, services } from '../../../src/kube/kinds.ts';
+import { wantedMembers } from '../../../src/members/policy.ts';
 import type { Entry } from '../../../tools/ledger/ledger.ts';
 import { Durability } from '../checks/durability.ts';
 import { ModelDriver } from './driver.ts';
 import { Engine } from './engine.ts';
-import { Kubelet } from './kubelet.ts';
+import { Kubelet, UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from './kubelet.ts';
+import { Requests } from './requests.ts';
 import { Site } from './site.ts';
 import type { Stage } from './stage.ts';
 
 export const CLUSTER = { name: 'db', namespace: 'ns' };
 export const SET = { name: 'db-postgres', namespace: 'ns' };
 
+export const VERSIONS = [
+  { version: '15.1', image: 'postgres:15.1' },
+  { version: '15.2', image: 'postgres:15.2' },
+];
+const ENGINE = { ...postgresEngine, spec: { ...postgresEngine.spec, defaultVersion: '15.1', versions: VERSIONS } };
+
 const WRITE_EVERY_MS = { low: 50, high: 900 };
 
 export interface Intent {
+  version?: string;
   restartedAt?: string;
   paused?: boolean;
   stopped?: boolean;
   postgres: ComponentSpec;
 }
 
-/** One Cluster, two operators, six nodes, and clients that never stop writing. */
+/** One Cluster, two operators, seven nodes, and clients that never stop writing. */
 export class World extends Site<Engine, ModelDriver> {
   readonly durability: Durability;
   /** What the client that goes through the Service saw, and what those beside each member saw. */
   readonly routed: Entry[] = [];
   readonly direct: Entry[] = [];
   intent: Intent;
-  hasLostADisk = false;
   /** Whether it has ever been asked for Async durability. */
   hasOneCopy = false;
   /** Whether it has ever been asked to take all members down at once. */
@@ -73,7 +82,9 @@ export class World extends Site<Engine, ModelDriver> {
       );
       return { engine, driver, started };
     });
-    stage.api.create(engines, postgresEngine);
+    this.requests = new Requests(stage, CLUSTER.namespace, { name: CLUSTER.name });
+    stage.api.onWrite(({ kind, after }) => kind === clusters && after && this.#takeUp(after.spec));
+    stage.api.create(engines, ENGINE);
     this.createCluster();
     this.startOperators();
     this.#writeSoon();
@@ -85,6 +96,39 @@ export class World extends Site<Engine, ModelDriver> {
 
   get set(): MemberSet | undefined {
     return this.stage.api.get(memberSets, SET);
+  }
+
+  get target() {
+    return this.cluster;
+  }
+
+  get wanted(): string[] {
+    return wantedMembers(SET.name, this.intent.postgres);
+  }
+
+  get canScale(): boolean {
+    return !this.hasLostADisk;
+  }
+
+  get newestImage(): string {
+    return VERSIONS.at(-1).image;
+  }
+
+  get password(): string | undefined {
+    return fieldOf(this.stage.api.get(secrets, { ...SET, name: applicationSecretName(SET.name) }), 'password');
+  }
+
+  get repair() {
+    const { stopped, postgres } = this.intent;
+    const { timezone, shared_buffers: buffers } = postgres.parameters ?? {};
+    if (stopped) return { ask: { start: {} }, byHand: () => this.change({ stopped: undefined }) };
+    if (postgres.resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
+      const ask = { resize: { resources: { requests: { cpu: '2' } } } };
+      return { ask, byHand: () => this.change({}, { resources: undefined }) };
+    }
+    if (timezone === undefined && buffers !== UNSTARTABLE_BUFFERS) return undefined;
+    const ask = { reconfigure: { reset: ['timezone', 'shared_buffers'] } };
+    return { ask, byHand: () => this.change({}, { parameters: undefined }) };
   }
 
   get record() {
@@ -108,6 +152,14 @@ export class World extends Site<Engine, ModelDriver> {
     return isReplicating && leader.disk.stalledUntil < this.stage.clock.now() && !faultOf(cluster, 'UpToDate');
   }
 
+  serves(member: string): boolean {
+    return this.leads(member) || this.engineOf(member)?.inbound !== undefined;
+  }
+
+  leads(member: string): boolean {
+    return this.engineOf(member)?.mode === 'leader';
+  }
+
   createCluster(): void {
     const { apiVersion, kind } = clusters;
     this.stage.api.create(clusters, { apiVersion, kind, metadata: CLUSTER, spec: this.#spec() });
@@ -122,11 +174,16 @@ export class World extends Site<Engine, ModelDriver> {
 
   #spec() {
     const { postgres, ...rest } = this.intent;
+    return { engine: 'postgres', ...rest, components: { postgres } };
+  }
+
+  /** An Operation writes the spec too. */
+  #takeUp({ engine: _, components: { postgres }, ...rest }): void {
+    this.intent = { ...rest, postgres };
     const copies = postgres.durability === 'Required' ? Math.floor(postgres.replicas / 2) + 1 : 1;
     this.fewestCopies = Math.min(this.fewestCopies, copies);
     this.mayHalt ||= rest.stopped || postgres.update?.strategy === 'Parallel';
     this.hasOneCopy ||= postgres.durability === 'Async';
-    return { engine: 'postgres', ...rest, components: { postgres } };
   }
 
   #writeSoon(): void {

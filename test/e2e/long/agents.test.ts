@@ -1,0 +1,96 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { applicationSecretName } from '../../../src/api/names.ts';
+import { STATUS_PORT } from '../../../src/protocol/pod-layout.ts';
+import { up } from '../../../tools/lab/lab.ts';
+import { kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
+import { Database } from '../../../tools/testbed/database.ts';
+import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { rolesOf } from '../operating.ts';
+
+const page = async (member, path) =>
+  JSON.parse(await kubectl(['get', '--raw', `/api/v1/namespaces/default/pods/${member}:${STATUS_PORT}/proxy/${path}`]));
+
+const ENGINES = [
+  {
+    engine: 'postgres',
+    unit: 'bytes',
+    whoAmI: [['-Atc', 'select current_user'], 'app'],
+    write: ['-c', 'create table if not exists t (); insert into t default values'],
+    forbidden: [['-c', 'create role other'], 'permission denied'],
+  },
+  {
+    engine: 'valkey',
+    unit: 'bytes',
+    whoAmI: [['-e', 'acl', 'whoami'], 'default'],
+    write: ['-e', 'incr', 'count'],
+    forbidden: [['-e', 'config', 'get', 'dir'], 'NOPERM'],
+  },
+  {
+    engine: 'etcd',
+    unit: 'entries',
+    whoAmI: [['user', 'get', 'app'], 'User: app\nRoles: app'],
+    write: ['put', 'any', 'value'],
+    forbidden: [['user', 'list'], 'permission denied'],
+  },
+];
+
+beforeAll(() => up());
+
+describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, forbidden }) => {
+  const database = new Database(`agents-${engine}`, engine);
+  const members = [0, 1, 2].map((ordinal) => `${database.setName}-${ordinal}`);
+  let command;
+  const client = (member, args) => kubectl(['exec', member, '--', ...command, ...args]);
+
+  beforeAll(async () => {
+    command = JSON.parse(await kubectl(['get', 'ben', engine, '-o', 'json'])).spec.components[engine].client;
+    await database.create();
+    await database.untilConverged();
+  });
+  afterAll(() => database.removeWithData());
+
+  test('the client logs in as the application, and passes its failure on', async () => {
+    const { leader } = await rolesOf(database);
+    expect(await client(leader, whoAmI[0])).toBe(whoAmI[1]);
+    await expect(client(leader, forbidden[0])).rejects.toThrow(forbidden[1]);
+  });
+
+  test('every position moves with a write, and the observation does not', async () => {
+    const { leader, followers } = await rolesOf(database);
+    await waitFor('the password to be seen', async () => (await page(leader, 'observation')).passwordVersion);
+    const [observation, before] = [await page(leader, 'observation'), await page(leader, 'replication')];
+    expect(before.unit).toBe(unit);
+    expect(before.followers?.map(({ name }) => name).sort()).toEqual(engine === 'etcd' ? undefined : followers);
+    await client(leader, write);
+    for (const member of members) {
+      const moved = async () => BigInt((await page(member, 'replication')).position) - BigInt(before.position);
+      await waitFor(`${member} to move on`, async () => (await moved()) > 0n);
+      expect(await moved()).toBeLessThan(2n ** 24n);
+    }
+    expect(await page(leader, 'observation')).toEqual(observation);
+  });
+
+  test("a member takes a new password as soon as it reports its version, and after the leader's agent restarts", async () => {
+    const patch = JSON.stringify({ stringData: { password: `it's "new" $(1)` } });
+    const secret = ['secret', applicationSecretName(database.setName)];
+    const version = await kubectl(['patch', ...secret, '-p', patch, '-o', 'jsonpath={.metadata.resourceVersion}']);
+    const expectInForce = async (member) => {
+      const isReported = async () => {
+        const { passwordVersion, ready } = await page(member, 'observation').catch(() => ({}));
+        return ready && passwordVersion === version;
+      };
+      await waitFor(`${member} to report the version`, isReported);
+      expect(await client(member, whoAmI[0])).toBe(whoAmI[1]);
+    };
+    await Promise.all(members.map(expectInForce));
+
+    const leader = await database.leader();
+    signalProcesses(leader, /agent\.cjs run/, 'SIGKILL');
+    await waitFor('the agent to restart', async () => {
+      const pod = (await database.pods()).find(({ metadata }) => metadata.uid === leader.metadata.uid);
+      return pod.status.containerStatuses[0].restartCount > 0;
+    });
+    await database.untilConverged();
+    await Promise.all(members.map(expectInForce));
+  });
+});
