@@ -199,6 +199,8 @@ export class Tableau {
       members: this.members.toSorted((a, b) => b.isWanted - a.isWanted).map(view),
       services: [],
       serviceNamed: () => undefined,
+      operations: [],
+      requests: [],
       date: new Date(1e9),
     };
   }

@@ -6,10 +6,9 @@ import type { RunningOperation, SetSummary } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
-import { conditionOf, conditionsOf, faultOf } from '../control/conditions.ts';
+import { conditionOf, conditionsOf, faultOf, oversizeIn } from '../control/conditions.ts';
 import { listedAsRunning } from '../control/operations.ts';
 import { phaseOf } from '../control/phase.ts';
-import { oversizeIn } from '../members/volume-growth.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
 const APPLYING: Wait = { reason: 'Applying', message: 'The spec is being applied.' };

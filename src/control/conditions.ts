@@ -21,6 +21,11 @@ const ALL_WELL: Record<ConditionType, Wait> = {
   Degraded: { reason: 'Healthy', message: 'No member is down unplanned.' },
 };
 
+export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
+
+export const oversizeIn = (status: { conditions?: Condition[] } | undefined): Condition | undefined =>
+  status?.conditions?.find(({ type }) => type === VOLUMES_ABOVE_SPEC);
+
 type Conditioned = KubeObject & { status?: { conditions?: Condition[] } };
 
 const statusOf = (type: ConditionType, isWrong: boolean): Condition['status'] =>

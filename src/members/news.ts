@@ -3,11 +3,10 @@ import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { isHalted } from '../api/record.ts';
-import { faultOf } from '../control/conditions.ts';
+import { faultOf, oversizeIn } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
 import { describeDifference } from './revision.ts';
-import { oversizeIn } from './volume-growth.ts';
 
 const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected', 'VolumeGrowthFailed'];
 const OUTAGES = [

@@ -5,6 +5,7 @@ import { digestOf } from '../base/json.ts';
 import type { Claim, Container, Pod, PodSpec } from '../kube/objects.ts';
 import {
   actionSocket,
+  AGENT_COMMAND,
   CONTROL_PORT,
   ENV,
   KEYRING_FILE,
@@ -30,12 +31,7 @@ export interface PodInputs {
 
 const RESTRICTED = { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } };
 
-/** Node runs through its own loader, so the engine's image needs no C library that suits it. */
-const AGENT = [
-  [`${PATH.programs}/init`, '--'],
-  [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],
-  [`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', `${PATH.programs}/agent.cjs`],
-].flat();
+const AGENT = [`${PATH.programs}/init`, '--', ...AGENT_COMMAND];
 
 const SCRATCH = [
   { name: 'baton-programs', mountPath: PATH.programs, emptyDir: {} },

@@ -117,7 +117,7 @@ function planMember(snapshot: Snapshot, member: MemberView, pod: Pod, timers: Ti
 }
 
 /** One that has begun, then the healthy as in a rollout, then those in doubt. A broken pod is cheaper to replace. */
-export function resizeOrder(snapshot: Snapshot): MemberView[] {
+function resizeOrder(snapshot: Snapshot): MemberView[] {
   const due = snapshot.members.filter(
     (member) => isDueForResize(snapshot, member) && !isLeaving(member) && !isBroken(snapshot, member),
   );

@@ -1,7 +1,7 @@
 import type { MemberSetStatus } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { MemberStatus } from '../api/replication.ts';
-import { conditionOf, conditionsOf } from '../control/conditions.ts';
+import { conditionOf, conditionsOf, VOLUMES_ABOVE_SPEC } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { diagnose } from './diagnosis.ts';
 import { isDueForResize, isHealthy, isOutdated, podRevision } from './facts.ts';
@@ -10,7 +10,7 @@ import { faultsOf } from './faults.ts';
 import { roleOf } from './pod-metadata.ts';
 import { revisionInputsOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
-import { oversizeOf, VOLUMES_ABOVE_SPEC } from './volume-growth.ts';
+import { oversizeOf } from './volume-growth.ts';
 
 /** A revision that once worked can stop working, as when the data outgrows its memory. */
 const DISPROVEN_AFTER_MS = 30_000;

@@ -1,16 +1,10 @@
 /** What status says of the volumes' sizes. A size is a minimum, so a larger volume holds nothing up. */
 import { amountOf } from '../api/quantity.ts';
-import type { Condition } from '../api/schema.ts';
 import { listOf } from '../base/wording.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Claim } from '../kube/objects.ts';
 import { capacityOf, growthErrorOf, requestOf, volumeOf } from './claims.ts';
 import type { Snapshot } from './snapshot.ts';
-
-export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
-
-export const oversizeIn = (status: { conditions?: Condition[] } | undefined): Condition | undefined =>
-  status?.conditions?.find(({ type }) => type === VOLUMES_ABOVE_SPEC);
 
 interface Sized {
   claim: Claim;

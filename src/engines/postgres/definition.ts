@@ -26,7 +26,10 @@ export const postgresEngine: Engine = {
         client: [
           ...withPasswordIn('PGPASSWORD'),
           // As variables, so that the user's own arguments override them. The home directory is read-only.
-          ...['PGHOST=127.0.0.1', `PGUSER=${APPLICATION}`, `PGDATABASE=${APPLICATION}`, 'PSQL_HISTORY=/dev/null'],
+          'PGHOST=127.0.0.1',
+          `PGUSER=${APPLICATION}`,
+          `PGDATABASE=${APPLICATION}`,
+          'PSQL_HISTORY=/dev/null',
           'psql',
         ],
         parameters: catalogue,
