@@ -4,11 +4,13 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { applicationSecretName, claimName, LABEL } from '../../../src/api/names.ts';
-import { onNode, podProcesses, up } from '../../../tools/lab/lab.ts';
-import { killEngine, kubectl } from '../../../tools/testbed/api.ts';
+import { onNode, podProcesses, powerOff, powerOn, up } from '../../../tools/lab/lab.ts';
+import { killEngine, kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
+import { placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 import { podUids } from '../expectations.ts';
+import { expectRefused, perform, rolesOf } from '../operating.ts';
 
 const etcdctl = (member, ...args) => kubectl(['exec', member, '--', 'etcdctl', ...args]);
 const namesOf = (pods) => pods.map(({ metadata }) => metadata.name).sort();
@@ -49,15 +51,19 @@ async function resize(database, replicas) {
   expect(Object.keys(await voters(database)).sort()).toEqual(namesOf(await database.pods()));
 }
 
+async function expectEqualData(database, down?) {
+  const members = namesOf((await database.pods()).filter(({ metadata }) => !metadata.deletionTimestamp));
+  const hashes = () =>
+    Promise.all(members.filter((name) => name !== down).map((name) => etcdctl(name, 'endpoint', 'hashkv')));
+  await waitFor('the members to hold equal data', async () => new Set(await hashes()).size === 1);
+}
+
 /** Every acknowledged key is there, and all members that should be up hold the same. */
 async function expectNothingLost(database, down?) {
   const { acknowledged, lost, phantom } = await database.audit();
   expect({ lost, phantom }).toEqual({ lost: [], phantom: [] });
   expect(acknowledged).toBeGreaterThan(0);
-  const members = namesOf((await database.pods()).filter(({ metadata }) => !metadata.deletionTimestamp));
-  const hashes = () =>
-    Promise.all(members.filter((name) => name !== down).map((name) => etcdctl(name, 'endpoint', 'hashkv')));
-  await waitFor('the members to hold equal data', async () => new Set(await hashes()).size === 1);
+  await expectEqualData(database, down);
 }
 
 function withCluster(name, component) {
@@ -238,5 +244,54 @@ describe('five members, of which one stays down', () => {
     expect(fewestServing).toBe(3);
     await writer.untilWriting();
     await expectNothingLost(database, down);
+  });
+});
+
+describe('Operations', () => {
+  const database = withCluster('operated', {});
+
+  test('switchover moves the lead to the candidate, and rebuild gives a follower a new id', async () => {
+    await database.startWriter(1);
+    const [candidate, member] = (await rolesOf(database)).followers;
+    const before = await voters(database);
+    await expectRefused(database, { failover: { acceptDataLoss: true } }, 'Serving', 'switchover');
+    await perform(database, { switchover: { candidate } });
+    expect((await etcdctl(candidate, 'endpoint', 'status')).split(', ')[4]).toBe('true');
+
+    await perform(database, { rebuild: { member } });
+    expect(await voters(database)).toEqual({ ...before, [member]: expect.not.stringMatching(before[member]) });
+    await expectNothingLost(database);
+  });
+
+  test('a forced failover founds the group anew on the last member, and the others return as new ones', async () => {
+    const [survivor] = (await rolesOf(database)).followers;
+    const node = nodeOf(await podNamed(database, survivor));
+    const others = [1, 2, 3].filter((other) => other !== node);
+    const before = await voters(database);
+    await placeActiveOperator('on', node);
+    const writer = await database.startWriter(node);
+    const acknowledged = () => writer.entries.filter(({ outcome }) => outcome === 'acknowledged').map(({ id }) => id);
+    let atRisk;
+    try {
+      await Promise.all(others.map((other) => powerOff(other)));
+      await database.until('to be down', ({ status }) => status.phase === 'Failed');
+      await expectRefused(database, { failover: {} }, 'WouldRiskData', `that ${survivor} has not seen committed`);
+      atRisk = acknowledged().slice(-20);
+      await perform(database, { failover: { acceptDataLoss: true } });
+      expect(await voters(database)).toEqual({ [survivor]: before[survivor] });
+      await writer.untilWriting();
+    } finally {
+      for (const other of others) await powerOn(other);
+    }
+    await database.untilConverged();
+    await readyOperators();
+    const after = await voters(database);
+    expect(Object.keys(after).sort()).toEqual(Object.keys(before).sort());
+    expect(Object.keys(after).filter((name) => after[name] === before[name])).toEqual([survivor]);
+
+    await writer.untilWriting();
+    const { lost, phantom } = await database.audit();
+    expect({ lost: lost.filter((id) => !atRisk.includes(id)), phantom }).toEqual({ lost: [], phantom: [] });
+    await expectEqualData(database);
   });
 });
