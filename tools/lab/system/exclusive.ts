@@ -1,5 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { once } from 'node:events';
+import { once, setMaxListeners } from 'node:events';
 import { createServer } from 'node:net';
 
 const signals = new AsyncLocalStorage<AbortSignal>();
@@ -17,6 +17,8 @@ export async function exclusively<T>(work: () => Promise<T>): Promise<T> {
     throw new Error('Another command is starting, changing or stopping the lab. Let it finish first.', { cause });
   });
   const controller = new AbortController();
+  // Each program that runs listens, and a cold start runs more than ten at once.
+  setMaxListeners(0, controller.signal);
   const result = signals.run(controller.signal, work).finally(async () => {
     current = undefined;
     await once(lock.close(), 'close');
