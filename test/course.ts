@@ -17,6 +17,7 @@ export class Course {
   get happenings(): string[] {
     const known = new Set(this.#pods.map(({ metadata }) => metadata.name));
     const gone = new Set();
+    const amounts = new Map(this.#pods.map((pod) => [pod.metadata.uid, amountsOf(pod)]));
     let leader = this.#leader;
     const version = ({ object }) => Number(object.metadata.resourceVersion);
     return this.#writes
@@ -28,6 +29,9 @@ export class Course {
           leader = leaderOf(object) ?? leader;
           return leader === before ? [] : [`${leader} leads`];
         }
+        const earlier = amounts.get(uid) ?? amountsOf(object);
+        amounts.set(uid, amountsOf(object));
+        if (earlier !== amountsOf(object)) return [`${name} is resized`];
         if (!known.has(name)) return known.add(name) && [`${name} comes`];
         return (isGone || deletionTimestamp) && !gone.has(uid) ? gone.add(uid) && [`${name} goes`] : [];
       });
@@ -41,12 +45,14 @@ export class Course {
   }
 }
 
+const amountsOf = ({ spec }) => JSON.stringify(spec.containers.map(({ resources }) => resources));
 const leaderOf = (set) => (set?.status?.record ?? set?.status?.roster)?.leader;
 
 export function foreseen(steps): string[][] {
   return steps.flatMap(({ action, members, to }) => {
     if (action === 'handOver') return [[`${to} leads`]];
     if (['add', 'start'].includes(action)) return [members.map((name) => `${name} comes`).toSorted()];
+    if (action === 'resize') return [members.map((name) => `${name} is resized`).toSorted()];
     const isGoing = ['restart', 'rebuild', 'remove', 'stop'].includes(action);
     return isGoing ? [members.map((name) => `${name} goes`).toSorted()] : [];
   });

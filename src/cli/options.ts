@@ -36,7 +36,7 @@ export function quantity(text: string): string {
 }
 
 /** Values stay text, so 15.10 is never 15.1. The Engine's catalogue says what type each has. */
-export function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const split = text.indexOf('=');
   if (split < 1) throw new InvalidArgumentError('Write NAME=VALUE.');
   return { ...earlier, [text.slice(0, split)]: text.slice(split + 1) };

@@ -101,7 +101,7 @@ describe('verbs', () => {
   test('a dry run shows the edit, or the queue', async () => {
     const mock = await mockWithCluster();
     expect((await run(mock, 'scale orders --replicas 5 --dry-run')).stdout).toContain(
-      'spec.components.db.replicas: unset -> 5',
+      'spec.components.db.replicas: 3 -> 5',
     );
     mock.put(operation('earlier', { restart: {} }, { phase: 'Pending' }));
     expect((await run(mock, 'stop --dry-run=server orders')).stdout).toContain('Waiting behind earlier (restart)');
@@ -218,7 +218,20 @@ test("status shows roles, nodes, the queue, and lag by the leader's figures befo
   mock.put(operation('over', { stop: {} }, { phase: 'Succeeded' }));
   mock.put(operation('elsewhere', { stop: {}, target: { name: 'shop' } }, { phase: 'Running' }));
   mock.put(operation('next', { restart: {} }, { phase: 'Pending', message: 'Waiting behind first.' }));
-  expect((await run(mock, 'status')).stdout.replaceAll(/ \d+s +/g, ' 1s    ')).toMatchInlineSnapshot();
+  expect((await run(mock, 'status')).stdout.replaceAll(/ \d+s +/g, ' 1s    ')).toMatchInlineSnapshot(`
+    "Cluster orders (sql 15.10) is Running
+
+    db: 3/3 ready, Required durability, epoch 4
+      MEMBER        ROLE       READY   CURRENT   LAG       AGE   NODE
+      orders-db-0   leader     yes     yes       -         1s    n0
+      orders-db-1   follower   yes     yes       3 B       1s    n1
+      orders-db-2   follower   yes     yes       2.0 KiB   1s    n2
+
+    Operations
+      next  restart  Pending
+        Waiting behind first.
+    "
+  `);
 });
 
 test('status falls back on what the user may read, and says so', async () => {

@@ -44,10 +44,11 @@ const record = {
   change: { kind: 'ColdStart', cause: 'Start', detail: '', from: MEMBERS[0], at: new Date(0).toISOString(), streak: 1 },
 };
 
-function observationOf(name) {
+function observationOf(name, down) {
   const followers = name === record.leader ? MEMBERS.slice(1) : [];
   const flags = { fenced: false, ready: true, prepared: false, leaving: false, needsRestart: false };
-  const role = name === record.leader ? { state: 'leader', streaming: false } : { state: 'follower', streaming: true };
+  const streaming = !down.includes(record.leader);
+  const role = name === record.leader ? { state: 'leader', streaming: false } : { state: 'follower', streaming };
   return {
     podUid: name,
     volumeId: name,
@@ -117,7 +118,7 @@ export async function mockWithCluster(down = []) {
   ];
   for (const [index, name] of MEMBERS.entries()) {
     if (down.includes(name)) continue;
-    mock.pages[`${name}/observation`] = observationOf(name);
+    mock.pages[`${name}/observation`] = observationOf(name, down);
     mock.pages[`${name}/replication`] = { ...figures[index], unit: 'bytes' };
     mock.pages[`${name}/log`] = `first of ${index}\n\nlast of ${index}\n`;
   }

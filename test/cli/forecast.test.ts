@@ -41,6 +41,7 @@ const operation = (verb) => (world) => ({
   spec: { target: { kind: world.target.kind, name: world.target.metadata.name }, ...verb },
 });
 const restart = edit({ restartedAt: 'now' });
+const cpu = (amount) => ({ resources: { requests: { cpu: amount } } });
 const retireLeader = (world) => ({ retire: [world.set.status.leader] });
 
 /** Forecasts the edit, makes it, and checks that pods and the lead moved as foreseen. */
@@ -83,6 +84,8 @@ describe('where Baton elects', () => {
     ['all at once', { update: { strategy: 'Parallel' } }, restart, ['restart3']],
     ['a soak', { update: { minReadySeconds: 20 } }, restart, ROLLING],
     ['a reloadable parameter', {}, component({ parameters: { work_mem: '8MB' } }), ['reload3']],
+    ['a first request', {}, component(cpu('200m')), ROLLING],
+    ['metadata', {}, component({ podMetadata: { labels: { team: 'shop' } } }), ['relabel3']],
     ['a larger volume', {}, component({ storage: { size: '20Gi' } }), ['growVolume3']],
     ['more members', {}, component({ replicas: 5 }), ['add2']],
     ['fewer members', { replicas: 5 }, component({ replicas: 3 }, { retention: { whenScaled: 'Delete' } }), undefined],
@@ -107,6 +110,16 @@ describe('where Baton elects', () => {
     const world = await database();
     const { steps } = forecast(presentOf(world), [component({ parameters: { shared_buffers: '1GB' } })(world)]);
     expect(steps[0].detail).toBe('shared_buffers changed');
+  });
+
+  test('where the kubelet reports resources, they change in place, the leader last', async () => {
+    const world = await database(cpu('100m'));
+    const present = presentOf(world);
+    const status = { containerStatuses: [{ name: 'engine', ...cpu('100m') }] };
+    const objects = present.objects.map((object) => (object.kind === 'Pod' ? patched(object, { status }) : object));
+    const result = forecast({ ...present, objects }, [component(cpu('200m'))(world)]);
+    expect([actionsOf(result), result.holds]).toEqual([['resize', 'resize', 'resize'], []]);
+    expect(result.steps[2]).toMatchObject({ members: [world.set.status.leader], detail: 'requests.cpu to 200m' });
   });
 
   test('an Operation that would fail says why, and nothing moves', async () => {

@@ -26,7 +26,14 @@ const progress = {
 };
 
 test('a frame has a line for each member, and wraps what does not fit', () => {
-  expect(frameOf(progress, 80, now, true).join('\n')).toMatchInlineSnapshot();
+  expect(frameOf(progress, 80, now, true).join('\n')).toMatchInlineSnapshot(`
+    "› restart orders  Running  1/3  1m5s
+      · orders-postgres-0  Waiting
+      ✓ orders-postgres-1  restarted
+      › orders-postgres-2  not scheduled: 0/3 nodes are available: 3 have too little
+                           memory
+      The leader goes last."
+  `);
 });
 
 test('no frame is wider than its terminal, or drops a word', () => {

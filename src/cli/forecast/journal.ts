@@ -8,10 +8,11 @@ import type { Claim, KubeObject, Pod, Service } from '../../kube/objects.ts';
 import { diagnose } from '../../members/diagnosis.ts';
 import { hasLeaderRole, memberNamed, namesOf, podRevision } from '../../members/facts.ts';
 import { isAskedToRestart, isDueForRebuild } from '../../members/requests.ts';
+import { engineAmong } from '../../members/resizability.ts';
 import { describeDifference } from '../../members/revision.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { changesBetween } from './changes.ts';
-import { patched } from './merging.ts';
+import { patched, resized } from './merging.ts';
 import type { Troupe } from './troupe.ts';
 
 type Action =
@@ -80,6 +81,13 @@ function serviceEntry(effect: Effect): Entry | undefined {
   if (marks?.annotations?.[ANNOTATION.epoch] !== undefined) return undefined;
   const verb = effect.verb === 'create' || effect.verb === 'delete' ? effect.verb : 'update';
   return { action: 'changeService', members: [], detail: `${verb} ${name}` };
+}
+
+function resizeDetail({ object, container }: Extract<Effect, { verb: 'resize' }>): string {
+  const [before, after] = [object as Pod, resized(object as Pod, container)].map(
+    ({ spec }) => engineAmong(spec.containers)?.resources ?? {},
+  );
+  return listOf(changesBetween(before, after).map(({ field, to }) => `${field} to ${String(to)}`));
 }
 
 export class Journal {
@@ -178,6 +186,7 @@ export class Journal {
       const marks = marksChangedBy(effect.patch.metadata);
       return marks.length > 0 ? { action: 'relabel', members, detail: listOf(marks) } : undefined;
     }
+    if (effect.verb === 'resize') return { action: 'resize', members, detail: resizeDetail(effect) };
     if (effect.verb === 'create')
       return this.#returning.delete(member.name) ? undefined : { action: isKnown ? 'start' : 'add', members };
     if (!member.isWanted) return { action: 'remove', members };

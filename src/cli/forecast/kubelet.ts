@@ -1,3 +1,4 @@
+import { ANNOTATION } from '../../api/names.ts';
 import type { Pod } from '../../kube/objects.ts';
 import { isPodReady } from '../../members/facts.ts';
 import { patched } from './merging.ts';
@@ -7,7 +8,18 @@ import type { World } from './world.ts';
 /** Slower than the planners, as a real pod is, so that they see it down. */
 const STARTS_IN_PASSES = 8;
 
-/** Stands in for the rest of Kubernetes: pods start and end, and volumes are bound and grow. */
+/** With the resources of its spec in force. */
+function withResources(pod: Pod): Pod {
+  const containerStatuses = pod.spec.containers.map(({ name, resources = {} }) => ({
+    ...pod.status?.containerStatuses?.find((reported) => reported.name === name),
+    name,
+    resources,
+  }));
+  const conditions = pod.status?.conditions?.filter(({ type }) => !type.startsWith('PodResize'));
+  return patched(pod, { status: { containerStatuses, conditions, observedGeneration: pod.metadata.generation } });
+}
+
+/** Stands in for the rest of Kubernetes: pods start, are resized and end, and volumes are bound and grow. */
 export class Kubelet {
   readonly #world: World;
   #starting = new Map<string | undefined, number>();
@@ -32,11 +44,12 @@ export class Kubelet {
     }
     const starting = new Map<string | undefined, number>();
     for (const pod of pods.all()) {
+      if (pod.metadata.annotations?.[ANNOTATION.resizing] && !lost.includes(pod)) world.put(withResources(pod), date);
       if (isPodReady(pod) || troupes.some((troupe) => troupe.isStuck(pod))) continue;
       const age = (this.#starting.get(pod.metadata.uid) ?? 0) + 1;
       const status = { phase: 'Running', podIP: pod.metadata.uid, conditions: [{ type: 'Ready', status: 'True' }] };
       if (age < STARTS_IN_PASSES) starting.set(pod.metadata.uid, age);
-      else world.put({ ...pod, status }, date);
+      else world.put(withResources(patched(pod, { status })), date);
     }
     this.#starting = starting;
   }

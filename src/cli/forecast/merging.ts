@@ -1,6 +1,6 @@
 /** What a write leaves of an object. */
 import { isMapping } from '../../base/json.ts';
-import type { KubeObject } from '../../kube/objects.ts';
+import type { Container, KubeObject, Pod } from '../../kube/objects.ts';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
@@ -13,6 +13,11 @@ export function patched<T>(target: T, patch: unknown): T {
     else if (value !== undefined) fields.set(name, patched(fields.get(name), value));
   }
   return Object.fromEntries(fields) as T;
+}
+
+export function resized(pod: Pod, container: Container): Pod {
+  const containers = pod.spec.containers.map((one) => (one.name === container.name ? patched(one, container) : one));
+  return { ...pod, spec: { ...pod.spec, containers } };
 }
 
 function removals(before: unknown, after: unknown): Record<string, unknown> {

@@ -4,9 +4,9 @@ import type { Sources } from '../../control/caches.ts';
 import { labelledKey } from '../../control/caches.ts';
 import type { Effect } from '../../control/effects.ts';
 import { indexOfOpen } from '../../control/operations.ts';
-import type { KubeObject } from '../../kube/objects.ts';
+import type { KubeObject, Pod } from '../../kube/objects.ts';
 import { keyOf } from '../../kube/objects.ts';
-import { patched } from './merging.ts';
+import { patched, resized } from './merging.ts';
 
 type Stored = KubeObject & { spec?: unknown; status?: unknown };
 
@@ -82,6 +82,7 @@ export class World {
     if (effect.verb === 'replace') this.put({ ...object, status: stored.status }, date);
     else if (effect.verb === 'writeStatus') this.put({ ...stored, status: object.status }, date);
     else if (effect.verb === 'patch') this.put(patched(stored, effect.patch), date);
+    else if (effect.verb === 'resize') this.put(resized(stored as Pod, effect.container), date);
     else this.put(patched(stored, { metadata: { deletionTimestamp: date.toISOString() } }), date);
     return true;
   }

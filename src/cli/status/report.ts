@@ -75,11 +75,7 @@ function noteOn(pod: Pod | undefined, { observation }: Reading = {}): string | u
   );
 }
 
-export function componentReport(
-  set: MemberSet,
-  pods: Pod[] | undefined,
-  readings: Map<string, Reading>,
-): ComponentReport {
+function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<string, Reading>): ComponentReport {
   const { leader, members = [], record, durability, updateRevision } = set.status ?? {};
   const figuresOf = (name = ''): Replication | undefined => readings.get(name)?.replication;
   return {
