@@ -86,6 +86,11 @@ export class Tableau {
     return (this.#outcome ??= this.#play());
   }
 
+  /** What the planners see at first, once the spec is edited like this. */
+  snapshot(edit = {}) {
+    return this.#snapshot({ ...this.#set, spec: { ...this.#set.spec, ...edit } });
+  }
+
   #play() {
     let set = this.#set;
     let starts;

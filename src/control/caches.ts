@@ -71,7 +71,9 @@ export class Caches {
   }
 
   run(signal: AbortSignal): Promise<unknown> {
-    return Promise.all([...this.#byKind.values(), this.watchedSecrets].map((cache) => cache.run(signal)));
+    // Each gets a signal of its own, since Node takes more than ten listeners on one for a leak, and warns.
+    const all = [...this.#byKind.values(), this.watchedSecrets];
+    return Promise.all(all.map((cache) => cache.run(AbortSignal.any([signal]))));
   }
 
   remember(kind: Kind, object: KubeObject): void {

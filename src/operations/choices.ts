@@ -33,7 +33,7 @@ export function partNamed(target: Target, field: string, name: string | undefine
 export const setsNamed = ({ sets }: Target, names: string[]): Snapshot[] =>
   sets.filter(({ set }) => names.includes(set.metadata.name));
 
-export function setOf(target: Target, field: string, component: string | undefined): Snapshot {
+function setOf(target: Target, field: string, component: string | undefined): Snapshot {
   const [snapshot] = setsNamed(target, [partNamed(target, field, component).setName]);
   if (!snapshot) throw new Failure('NoMembers', `${describe(target)} has no members yet.`);
   return snapshot;

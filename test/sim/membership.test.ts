@@ -110,6 +110,8 @@ test.each([
   }
   api.remove(memberSets, GROUP);
   await group.reaches(() => !group.set && api.list(pods).length === 0);
+  // A deleted claim outlasts its pod by a moment.
+  await group.passes(1000);
   expect([...api.list(claims), ...api.list(secrets)]).toHaveLength(left);
 });
 

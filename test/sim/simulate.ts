@@ -195,5 +195,13 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
     else if (stage.chance(0.03)) await checkLostNode(world);
   }
   const { violation, marks, timeline } = stage;
-  return { seed, violation, faults: nemesis.injected, leaderChanges, marks, timeline };
+  return {
+    seed,
+    violation,
+    faults: nemesis.injected,
+    leaderChanges,
+    marks,
+    endings: world.operations.endings,
+    timeline,
+  };
 }

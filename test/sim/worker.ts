@@ -10,7 +10,7 @@ let escaped: unknown;
 process.on('unhandledRejection', (error) => (escaped ??= error));
 
 parentPort.on('message', ({ seed, keepsTimeline }) => {
-  const blank = { seed, faults: 0, leaderChanges: 0, marks: {} };
+  const blank = { seed, faults: 0, leaderChanges: 0, marks: {}, endings: [] };
   // Every third seed has an engine that elects its own leader.
   void (seed % 3 === 0 ? simulateGroup : simulate)(seed, keepsTimeline)
     .catch((error) => ((escaped = error), blank))

@@ -1,10 +1,13 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
+import { missedEndings, tableOf } from './endings.ts';
 import type { Plant, Run } from './pool.ts';
 import { Pool } from './pool.ts';
 
 const USAGE = 'Usage: npm run sim -- [--seeds N [--from S] | --seed S | --plants]';
 const PLANT_SEEDS = 1000;
+/** A run this long has to reach every verb. */
+const USUAL_SEEDS = 300;
 /** A run this long has to reach every rare branch. */
 const THOROUGH_SEEDS = 5000;
 const MAX_FAILURES = 20;
@@ -42,13 +45,19 @@ async function campaign(pool: Pool, first: number, seeds: number): Promise<boole
   }));
   console.log('\nRare branches reached');
   for (const { branch, times } of reached) console.log(`${String(times).padStart(8)}  ${branch}`);
+  const endings = runs.flatMap((run) => run.endings);
+  console.log(`\n${tableOf(endings)}`);
   const [faults, changes] = [medianOf(runs.map((run) => run.faults)), medianOf(runs.map((run) => run.leaderChanges))];
   console.log(
     `\n${runs.length} simulated seeds in ${seconds()} s. The median seed: ${faults} faults, ${changes} leader changes.`,
   );
   for (const { seed, violation } of failures) console.log(`npm run sim -- --seed ${seed}   # ${violation}`);
-  const missed = runs.length >= THOROUGH_SEEDS ? reached.filter(({ times }) => times === 0) : [];
-  for (const { branch } of missed) console.log(`Never reached: ${branch}`);
+  const isThorough = runs.length >= THOROUGH_SEEDS;
+  const missed = [
+    ...reached.flatMap(({ branch, times }) => (isThorough && times === 0 ? [branch] : [])),
+    ...(runs.length >= USUAL_SEEDS ? missedEndings(endings, isThorough) : []),
+  ];
+  for (const branch of missed) console.log(`Never reached: ${branch}`);
   if (!failure) console.log('Every promise held.');
   return !failure && missed.length === 0;
 }
@@ -78,7 +87,7 @@ async function main(): Promise<boolean> {
     return !outcomes.includes(false);
   }
   if (values.seed !== undefined) return replay(pool, count('seed', values.seed));
-  return campaign(pool, count('from', values.from ?? '1'), count('seeds', values.seeds ?? '300'));
+  return campaign(pool, count('from', values.from ?? '1'), count('seeds', values.seeds ?? String(USUAL_SEEDS)));
 }
 
 const succeeded = await main().catch((error: unknown) => {

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import type { Plugin } from 'esbuild';
 import { build } from 'esbuild';
+import type { Ended } from './endings.ts';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -15,6 +16,7 @@ export interface Run {
   faults: number;
   leaderChanges: number;
   marks: Record<string, number>;
+  endings: Ended[];
   timeline: string[] | undefined;
 }
 

@@ -25,6 +25,8 @@ interface Editing<Fields> extends Partial<Pick<Verb<Fields>, 'startsFrom' | 'run
   propose(fields: Fields, target: Target): Proposal;
   /** For a verb that is done before every member runs the whole spec. */
   standingOf?: (snapshot: Snapshot, member: MemberView, course: Course) => MemberStanding;
+  /** Whether a step that cannot be undone may already be on its way, so that a cancel has to see how it ends. */
+  isInDoubt?: (members: MemberStanding[]) => boolean;
   rejectionBy?: (snapshot: Snapshot) => Failure | undefined;
 }
 
@@ -63,7 +65,7 @@ function checkResult(target: Target, { changes, pinned }: Proposal): void {
   if ('faults' in verdict) throw new Failure('InvalidSpec', (verdict.faults as string[]).join(' '));
 }
 
-function follow<Fields>({ standingOf, rejectionBy }: Editing<Fields>, course: Course): Standing {
+function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>, course: Course): Standing {
   const { target, work } = course;
   const { object } = target;
   const effects = work.edit && planEdit(target, work.edit);
@@ -85,7 +87,7 @@ function follow<Fields>({ standingOf, rejectionBy }: Editing<Fields>, course: Co
   return {
     members,
     effects,
-    isMidStep: effects !== undefined,
+    isMidStep: effects !== undefined || (!work.ending && isInDoubt?.(members)),
     rejection: isTakenUp && rejectionBy ? sets.map(rejectionBy).find(Boolean) : undefined,
     result: isDone ? 'The members run what was asked for.' : undefined,
   };

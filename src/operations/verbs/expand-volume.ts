@@ -80,6 +80,8 @@ export const expandVolume = editing<VerbFields['expandVolume']>({
     return running(member, `waiting for the storage to provide ${requestOf(claim)}`);
   },
 
+  isInDoubt: (members) => members.some(({ phase }) => phase === 'Pending'),
+
   objectionToUndo({ operation, target, work }) {
     const { volume, size = 0 } = operation.spec.expandVolume ?? {};
     const hasGrown = requestsOf(setsNamed(target, work.sets), volume).some((held) => amountOf(held) >= amountOf(size));

@@ -1,9 +1,10 @@
 import { memberSets } from '../../../src/api/member-set.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import type { Operation } from '../../../src/api/operation.ts';
-import { hasEnded, operations, VERB_NAMES, verbOf } from '../../../src/api/operation.ts';
+import { hasEnded, operations, verbOf } from '../../../src/api/operation.ts';
 import { pods } from '../../../src/kube/kinds.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
+import type { Ended } from '../../../tools/sim/endings.ts';
 import type { Write } from '../api/storage.ts';
 import type { Site } from '../world/site.ts';
 import { differenceOf } from './difference.ts';
@@ -20,7 +21,6 @@ export const MUST_FAIL = 'bad';
 const FAILURES = ['Superseded', 'Timeout', 'TargetDeleting', 'TargetStopped', 'ParametersRejected', 'HandoverFailed'];
 
 export const OPERATION_BRANCHES = [
-  ...VERB_NAMES.map((verb) => `${verb} succeeds`),
   ...FAILURES.map((reason) => `fails: ${reason}`),
   ...['Queued', 'Blocked', 'TargetPaused', 'TargetUpdating'].map((reason) => `waits: ${reason}`),
   'is refused',
@@ -50,6 +50,7 @@ const takesTurns = ({ spec }: Operation): boolean => !spec.failover && !spec.reb
 
 /** What Operations promise, judged at each write. */
 export class OperationConduct {
+  readonly endings: Ended[] = [];
   readonly #world: Site;
   readonly #accounts = new Map<string, Account>();
   readonly #running = new Set<Account>();
@@ -183,11 +184,12 @@ export class OperationConduct {
     const { name } = operation.metadata;
     const { phase, reason, message } = operation.status;
     this.#running.delete(account);
+    const unbegun = phase === 'Failed' ? 'Refused' : 'Withdrawn';
+    this.endings.push({ verb: verbOf(operation), ending: account ? phase : unbegun });
     if (phase === 'Failed') this.#mark(name.startsWith(MUST_FAIL) ? 'is refused' : `fails: ${reason}`);
     if (reason === 'Superseded' && message.startsWith('Operation')) this.#mark('is superseded by an Operation');
     if (phase === 'Cancelled' && message.includes('stays')) this.#mark('is cancelled, and its edit stays');
     if (phase === 'Succeeded') {
-      this.#mark(`${verbOf(operation)} succeeds`);
       const untruth = account.outcome.untruth;
       if (untruth) stage.violate(TRUE, `${name} succeeded, but ${untruth}`);
     }

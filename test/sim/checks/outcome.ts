@@ -58,7 +58,7 @@ const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
   start: (world) => (member) => world.serves(member),
   rotateCredentials(world) {
     const old = world.password;
-    return () => world.password !== old && world.containers.some(({ driver }) => driver.password === world.password);
+    return (member) => world.password !== old && world.kubelet.disks.get(member)?.password === world.password;
   },
 };
 

@@ -127,5 +127,13 @@ export async function simulateGroup(seed: number, keepsTimeline = false): Promis
   keepRepairing(world);
   if ((await comesToRest(world)) && stage.chance(0.15)) await checkIndependence(world);
   const { violation, marks, timeline } = stage;
-  return { seed, violation, faults: nemesis.injected, leaderChanges, marks, timeline };
+  return {
+    seed,
+    violation,
+    faults: nemesis.injected,
+    leaderChanges,
+    marks,
+    endings: world.operations.endings,
+    timeline,
+  };
 }

@@ -74,7 +74,9 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
     });
     this.requests = new Requests(stage, GROUP.namespace, { kind: memberSets.kind, name: GROUP.name });
     // An Operation writes the spec too.
-    stage.api.onWrite(({ kind, after }) => kind === memberSets && after && (this.spec = after.spec));
+    stage.api.onWrite(({ kind, after }) => {
+      if (kind === memberSets && after?.metadata.namespace === GROUP.namespace) this.spec = after.spec;
+    });
     this.create();
     this.startOperators();
     this.conduct = new GroupConduct(this);

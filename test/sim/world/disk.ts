@@ -2,6 +2,9 @@ import type { StateStore, StoredState } from '../../../src/agent/state.ts';
 import type { Process } from './process.ts';
 import { never } from './process.ts';
 
+/** Begins an entry whose second word is the application's password from there on. */
+export const SETS_PASSWORD = 'alter ';
+
 /** One member's volume. Whatever is here survives any crash. */
 export class Disk {
   readonly node: string;
@@ -22,6 +25,10 @@ export class Disk {
 
   constructor(node: string) {
     this.node = node;
+  }
+
+  get password(): string | undefined {
+    return this.log.findLast((entry) => entry.startsWith(SETS_PASSWORD))?.split(' ')[1];
   }
 
   storeFor(process: Process): StateStore {

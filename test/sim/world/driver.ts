@@ -1,6 +1,7 @@
 import type { Driver, Probe, Term, Upstream } from '../../../src/agent/driver.ts';
 import { EngineExited } from '../../../src/agent/driver.ts';
 import { sleep } from '../../../src/base/clock.ts';
+import { SETS_PASSWORD } from './disk.ts';
 import type { Engine } from './engine.ts';
 import type { Process } from './process.ts';
 import { never } from './process.ts';
@@ -11,7 +12,6 @@ const DETACH_MS = 3000;
 /** The driver of the engine model. Each action takes time, and the agent can crash just before or after its effect. */
 export class ModelDriver implements Driver {
   parameters: Record<string, string> = {};
-  password: string | undefined;
   /** Makes the next promotion hang. */
   stallsPromotion = false;
   readonly #engine: Engine;
@@ -83,12 +83,18 @@ export class ModelDriver implements Driver {
       this.#assertAnswers();
       engine.slots = new Set(followerVolumes.map((volume) => `${epoch}/${volume}`));
       for (const stream of engine.outbound) if (!engine.slots.has(stream.slot)) stream.closeAtLeader(true);
-      this.password = password ?? this.password;
-      if (engine.mode === 'leader') return;
-      Object.assign(engine, { mode: 'leader', epoch });
-      engine.append(engine.neighbourhood.newEntry('promotion'));
-      engine.neighbourhood.onLead(engine);
+      if (engine.mode !== 'leader') {
+        Object.assign(engine, { mode: 'leader', epoch });
+        engine.append(engine.neighbourhood.newEntry('promotion'));
+        engine.neighbourhood.onLead(engine);
+      }
+      if (password !== undefined && password !== engine.disk.password)
+        engine.append(engine.neighbourhood.newEntry(`${SETS_PASSWORD}${password} `));
     });
+  }
+
+  asksFor(password: string): Promise<boolean> {
+    return Promise.resolve(this.#engine.disk.password === password);
   }
 
   prepareHandover(signal: AbortSignal): Promise<void> {

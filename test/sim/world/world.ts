@@ -23,7 +23,7 @@ import type { Stage } from './stage.ts';
 export const CLUSTER = { name: 'db', namespace: 'ns' };
 export const SET = { name: 'db-postgres', namespace: 'ns' };
 
-export const VERSIONS = [
+const VERSIONS = [
   { version: '15.1', image: 'postgres:15.1' },
   { version: '15.2', image: 'postgres:15.2' },
 ];

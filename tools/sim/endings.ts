@@ -1,0 +1,32 @@
+/** How the Operations of a run ended, by verb. */
+import type { VerbName } from '../../src/api/operation.ts';
+import { VERB_NAMES } from '../../src/api/operation.ts';
+
+/** The first two are of Operations that had not begun. */
+const ENDINGS = ['Refused', 'Withdrawn', 'Succeeded', 'Failed', 'Cancelled'] as const;
+
+export interface Ended {
+  verb: VerbName;
+  ending: (typeof ENDINGS)[number];
+}
+
+/** Once begun, these are past a cancel within moments, so only a long run is sure to land one. */
+const SELDOM_CANCELLED: VerbName[] = ['switchover', 'failover', 'rotateCredentials'];
+
+const countOf = (all: Ended[], verb: VerbName, ending: Ended['ending']): number =>
+  all.filter((one) => one.verb === verb && one.ending === ending).length;
+
+export function tableOf(all: Ended[]): string {
+  const row = (title: string, cells: readonly (string | number)[]): string =>
+    title.padEnd(18) + cells.map((cell) => String(cell).padStart(11)).join('');
+  const countsOf = (verb: VerbName): number[] => ENDINGS.map((ending) => countOf(all, verb, ending));
+  return [row('Operations', ENDINGS), ...VERB_NAMES.map((verb) => row(verb, countsOf(verb)))].join('\n');
+}
+
+export function missedEndings(all: Ended[], isThorough: boolean): string[] {
+  return VERB_NAMES.flatMap((verb) => {
+    const mustBeCancelled = isThorough || !SELDOM_CANCELLED.includes(verb);
+    const owed: Ended['ending'][] = mustBeCancelled ? ['Succeeded', 'Cancelled'] : ['Succeeded'];
+    return owed.filter((ending) => countOf(all, verb, ending) === 0).map((ending) => `${verb} ends ${ending}`);
+  });
+}
