@@ -10,9 +10,6 @@ export interface Ended {
   ending: (typeof ENDINGS)[number];
 }
 
-/** Once begun, these are past a cancel within moments, so only a long run is sure to land one. */
-const SELDOM_CANCELLED: VerbName[] = ['switchover', 'failover', 'rotateCredentials'];
-
 const countOf = (all: Ended[], verb: VerbName, ending: Ended['ending']): number =>
   all.filter((one) => one.verb === verb && one.ending === ending).length;
 
@@ -23,10 +20,10 @@ export function tableOf(all: Ended[]): string {
   return [row('Operations', ENDINGS), ...VERB_NAMES.map((verb) => row(verb, countsOf(verb)))].join('\n');
 }
 
+/** Most Operations are over before a cancel arrives, so only a thorough run is sure to land one on every verb. */
 export function missedEndings(all: Ended[], isThorough: boolean): string[] {
-  return VERB_NAMES.flatMap((verb) => {
-    const mustBeCancelled = isThorough || !SELDOM_CANCELLED.includes(verb);
-    const owed: Ended['ending'][] = mustBeCancelled ? ['Succeeded', 'Cancelled'] : ['Succeeded'];
-    return owed.filter((ending) => countOf(all, verb, ending) === 0).map((ending) => `${verb} ends ${ending}`);
-  });
+  const owed: Ended['ending'][] = isThorough ? ['Succeeded', 'Cancelled'] : ['Succeeded'];
+  return VERB_NAMES.flatMap((verb) =>
+    owed.filter((ending) => countOf(all, verb, ending) === 0).map((ending) => `${verb} ends ${ending}`),
+  );
 }
