@@ -111,4 +111,15 @@ export const PLANTS = [
     'if (order) this.#obey(',
     'if (false) this.#obey(',
   ]),
+  plant('An Operation does not wait for those ahead that have yet to begin', [
+    'operations/queue.ts',
+    'others.slice(0, place)',
+    'others.slice(0, place).filter(({ status }) => status?.work)',
+  ]),
+  plant('A cancelled edit is not taken back', ['operations/running.ts', 'edit: reversed(target, edit)', 'edit']),
+  plant('A member counts as back once it has a new pod', [
+    'operations/progress.ts',
+    'if (!isHealthy(snapshot, member)) return diagnosed(snapshot, member);',
+    'if (member.pod) return done(member, outcome);',
+  ]),
 ];

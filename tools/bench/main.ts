@@ -1,9 +1,13 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
 import * as lab from '../lab/lab.ts';
+import { benchCli } from './cli.ts';
 import { benchFailover } from './failover.ts';
 
-const BENCHMARKS = new Map([['failover', benchFailover]]);
+const BENCHMARKS = new Map([
+  ['failover', benchFailover],
+  ['cli', benchCli],
+]);
 
 async function main(): Promise<boolean> {
   const { values, positionals } = parseArgs({

@@ -9,7 +9,7 @@ import { PATH } from '../../src/protocol/pod-layout.ts';
 import { apiAccess, inLab, podProcesses } from '../lab/lab.ts';
 import { ifStillThere } from '../lab/system/cgroups.ts';
 
-const KUBECTL_MS = 90_000;
+const COMMAND_MS = 90_000;
 
 let current: { token: unknown; client: Client } | undefined;
 
@@ -23,15 +23,19 @@ export function api(): Client {
   return current.client;
 }
 
-/** Gives kubectl's output, or fails with what it said. */
-export async function kubectl(args: string[], input = ''): Promise<string> {
-  const command = inLab(['kubectl', ...args]);
-  const child = spawn(command.file, command.args, { env: command.env, timeout: KUBECTL_MS });
+/** Gives the program's output, or fails with what it said. */
+async function outputOf(argv: string[], input: string): Promise<string> {
+  const command = inLab(argv);
+  const child = spawn(command.file, command.args, { env: command.env, timeout: COMMAND_MS });
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  if (child.exitCode !== 0) throw new Error(`kubectl ${args.join(' ')} failed: ${stderr.trim()}`);
+  if (child.exitCode !== 0) throw new Error(`${argv.join(' ')} failed: ${stderr.trim()}`);
   return stdout.trim();
 }
+
+export const kubectl = (args: string[], input = ''): Promise<string> => outputOf(['kubectl', ...args], input);
+
+export const baton = (args: string[], input = ''): Promise<string> => outputOf(['baton', ...args], input);
 
 export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
 

@@ -1,0 +1,50 @@
+import { spawnSync } from 'node:child_process';
+import { inLab } from '../lab/lab.ts';
+import { Database } from '../testbed/database.ts';
+
+const SAMPLES_A_RUN = 4;
+
+/** Each of Baton's commands, and then its peer. The last is what any program in Node pays. */
+const COMMANDS = [
+  'baton --help',
+  'kubectl --help',
+  'baton status bench',
+  'kubectl get bcl,pods -o wide',
+  'baton list',
+  'kubectl get bcl',
+  'node -e 0',
+];
+
+function timeMs(command: string): number {
+  const { file, args, env } = inLab(command.split(' '));
+  const start = performance.now();
+  const { status, stderr } = spawnSync(file, args, { env, encoding: 'utf8', timeout: 60_000 });
+  if (status !== 0) throw new Error(`${command} failed: ${stderr}`);
+  return performance.now() - start;
+}
+
+const cell = (ms = NaN): string => `${ms.toFixed(0)} ms`.padStart(9);
+
+/** The time from start to exit of each command, with three members up. They take turns, so noise falls on all alike. */
+export async function benchCli(runs: number, say: (line: string) => void): Promise<boolean> {
+  const database = new Database('bench');
+  await database.create();
+  await database.untilConverged();
+  // The first run builds baton's bundle, and fills kubectl's cache of the API's resources.
+  COMMANDS.forEach(timeMs);
+  const times = new Map(COMMANDS.map((command) => [command, [] as number[]]));
+  for (let run = 1; run <= runs; run++) {
+    say(`Run ${run} of ${runs}`);
+    for (let sample = 0; sample < SAMPLES_A_RUN; sample++)
+      for (const command of COMMANDS) times.get(command)?.push(timeMs(command));
+  }
+  await database.removeWithData();
+
+  const count = runs * SAMPLES_A_RUN;
+  console.log(`\n${`${count} calls each`.padEnd(30)}${'Median'.padStart(9)}${'Worst'.padStart(9)}`);
+  for (const [command, measured] of times) {
+    const sorted = measured.toSorted((a, b) => a - b);
+    console.log(`${command.padEnd(30)}${cell(sorted[count >> 1])}${cell(sorted.at(-1))}`);
+  }
+  return true;
+}
