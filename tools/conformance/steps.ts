@@ -94,10 +94,12 @@ async function killLeader(database: Database): Promise<string> {
   const before = await identities(database);
   const leader = await database.leader();
   const { name } = leader.metadata;
-  killEngine(leader);
-  // It may well win the next election, but not without losing this one.
-  await waitFor(`status to stop naming ${name} as leader`, async () => (await database.setStatus()).leader !== name);
-  await database.leader();
+  // It may be back within a moment and win the next election, so the name of the leader proves nothing.
+  await database.untilSeenAfter(
+    () => killEngine(leader),
+    `status to show that ${name} is down`,
+    ({ members = [] }) => members.some((member) => member.name === name && !member.ready),
+  );
   await settle(database, SIZE.usual, before);
   return `the engine in ${name} was killed, and ${await leaderOf(database)} leads`;
 }
