@@ -28,7 +28,11 @@ const verbs = z.object({
     .object({
       component,
       candidate: member.optional().describe('The default is the member that answers and has the most writes.'),
-      expectedEpoch: z.int32().min(0).optional().describe('It fails if the leader has changed since this epoch.'),
+      expectedEpoch: z
+        .int32()
+        .min(0)
+        .optional()
+        .describe('It fails in any other epoch. The epoch rises before each choice of a leader.'),
       acceptDataLoss: z
         .boolean()
         .optional()

@@ -35,6 +35,10 @@ export type FieldChange = z.infer<typeof change>;
 const edit = z.object({
   generation: counter.describe("The target's generation that it is made to."),
   changes: z.array(change),
+  implied: z
+    .array(z.array(z.string()))
+    .optional()
+    .describe('Fields that the spec left out. A cancel sets them to what was in force, and then removes them.'),
   pinned: passedOn<Pinned>('What the Cluster is to pin.').optional(),
   previousPinned: passedOn<Pinned>('What it had pinned.').optional(),
 });

@@ -60,7 +60,9 @@ function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
 
 /** Its own, and those that were aimed at one of its sets. */
 function runningOf({ operations, sets }: Standing): RunningOperation[] {
-  const all = [...listedAsRunning(operations), ...sets.flatMap(({ status }) => status?.operations ?? [])];
+  // Leaving the list is what stops an edit that has yet to be made.
+  const own = operations.filter(({ status }) => status?.phase !== 'Cancelling' || status.work?.ending);
+  const all = [...listedAsRunning(own), ...sets.flatMap(({ status }) => status?.operations ?? [])];
   return all.filter(({ uid }, index) => all.findIndex((other) => other.uid === uid) === index);
 }
 

@@ -29,7 +29,7 @@ import {
 } from './facts.ts';
 import { removePods } from './presence.ts';
 import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking } from './replacement.ts';
-import { isAskedToRestart } from './requests.ts';
+import { isAskedToRestart, isDueForRebuild } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
@@ -182,7 +182,9 @@ function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const outdated = snapshot.members.filter((member) => member.isWanted && isOutdated(snapshot, member));
   const { pending, coming } = waveOf(snapshot, timers);
   const fresh = outdated.length > 0 ? soaking(snapshot, timers) : [];
-  if (policy.strategy === 'Parallel' && !policy.isPaused && !outdated.every(isLeaving))
+  // Parallel asks for an outage to restart, and not for one that also deletes copies.
+  const isAllAtOnce = outdated.some((member) => !isLeaving(member) && !isDueForRebuild(snapshot, member));
+  if (policy.strategy === 'Parallel' && !policy.isPaused && isAllAtOnce)
     return planAllAtOnce(snapshot, outdated, coming, timers);
 
   const going = policy.isPaused || dueInOrder(snapshot).length === 0 ? [] : sparable(snapshot, pending);

@@ -6,6 +6,10 @@ import type { Claim } from '../kube/objects.ts';
 import { capacityOf, growthErrorOf, requestOf, volumeOf } from './claims.ts';
 import type { Snapshot } from './snapshot.ts';
 
+const GROWING = 'GrowingVolumes';
+const FAILED = 'VolumeGrowthFailed';
+export const GROWTH_REASONS = [GROWING, FAILED];
+
 interface Sized {
   claim: Claim;
   size: string | number;
@@ -39,7 +43,7 @@ export function growthLeft(snapshot: Snapshot): Wait | undefined {
   );
   if (short.length === 0) return undefined;
   const hasFailed = short.some(({ claim }) => growthErrorOf(claim) !== undefined);
-  return { reason: hasFailed ? 'VolumeGrowthFailed' : 'GrowingVolumes', message: short.map(describeGrowth).join(' ') };
+  return { reason: hasFailed ? FAILED : GROWING, message: short.map(describeGrowth).join(' ') };
 }
 
 /** Storage may round a request up, and a request may never have been met. Neither makes a volume larger than was meant. */

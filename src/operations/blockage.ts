@@ -17,25 +17,27 @@ export const BLOCKED = 'Blocked';
 
 /** Longer than a failover, and than the passing troubles of a pod on its way up. */
 const BLOCKED_AFTER_MS = 10_000;
+/** A member that seems to be on its way may end an outage, or may be waiting for its end. */
+const STALLED_AFTER_MS = 30_000;
 
 const STUCK = ['InvalidSpec', 'Blocked', 'RolloutBlocked', 'HandoverFailed', 'NoCandidate', 'ActionFailed'];
 
-function troubleOf({ object }: Target, sets: Snapshot[], members: MemberStanding[]): string | undefined {
+function standstillOf({ object }: Target, sets: Snapshot[]): string | undefined {
   const stuck = [object, ...sets.map(({ set }) => set)]
     .map((one) => faultOf(one, 'UpToDate'))
     .find((fault) => STUCK.includes(fault?.reason ?? ''));
   const outage = sets.map(({ set }) => faultOf(set, 'Degraded') && faultOf(set, 'Available')).find(Boolean);
+  return (stuck ?? outage)?.message;
+}
+
+function troubleOf(sets: Snapshot[], members: MemberStanding[]): string | undefined {
   const down = sets.flatMap((snapshot) =>
     snapshot.members
       .filter((member) => (member.isWanted || member.pod) && !isHealthy(snapshot, member))
       .map((member) => diagnose(snapshot, member)),
   );
   const own = members.find(({ isTrouble }) => isTrouble);
-  return (
-    (stuck ?? outage)?.message ??
-    down.find(({ isTrouble }) => isTrouble)?.text ??
-    (own && `${own.name} ${own.message}.`)
-  );
+  return down.find(({ isTrouble }) => isTrouble)?.text ?? (own && `${own.name} ${own.message}.`);
 }
 
 /** What has kept all of its members from moving for a while. A pause was asked for, and is no blockage. */
@@ -47,10 +49,11 @@ export function blockageOf(
 ): string | undefined {
   const isMoving = members.some(({ phase, isTrouble }) => phase === 'Running' && !isTrouble);
   const isHeld = target.object.spec.paused && !handlerOf(operation)?.verb.runsWhilePaused;
-  const trouble = isMoving || isHeld ? undefined : troubleOf(target, sets, members);
-  if (trouble === undefined) return undefined;
-  const { reason, phase } = operation.status ?? {};
-  return reason === BLOCKED || timers.hasLasted(`blocked/${phase}`, BLOCKED_AFTER_MS) ? trouble : undefined;
+  const trouble = standstillOf(target, sets) ?? (isMoving ? undefined : troubleOf(sets, members));
+  if (trouble === undefined || isHeld) return undefined;
+  const { reason, phase, progress } = operation.status ?? {};
+  const patienceMs = isMoving ? STALLED_AFTER_MS : BLOCKED_AFTER_MS;
+  return reason === BLOCKED || timers.hasLasted(`blocked/${phase}/${progress}`, patienceMs) ? trouble : undefined;
 }
 
 /** Pausing is no repair. */

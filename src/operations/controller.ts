@@ -2,7 +2,7 @@ import { clusters } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import type { Operation } from '../api/operation.ts';
-import { hasEnded } from '../api/operation.ts';
+import { hasEnded, operations } from '../api/operation.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import type { Applier } from '../control/applier.ts';
@@ -45,7 +45,8 @@ interface Pass {
   subject: KubeObject;
 }
 
-const isAdmitted = (operation: Operation): boolean => hasEnded(operation) || operation.status?.work !== undefined;
+const beginsOrEnds = (before: Operation, after: Operation): boolean =>
+  hasEnded(after) !== hasEnded(before) || (after.status?.work !== undefined && before.status?.work === undefined);
 
 /** Writes the status of Operations, and the edits that they ask for. It touches no pod. */
 export class OperationController {
@@ -90,8 +91,9 @@ export class OperationController {
     if (!operation) return {};
     const memory = this.#memories.get(key) ?? { refusals: [] };
     let pass = this.#plan(operation, memory);
-    // Watches of two kinds keep no order, and a target that was written just before its Operation has to be seen.
-    if (!isAdmitted(operation) && pass.effects.some(({ object }) => isAdmitted(object as Operation))) {
+    // Watches of two kinds keep no order, and a verdict has to see the last write to the target.
+    const writes = pass.effects.filter(({ kind }) => kind === operations);
+    if (writes.some(({ object }) => beginsOrEnds(operation, object as Operation))) {
       await this.#readTargetAfresh(operation);
       pass = this.#plan(operation, memory);
     }

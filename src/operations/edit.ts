@@ -35,23 +35,40 @@ export function editOf(target: Target, changes: FieldChange[]): Edit {
   };
 }
 
-export function reversed(target: Target, { changes, previousPinned }: Edit): Edit {
+export function reversed(target: Target, { changes, previousPinned, implied }: Edit): Edit {
   const back = changes.map(({ path, previous }) => ({ path, value: previous }));
-  return { ...editOf(target, back), pinned: previousPinned };
+  return { ...editOf(target, back), pinned: previousPinned, implied };
+}
+
+const generationOf = ({ object }: Target): number => object.metadata.generation ?? 0;
+
+const missingFrom = (target: Target, { changes }: Edit): FieldChange[] =>
+  changes.filter(({ path, value }) => !isSameJson(valueAt(target, path), value));
+
+/** Whether the generation that the edit would have made went to another's. Beyond that, nobody can tell. */
+export const isOvertaken = (target: Target, edit: Edit): boolean =>
+  generationOf(target) === edit.generation + 1 && missingFrom(target, edit).length > 0;
+
+export const isUnmade = (target: Target, edit: Edit): boolean =>
+  generationOf(target) <= edit.generation + 1 && missingFrom(target, edit).length > 0;
+
+/** The same edit for the next generation, if the one that came first left its fields alone. */
+export function movedPastOtherEdit(target: Target, edit: Edit): Edit | undefined {
+  const areUntouched = edit.changes.every(({ path, previous }) => isSameJson(valueAt(target, path), previous));
+  return areUntouched && isOvertaken(target, edit) ? { ...edit, generation: generationOf(target) } : undefined;
 }
 
 export const fieldsOf = (changes: FieldChange[]): string =>
   listOf(changes.map(({ path }) => ['spec', ...path].join('.')));
 
 /** Undefined once the spec holds the edit. It is only ever made to one generation, so it is never made twice. */
-export function planEdit(target: Target, { generation, changes }: Edit): Effect[] | undefined {
+export function planEdit(target: Target, edit: Edit): Effect[] | undefined {
   const { object } = target;
-  const current = object.metadata.generation ?? 0;
-  if (current < generation) return [];
-  const differing = changes.filter(({ path, value }) => !isSameJson(valueAt(target, path), value));
+  if (generationOf(target) < edit.generation) return [];
+  const differing = missingFrom(target, edit);
   if (differing.length === 0) return undefined;
-  if (current > generation) {
-    const message = `${describe(target)} was edited, and no longer has this Operation's ${fieldsOf(differing)}.`;
+  if (generationOf(target) > edit.generation) {
+    const message = `${describe(target)} was edited, and does not have this Operation's ${fieldsOf(differing)}.`;
     throw new Failure('Superseded', message);
   }
   const spec = exactMergePatch(object.spec, edited(target, differing).object.spec) as object;

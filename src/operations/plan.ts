@@ -14,7 +14,7 @@ import { BLOCKED, blockageOf, checkNotSuperseded, specDigestOf } from './blockag
 import { Failure, orFailure } from './failure.ts';
 import { neighboursOf } from './queue.ts';
 import { review } from './review.ts';
-import { carryOn } from './running.ts';
+import { carryOn, STARTED } from './running.ts';
 import type { Step } from './status.ts';
 import { newsOf, statusOf } from './status.ts';
 import type { Target } from './target.ts';
@@ -48,7 +48,7 @@ function admit(operation: Operation, target: Target, ahead: Operation[], timers:
   if ('intent' in verdict) {
     const { risk: _, ...intent } = verdict.intent;
     const work = { format: WORK_FORMAT, targetUid: target.object.metadata.uid ?? '', ...intent };
-    return { phase: 'Running', reason: 'Running', message: 'It has started.', work };
+    return { ...STARTED, work };
   }
   const { wait } = verdict;
   const blockage =
@@ -66,7 +66,12 @@ function admit(operation: Operation, target: Target, ahead: Operation[], timers:
 function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined {
   const { operation, target, queue, refusals, newPassword } = snapshot;
   const work = operation.status?.work;
-  if (work && work.format !== WORK_FORMAT) return undefined;
+  if (work && work.format !== WORK_FORMAT) {
+    const message = 'A newer operator began it. This one cannot go on with it, and takes nothing back.';
+    if (operation.spec.cancel) return { phase: 'Cancelled', reason: 'Cancelled', message };
+    checkTimeout(snapshot, timers);
+    return { phase: 'Running', reason: BLOCKED, message };
+  }
   if (!work && operation.spec.cancel)
     return { phase: 'Cancelled', reason: 'Cancelled', message: 'It was cancelled before it started.' };
   if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;

@@ -33,6 +33,12 @@ export function goingDown(snapshot: Snapshot, member: MemberView): MemberStandin
   return pending(member, isBeingReplaced(snapshot, member) ? 'next' : undefined);
 }
 
+export function activityOf(sets: Snapshot[], members: MemberStanding[]): string {
+  const wait = sets.map(({ set }) => faultOf(set, 'UpToDate') ?? faultOf(set, 'Available')).find(Boolean);
+  const awaited = members.find(({ phase }) => phase === 'Running') ?? members.find(({ phase }) => phase === 'Pending');
+  return wait?.message ?? `Waiting for ${awaited?.name ?? 'the members'}.`;
+}
+
 /** The leader, once it serves and the set's status has caught up with that. */
 export function settledLeader(snapshot: Snapshot): string | undefined {
   const { set, regime } = snapshot;

@@ -1,66 +1,44 @@
-/** An Operation that has begun: following it to its end, or winding it down. */
-import type { Work } from '../api/work.ts';
-import { faultOf } from '../control/conditions.ts';
+/** An Operation that has begun: making its edit, and following it to its end. */
+import type { Edit } from '../api/work.ts';
 import type { Timers } from '../control/timers.ts';
-import type { Snapshot } from '../members/snapshot.ts';
 import { BLOCKED, blockageOf, specDigestOf } from './blockage.ts';
 import { setsNamed } from './choices.ts';
-import { fieldsOf, reversed } from './edit.ts';
-import { Failure, orFailure } from './failure.ts';
+import { isOvertaken, isUnmade, planEdit } from './edit.ts';
+import { Failure } from './failure.ts';
+import { activityOf } from './progress.ts';
 import type { Step } from './status.ts';
-import { describe } from './target.ts';
-import type { Course, Standing, Verb } from './verb.ts';
+import { describe, lists } from './target.ts';
+import type { Course } from './verb.ts';
+import type { Handler } from './verbs/handlers.ts';
 import { handlerOf } from './verbs/handlers.ts';
+import { beginToWindDown, CANCELLED, cancelling, windDown } from './winding-down.ts';
 
-type Ending = NonNullable<Work['ending']>;
+export const STARTED = { phase: 'Running', reason: 'Running', message: 'It has started.' } as const;
 
-const CANCELLED: Ending = { phase: 'Cancelled', reason: 'Cancelled', message: 'It was cancelled.' };
-
-function activityOf(sets: Snapshot[], { members }: Standing): string {
-  const wait = sets.map(({ set }) => faultOf(set, 'UpToDate') ?? faultOf(set, 'Available')).find(Boolean);
-  const awaited = members.find(({ phase }) => phase === 'Running') ?? members.find(({ phase }) => phase === 'Pending');
-  return wait?.message ?? `Waiting for ${awaited?.name ?? 'the members'}.`;
-}
-
-function beginToWindDown(verb: Verb<unknown>, course: Course, ending: Ending): Step {
-  const { work, target } = course;
-  const { edit } = work;
-  const cancelling = { phase: 'Cancelling', reason: 'Cancelling', message: ending.message } as const;
-  if (!edit) return { ...cancelling, work: { ...work, ending } };
-  const objection = verb.objectionToUndo?.(course, edit);
-  const fields = fieldsOf(edit.changes);
-  if (objection !== undefined)
-    return { ...ending, message: `${ending.message} The change of ${fields} stays and goes on, because ${objection}.` };
-  const message = `${ending.message} The change of ${fields} was taken back.`;
-  return { ...cancelling, work: { ...work, edit: reversed(target, edit), ending: { ...ending, message } } };
-}
-
-/** It ends once nothing more can happen on its account, or once waiting for that is of no use. */
-function windDown(verb: Verb<unknown>, course: Course, ending: Ending, timers: Timers): Step {
-  const { operation, work, target } = course;
-  const standing = orFailure(() => verb.follow(course));
-  if (standing instanceof Failure) return { ...ending, message: `${CANCELLED.message} ${standing.message}` };
-  const { members, effects, result } = standing;
-  if (result !== undefined && !work.edit) return { phase: 'Succeeded', reason: 'Succeeded', message: result, members };
-
-  const sets = setsNamed(target, work.sets);
-  const isListed = sets.some(({ set }) => set.status?.operations?.some(({ uid }) => uid === operation.metadata.uid));
-  const isStill = members.every(({ phase }) => phase !== 'Running') && !sets.some(({ set }) => set.status?.replacing);
-  const isBlocked = !standing.isMidStep && blockageOf(operation, target, { sets, members }, timers) !== undefined;
-  const isHeld = target.object.spec.paused === true && !standing.isMidStep;
-  const isOver = !isListed && ((work.edit ? result !== undefined : isStill) || isBlocked || isHeld);
-  if (isOver) return { ...ending, members };
-  return { phase: 'Cancelling', reason: 'Cancelling', message: activityOf(sets, standing), members, effects };
+/**
+ * The edit is made by compare-and-swap, to a target whose status lists the Operation. So once a cancel has taken it
+ * off that list, no patch that is still on its way can land.
+ */
+function beforeEdit({ verb, fields }: Handler, { operation, work, target }: Course, edit: Edit): Step {
+  const isListed = lists(target.object, operation);
+  if (operation.spec.cancel) {
+    const message = 'It was cancelled before it changed anything.';
+    const isFenced = operation.status?.phase === 'Cancelling' && !isListed;
+    return isFenced ? { ...CANCELLED, message } : cancelling(CANCELLED.message);
+  }
+  if (isOvertaken(target, edit)) return { ...STARTED, work: { ...work, ...verb.begin(fields, target) } };
+  return { ...STARTED, effects: isListed ? planEdit(target, edit) : [] };
 }
 
 export function carryOn(course: Course, timers: Timers): Step {
   const { operation, work, target } = course;
-  const verb = handlerOf(operation)?.verb;
-  if (!verb) throw new Failure('UnknownVerb', 'A newer operator began it, and this one does not know its verb.');
+  const handler = handlerOf(operation);
+  if (!handler) throw new Failure('UnknownVerb', 'A newer operator began it, and this one does not know its verb.');
+  const { verb } = handler;
   if (work.ending) return windDown(verb, course, work.ending, timers);
+  if (work.edit && isUnmade(target, work.edit)) return beforeEdit(handler, course, work.edit);
 
-  const standing = verb.follow(course);
-  const { members, effects, result, rejection } = standing;
+  const { members, effects, result, rejection, isMidStep } = verb.follow(course);
   if (rejection)
     return beginToWindDown(verb, course, { phase: 'Failed', reason: rejection.reason, message: rejection.message });
   const sets = setsNamed(target, work.sets);
@@ -69,9 +47,9 @@ export function carryOn(course: Course, timers: Timers): Step {
   if (result !== undefined) return { phase: 'Succeeded', reason: 'Succeeded', message: result, members };
 
   const blockage = effects?.length ? undefined : blockageOf(operation, target, { sets, members }, timers);
-  if (operation.spec.cancel && (!standing.isMidStep || blockage !== undefined))
-    return beginToWindDown(verb, course, CANCELLED);
+  if (operation.spec.cancel && (!isMidStep || blockage !== undefined)) return beginToWindDown(verb, course, CANCELLED);
   if (blockage !== undefined)
     return { phase: 'Running', reason: BLOCKED, message: blockage, members, specDigest: specDigestOf(target) };
-  return { phase: 'Running', reason: 'Running', message: activityOf(sets, standing), members, effects };
+  const phase = operation.status?.phase === 'Cancelling' ? 'Cancelling' : 'Running';
+  return { phase, reason: phase, message: activityOf(sets, members), members, effects };
 }

@@ -13,6 +13,7 @@ import { phaseOf } from '../control/phase.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { memberSetName } from '../api/names.ts';
 import type { Snapshot } from '../members/snapshot.ts';
+import { GROWTH_REASONS } from '../members/volume-growth.ts';
 import { Failure } from './failure.ts';
 
 const MAX_CHOICES = 20;
@@ -30,6 +31,9 @@ export interface Target {
 export const isCluster = (object: Cluster | MemberSet): object is Cluster => object.kind === 'Cluster';
 
 export const describe = ({ object }: Target): string => `${object.kind} ${object.metadata.name}`;
+
+export const lists = ({ status }: Cluster | MemberSet, { metadata }: Operation): boolean =>
+  status?.operations?.some(({ uid }) => uid === metadata.uid) ?? false;
 
 export function observeTarget(
   { metadata: { namespace }, spec }: Operation,
@@ -57,8 +61,16 @@ export function observeTarget(
   return { object, engine: sources.engines.get(object.spec.engine), sets: sets.map(observe) };
 }
 
+/** Volumes grow beside any other work, and some storage finishes only after a restart. */
+function isOnlyGrowing({ object, sets }: Target): boolean {
+  const left = [object, ...sets.map(({ set }) => set)].flatMap((one) => faultOf(one, 'UpToDate') ?? []);
+  const isWhole = !faultOf(object, 'Ready') && !object.status?.operations;
+  return isWhole && left.length > 0 && left.every(({ reason }) => GROWTH_REASONS.includes(reason));
+}
+
 /** A status that does not yet speak of the latest spec says too little. */
-export function phaseOfTarget({ object }: Target): Phase {
+export function phaseOfTarget(target: Target): Phase {
+  const { object } = target;
   const { metadata, status } = object;
   if (metadata.deletionTimestamp) return 'Deleting';
   if (!status?.conditions) return 'Creating';
@@ -66,6 +78,7 @@ export function phaseOfTarget({ object }: Target): Phase {
     const isDegraded = faultOf(object, 'Degraded') !== undefined;
     if (!isDegraded) return 'Updating';
   }
+  if (isOnlyGrowing(target)) return 'Running';
   if (isCluster(object)) return object.status?.phase ?? 'Creating';
   const faults: Faults = {
     Available: faultOf(object, 'Available'),

@@ -67,12 +67,12 @@ test('kubectl get shows what matters for every kind', async () => {
 const manifest = (name, spec) =>
   JSON.stringify({ apiVersion: 'baton.dev/v1alpha1', kind: 'Operation', metadata: { name }, spec });
 
-test('a user may run and cancel Operations only on what they may edit', async () => {
+test('a user may run, cancel and delete Operations only on what they may edit', async () => {
   const grant = async (name, ...rule) => {
     await kubectl(['create', 'role', name, ...rule]);
     await kubectl(['create', 'rolebinding', name, `--role=${name}`, '--user=tenant']);
   };
-  await grant('operates', '--verb=create,get,patch', '--resource=operations.baton.dev');
+  await grant('operates', '--verb=create,get,patch,delete', '--resource=operations.baton.dev,operations/status');
   await grant('edits', '--verb=patch', '--resource=clusters.baton.dev', '--resource-name=own');
   const asTenant = (args, input?) => kubectl([...args, '--as=tenant', '--dry-run=server'], input);
   const restarting = (target) => asTenant(['create', '-f', '-'], manifest('asked', { target, restart: {} }));
@@ -80,10 +80,15 @@ test('a user may run and cancel Operations only on what they may edit', async ()
   await waitFor('the roles to take effect', () => restarting({ name: 'own' }).catch(() => false));
   await expect(restarting({ name: 'ops' })).rejects.toThrow('you may not edit Cluster ops');
   await expect(restarting({ kind: 'MemberSet', name: 'own' })).rejects.toThrow('you may not edit MemberSet own');
-  const { name } = await ask(database, { start: {} });
-  await expect(asTenant(['patch', 'bop', name, '--type=merge', '-p', '{"spec":{"cancel":true}}'])).rejects.toThrow(
-    'you may not edit Cluster ops',
-  );
+  await database.change({ paused: true });
+  const held = await ask(database, { start: {} });
+  const patching = (...args) => asTenant(['patch', 'bop', held.name, '--type=merge', ...args]);
+  await expect(patching('-p', '{"spec":{"cancel":true}}')).rejects.toThrow('you may not edit Cluster ops');
+  await expect(patching('--subresource=status', '-p', '{"status":{"phase":"Failed"}}')).rejects.toThrow('only who may');
+  await expect(asTenant(['delete', 'bop', held.name])).rejects.toThrow('before that has ended');
+  await database.change({ paused: null });
+  await held.succeeded();
+  expect(await asTenant(['delete', 'bop', held.name])).toContain('deleted');
 });
 
 test('the API server refuses two verbs, none, and any change but a cancel', async () => {

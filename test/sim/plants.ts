@@ -116,7 +116,7 @@ export const PLANTS = [
     'others.slice(0, place)',
     'others.slice(0, place).filter(({ status }) => status?.work)',
   ]),
-  plant('A cancelled edit is not taken back', ['operations/running.ts', 'edit: reversed(target, edit)', 'edit']),
+  plant('A cancelled edit is not taken back', ['operations/winding-down.ts', 'edit: reversed(target, edit)', 'edit']),
   plant('A member counts as back once it has a new pod', [
     'operations/progress.ts',
     'if (!isHealthy(snapshot, member)) return diagnosed(snapshot, member);',

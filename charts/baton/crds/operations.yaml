@@ -167,7 +167,7 @@ spec:
                       minLength: 1
                       maxLength: 63
                     expectedEpoch:
-                      description: It fails if the leader has changed since this epoch.
+                      description: It fails in any other epoch. The epoch rises before each choice of a leader.
                       type: integer
                       minimum: 0
                       maximum: 2147483647
@@ -557,6 +557,13 @@ spec:
                                 x-kubernetes-preserve-unknown-fields: true
                               previous:
                                 x-kubernetes-preserve-unknown-fields: true
+                        implied:
+                          description: Fields that the spec left out. A cancel sets them to what was in force, and then removes them.
+                          type: array
+                          items:
+                            type: array
+                            items:
+                              type: string
                         pinned:
                           type: object
                           description: What the Cluster is to pin.

@@ -73,7 +73,7 @@ function planBump(snapshot: Recorded, { candidate, acceptDataLoss }: FailoverReq
   });
 }
 
-function planForcedChoice(snapshot: Recorded, { candidate }: FailoverRequest, timers: Timers): Decision {
+function planForcedChoice(snapshot: Recorded, { candidate }: FailoverRequest, timers: Timers): Decision | undefined {
   const { record, members } = snapshot;
   const sealed = sealedAmong(snapshot, members);
   const isUnsealed = ({ name }: MemberView): boolean => !namesOf(sealed).includes(name);
@@ -83,6 +83,8 @@ function planForcedChoice(snapshot: Recorded, { candidate }: FailoverRequest, ti
   const areSealsIn = timers.hasLasted(`forced-seals/${record.epoch}`, SEALS_MS) || sealing.length === 0;
   const furthest = sealed.length > 0 ? best(snapshot, sealed, record.change) : undefined;
   const chosen = candidate === undefined ? furthest : sealed.find(({ name }) => name === candidate);
+  // A candidate that is lost must not hold off an election that needs no force.
+  if (!chosen && candidate !== undefined && isLeaseOver && areSealsIn) return undefined;
   if (!chosen || !furthest || !isLeaseOver || !areSealsIn) {
     const awaited = diagnoseAll(snapshot, [...new Set([...sealing, ...missing])]);
     return waiting('ChoosingLeader', `A leader is being chosen from the members that answer. ${awaited}`);

@@ -5,17 +5,17 @@ import { judge } from '../../clusters/validation.ts';
 import { repinned } from '../../clusters/version.ts';
 import { faultOf } from '../../control/conditions.ts';
 import { rootOf } from '../../control/operations.ts';
-import { isOutdated, podRevision } from '../../members/facts.ts';
+import { isDueForResize, isMidResize, isOutdated } from '../../members/facts.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { setsNamed } from '../choices.ts';
-import { edited, editOf, planEdit } from '../edit.ts';
+import { edited, editOf, planEdit, reversed } from '../edit.ts';
 import { Failure } from '../failure.ts';
 import { areDone, comingBack, diagnosed, done, goingDown, pending, running } from '../progress.ts';
 import type { Target } from '../target.ts';
 import { describe, hasTakenUpSpec, isCluster } from '../target.ts';
 import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
 
-export interface Proposal extends Pick<Edit, 'pinned' | 'previousPinned'> {
+export interface Proposal extends Pick<Edit, 'pinned' | 'previousPinned' | 'implied'> {
   sets: string[];
   members?: string[];
   changes: FieldChange[];
@@ -40,10 +40,10 @@ export function removal(snapshot: Snapshot, member: MemberView, outcome: string)
 }
 
 function towardsSpec(snapshot: Snapshot, member: MemberView): MemberStanding {
-  const { set, policy, updateRevision } = snapshot;
+  const { set, policy } = snapshot;
   if (policy.isStopped || !member.isWanted) return removal(snapshot, member, member.isWanted ? 'stopped' : 'removed');
   if (isOutdated(snapshot, member)) return goingDown(snapshot, member);
-  if (member.pod && podRevision(member) !== updateRevision) return running(member, 'changing in place');
+  if (isDueForResize(snapshot, member)) return isMidResize(member) ? running(member, 'being resized') : pending(member);
   const standing = comingBack(snapshot, member, 'runs the spec');
   const isBehind = standing.phase === 'Succeeded' && member.observation?.generation !== set.metadata.generation;
   return isBehind ? running(member, 'applying the spec') : standing;
@@ -59,10 +59,16 @@ function checkOwnership(target: Target): void {
   );
 }
 
-function checkResult(target: Target, { changes, pinned }: Proposal): void {
+function faultsAfter(target: Target, { changes, pinned }: Pick<Edit, 'changes' | 'pinned'>): string | undefined {
   const { object, engine } = edited(target, changes);
-  const verdict = isCluster(object) ? judge(repinned(object, pinned), engine ? [engine] : []) : {};
-  if ('faults' in verdict) throw new Failure('InvalidSpec', (verdict.faults as string[]).join(' '));
+  const verdict = isCluster(object) ? judge(repinned(object, pinned), engine ? [engine] : []) : undefined;
+  return verdict && 'faults' in verdict ? verdict.faults.join(' ') : undefined;
+}
+
+/** A later edit may depend on this one. */
+function invalidityOfUndo({ target }: Course, edit: Edit): string | undefined {
+  const faults = faultsAfter(target, reversed(target, edit));
+  return faults && `the spec would be refused without it: ${faults.replace(/\.$/, '')}`;
 }
 
 function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>, course: Course): Standing {
@@ -101,9 +107,10 @@ export function editing<Fields>(verb: Editing<Fields>): Verb<Fields> {
   const begin: Verb<Fields>['begin'] = (fields, target) => {
     checkOwnership(target);
     const proposal = verb.propose(fields, target);
-    checkResult(target, proposal);
-    const { sets, members, changes, pinned, previousPinned } = proposal;
-    return { sets, members, edit: { ...editOf(target, changes), pinned, previousPinned } };
+    const faults = faultsAfter(target, proposal);
+    if (faults !== undefined) throw new Failure('InvalidSpec', faults);
+    const { sets, members, changes, ...rest } = proposal;
+    return { sets, members, edit: { ...editOf(target, changes), ...rest } };
   };
   return {
     // It may be the repair for whatever is under way.
@@ -114,6 +121,6 @@ export function editing<Fields>(verb: Editing<Fields>): Verb<Fields> {
     check: begin,
     begin,
     follow: (course) => follow(verb, course),
-    objectionToUndo: verb.objectionToUndo?.bind(verb),
+    objectionToUndo: (course, edit) => verb.objectionToUndo?.(course, edit) ?? invalidityOfUndo(course, edit),
   };
 }

@@ -4,7 +4,7 @@ import { amountOf } from '../../api/quantity.ts';
 import type { FieldChange } from '../../api/work.ts';
 import { listOf } from '../../base/wording.ts';
 import type { Claim } from '../../kube/objects.ts';
-import { volumeOf } from '../../members/claims.ts';
+import { capacityOf, growthErrorOf, requestOf, volumeOf } from '../../members/claims.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { partNamed, setsNamed } from '../choices.ts';
 import { Failure } from '../failure.ts';
@@ -21,12 +21,11 @@ const templatesOf = (set: MemberSet): NonNullable<MemberSet['spec']['volumeClaim
 const claimOf = ({ claim, claims }: MemberView, volume: string | undefined): Claim | undefined =>
   volume === undefined ? claim : claims.find((one) => volumeOf(one) === volume);
 
-const requestOf = (claim: Claim | undefined): Size => claim?.spec.resources?.requests?.storage ?? 0;
+const claimsOf = (sets: Snapshot[], volume: string | undefined): Claim[] =>
+  sets.flatMap(({ members }) => members.flatMap((one) => (one.isWanted ? (claimOf(one, volume) ?? []) : [])));
 
-const requestsOf = (sets: Snapshot[], volume: string | undefined): Size[] =>
-  sets.flatMap(({ members }) =>
-    members.filter(({ isWanted }) => isWanted).map((one) => requestOf(claimOf(one, volume))),
-  );
+/** A request that the storage refused can still be lowered. */
+const floorOf = (claim: Claim): Size => (growthErrorOf(claim) === undefined ? requestOf(claim) : capacityOf(claim));
 
 function checkVolume(target: Target, volume: string | undefined): void {
   const { object } = target;
@@ -53,10 +52,10 @@ export const expandVolume = editing<VerbFields['expandVolume']>({
     const { object } = target;
     const part = partNamed(target, 'expandVolume.component', component);
     checkVolume(target, volume);
-    const held = requestsOf(setsNamed(target, [part.setName]), volume).toSorted((a, b) => amountOf(a) - amountOf(b));
-    const largest = held.at(-1) ?? 0;
+    const floors = claimsOf(setsNamed(target, [part.setName]), volume).map(floorOf);
+    const largest = floors.toSorted((a, b) => amountOf(a) - amountOf(b)).at(-1) ?? 0;
     if (amountOf(size) < amountOf(largest)) {
-      const fault = `${size} is less than the ${largest} that a claim holds, and a volume cannot shrink`;
+      const fault = `${size} is less than the ${largest} that a claim holds or is growing to, and a volume cannot shrink`;
       throw new Failure('VolumeWouldShrink', `expandVolume.size: ${fault}. Write ${largest} or more.`);
     }
     const path = below(part.component, 'storage', 'size');
@@ -74,9 +73,9 @@ export const expandVolume = editing<VerbFields['expandVolume']>({
     const capacity = claim?.status?.capacity?.storage ?? 0;
     if (!member.isWanted) return done(member, 'is leaving');
     if (amountOf(capacity) >= size) return done(member, `holds ${capacity}`);
-    if (amountOf(requestOf(claim)) < size) return pending(member);
-    const error = claim?.status?.conditions?.find(({ type }) => type.endsWith('ResizeError'));
-    if (error) return { ...running(member, `cannot grow: ${error.message}`), isTrouble: true };
+    if (!claim || amountOf(requestOf(claim)) < size) return pending(member);
+    const error = growthErrorOf(claim);
+    if (error !== undefined) return { ...running(member, `cannot grow: ${error}`), isTrouble: true };
     return running(member, `waiting for the storage to provide ${requestOf(claim)}`);
   },
 
@@ -84,7 +83,7 @@ export const expandVolume = editing<VerbFields['expandVolume']>({
 
   objectionToUndo({ operation, target, work }) {
     const { volume, size = 0 } = operation.spec.expandVolume ?? {};
-    const hasGrown = requestsOf(setsNamed(target, work.sets), volume).some((held) => amountOf(held) >= amountOf(size));
-    return hasGrown ? 'a claim has already grown, and cannot shrink' : undefined;
+    const asked = claimsOf(setsNamed(target, work.sets), volume).map((claim) => amountOf(requestOf(claim)));
+    return Math.max(...asked) >= amountOf(size) ? 'a claim has already asked the storage for it' : undefined;
   },
 });

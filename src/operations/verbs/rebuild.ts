@@ -1,5 +1,6 @@
 import type { VerbFields } from '../../api/operation.ts';
 import { listOf } from '../../base/wording.ts';
+import { diagnoseAll } from '../../members/diagnosis.ts';
 import { isHealthy, memberNamed } from '../../members/facts.ts';
 import { hasSourceFor } from '../../members/requests.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
@@ -13,6 +14,17 @@ function checkIsFollower(snapshot: Snapshot, member: MemberView): void {
   const others = snapshot.members.filter((other) => other !== member && other.isWanted);
   const fault = `${member.name} is the leader. Move the lead first, or choose another member.`;
   throw new Failure('UnfitMember', `rebuild.member: ${fault} ${instead(others)}`);
+}
+
+function checkCanGoDown(snapshot: Snapshot, { name }: MemberView): void {
+  if (snapshot.policy.isPaused)
+    throw new Failure('TargetPaused', `${name} serves, and no such member goes down while spec.paused is set.`);
+  const { names, minAvailable } = snapshot.regime.budget(snapshot);
+  const others = snapshot.members.filter((other) => other.name !== name && names.includes(other.name));
+  const down = others.filter((other) => !isHealthy(snapshot, other));
+  if (!names.includes(name) || others.length - down.length >= minAvailable) return;
+  const fix = diagnoseAll(snapshot, down) || 'Scale out first.';
+  throw new Failure('UnfitMember', `rebuild.member: the others cannot serve without ${name}. ${fix}`);
 }
 
 export const rebuild: Verb<VerbFields['rebuild']> = {
@@ -34,9 +46,7 @@ export const rebuild: Verb<VerbFields['rebuild']> = {
         'NoSource',
         `No other member serves the data, so the copy of ${name} may be needed. It is kept.`,
       );
-    const { names, minAvailable } = snapshot.regime.budget(snapshot);
-    if (isHealthy(snapshot, member) && names.includes(name) && names.length <= minAvailable)
-      throw new Failure('UnfitMember', `rebuild.member: the others cannot serve without ${name}. Scale out first.`);
+    if (isHealthy(snapshot, member)) checkCanGoDown(snapshot, member);
     const claimNames = claims.map(({ metadata }) => metadata.name);
     return {
       sets: [snapshot.set.metadata.name],

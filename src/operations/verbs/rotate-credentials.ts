@@ -70,6 +70,6 @@ export const rotateCredentials: Verb<VerbFields['rotateCredentials']> = {
     const isDone = sets.length === work.sets.length && areDone(members);
     const result = `The new password is in force, and in the Secret ${work.sets.map(applicationSecretName).join(', ')}.`;
     // A password that applications may already have read is not taken back.
-    return { members, effects, isMidStep: true, result: isDone ? result : undefined };
+    return { members, effects, isMidStep: !work.ending, result: isDone ? result : undefined };
   },
 };

@@ -27,7 +27,9 @@ export const scale = editing<VerbFields['scale']>({
     const present = snapshot?.members.filter(({ isWanted, pod }) => isWanted || pod) ?? [];
     const joined = present.filter((member) => snapshot?.regime.hasJoined(snapshot, member)).map(({ name }) => name);
     const leaving = present.map(({ name }) => name).filter((name) => !after.includes(name));
-    return { sets: [part.setName], members: [...after.filter((name) => !joined.includes(name)), ...leaving], changes };
+    const members = [...after.filter((name) => !joined.includes(name)), ...leaving];
+    const isImplied = replicas !== undefined && valueAt(target, pathOf('replicas')) === undefined;
+    return { sets: [part.setName], members, changes, implied: isImplied ? [pathOf('replicas')] : undefined };
   },
 
   standingOf(snapshot, member) {

@@ -63,6 +63,11 @@ export const switchover: Verb<VerbFields['switchover']> = {
       const member = memberNamed(snapshot, leader);
       return { members: member ? [goingDown(snapshot, member)] : [] };
     }
+    const change = snapshot.record?.change;
+    if (change && (change.kind !== 'Handover' || change.lossy)) {
+      const loss = change.lossy ? ' Writes that had not reached it are lost.' : '';
+      throw new Failure('OtherLeader', `${leader} leads, but not by a handover: ${change.detail}.${loss}`);
+    }
     if (leader !== (asked.candidate ?? leader))
       throw new Failure('OtherLeader', `${leader} has taken the lead, and not ${asked.candidate}.`);
     return { members: [done(from, `handed over to ${leader}`)], result: `${leader} leads in place of ${from.name}.` };

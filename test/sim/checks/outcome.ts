@@ -39,7 +39,7 @@ const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
   resize:
     (world, { resources }) =>
     (member) =>
-      world.serves(member) && sandboxOf(world, member).resources?.requests?.cpu === resources.requests.cpu,
+      world.serves(member) && sandboxOf(world, member).resources?.requests?.cpu === resources.requests?.cpu,
   expandVolume:
     ({ stage, kubelet: { namespace } }, { size }) =>
     (member) =>

@@ -57,14 +57,14 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   readonly namespace: string;
   readonly #missed = new Set<string>();
   readonly #lost = new Set<string>();
-  readonly #provisioner: Provisioner;
+  readonly provisioner: Provisioner;
   #addresses = 0;
 
   constructor(stage: Stage, namespace: string, launch: Launch<Engine, Driver>) {
     this.#stage = stage;
     this.#launch = launch;
     this.namespace = namespace;
-    this.#provisioner = new Provisioner(stage);
+    this.provisioner = new Provisioner(stage);
     stage.api.onWrite(({ kind, before, after }) => {
       const isNews = !before || !after || before.metadata.deletionTimestamp !== after.metadata.deletionTimestamp;
       const { name, ownerReferences } = (after ?? before).metadata;
@@ -74,7 +74,7 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   }
 
   get disks(): Map<string, Disk> {
-    return this.#provisioner.disks;
+    return this.provisioner.disks;
   }
 
   /** It never returns. Kubernetes notices in time, and puts new volumes elsewhere. */
@@ -140,7 +140,7 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
       api.patchStatus(pods, pod.metadata, { status: { conditions } });
       return;
     }
-    if (!claim.spec.volumeName) this.#provisioner.bind(claim, node);
+    if (!claim.spec.volumeName) this.provisioner.bind(claim, node);
     // Few addresses, so that they are reused.
     const ip = `${node}.${this.#addresses++ % 2}`;
     const startupParameters = JSON.parse(env.find((variable) => variable.name === ENV.startupParameters).value);

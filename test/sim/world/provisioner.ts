@@ -1,4 +1,5 @@
 import { LABEL } from '../../../src/api/names.ts';
+import { amountOf } from '../../../src/api/quantity.ts';
 import { claims, pods } from '../../../src/kube/kinds.ts';
 import type { Claim } from '../../../src/kube/objects.ts';
 import { Disk } from './disk.ts';
@@ -12,6 +13,8 @@ const memberOf = ({ metadata }: Claim): string => metadata.labels[LABEL.member];
 export class Provisioner {
   /** By member. */
   readonly disks = new Map<string, Disk>();
+  /** The storage refuses to grow beyond this. */
+  largest = '1Pi';
   readonly #stage: Stage;
 
   constructor(stage: Stage) {
@@ -38,7 +41,12 @@ export class Provisioner {
     const { api } = this.#stage;
     const claim = api.get(claims, metadata);
     if (claim?.metadata.uid !== metadata.uid) return;
-    api.patchStatus(claims, metadata, { status: { phase: 'Bound', capacity: claim.spec.resources.requests } });
+    const { requests } = claim.spec.resources;
+    const status =
+      amountOf(requests.storage) > amountOf(this.largest)
+        ? { conditions: [{ type: 'ControllerResizeError', status: 'True', message: 'over the quota' }] }
+        : { phase: 'Bound', capacity: requests, conditions: null };
+    api.patchStatus(claims, metadata, { status });
   }
 
   #release(): void {
