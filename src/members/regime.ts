@@ -38,6 +38,8 @@ export interface Regime {
   hasJoined(snapshot: Snapshot, member: MemberView): boolean;
   /** Whether it can join only from an empty volume, and its own is not. */
   needsNewVolume(snapshot: Snapshot, member: MemberView): boolean;
+  /** Whether the others could take it back in if its volume were lost now. */
+  canReadmit(snapshot: Snapshot, member: MemberView): boolean;
 
   budget(snapshot: Snapshot): Budget;
   /** The last word before healthy members are taken down, while `rest` stay. */

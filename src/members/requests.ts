@@ -30,9 +30,10 @@ export function claimsToReplace({ requests }: Snapshot, { claims }: MemberView):
   return claims.filter(({ metadata }) => requests.some(({ rebuild }) => rebuild?.includes(metadata.uid ?? '')));
 }
 
-/** Whether a member other than this one is serving all the data. */
+/** Whether a member other than this one is serving all the data, and would go on without it. */
 export function hasSourceFor(snapshot: Snapshot, member: MemberView): boolean {
   const { regime, policy, members } = snapshot;
+  if (!regime.canReadmit(snapshot, member)) return false;
   if (policy.traits.roles.some(({ leader }) => leader)) return (regime.leader(snapshot) ?? member) !== member;
   return members.some(
     (other) => other !== member && regime.isHealthy(snapshot, other) && claimsToReplace(snapshot, other).length === 0,

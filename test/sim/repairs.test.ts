@@ -2,7 +2,8 @@
 import { expect, test } from 'vitest';
 import { operations } from '../../src/api/operation.ts';
 import { faultOf } from '../../src/control/conditions.ts';
-import { claims } from '../../src/kube/kinds.ts';
+import { claims, pods } from '../../src/kube/kinds.ts';
+import { Scenario } from './group/scenario.ts';
 import { ClusterScenario } from './world/scenario.ts';
 
 const nodeOf = (db, member) => db.podOf(member).spec.nodeName;
@@ -86,6 +87,21 @@ test('two rebuilds take turns even under Parallel', async () => {
   db.stage.api.onWrite(() => (fewest = Math.min(fewest, db.set.status.readyReplicas)));
   for (const name of names) expect((await db.ends(name)).phase).toBe('Succeeded');
   expect(fewest).toBe(2);
+});
+
+test('a voter keeps its claim while the rest of a self-electing group are no majority', async () => {
+  const group = await Scenario.converged();
+  const [member, other] = group.followers;
+  const uidOf = () => group.stage.api.list(claims).find(({ metadata }) => metadata.name.endsWith(member)).metadata.uid;
+  const [uid, node] = [uidOf(), nodeOf(group, other)];
+  const name = group.requests.submit({ rebuild: { member } });
+  await group.reaches(() => group.podOf(member).metadata.deletionTimestamp);
+  group.stage.api.remove(pods, group.podOf(other).metadata);
+  group.kubelet.powerOff(node);
+  await group.passes(20_000);
+  expect(uidOf()).toBe(uid);
+  group.kubelet.powerOn(node);
+  await group.reaches(() => group.requests.named(name).status.phase === 'Succeeded');
 });
 
 test('a rebuild of a member that serves is refused while paused', async () => {

@@ -48,6 +48,8 @@ export const byRecord: Regime = {
   /** Its lineage shows whether an old volume needs a rewind or a copy. */
   needsNewVolume: () => false,
 
+  canReadmit: () => true,
+
   budget({ members, record, policy }) {
     const names = namesOf(members.filter(({ name, isWanted }) => isWanted || (record && isCounted(record, name))));
     return { names, minAvailable: names.length === 2 && canDegrade(policy, 2) ? 1 : majorityOf(names.length) };

@@ -53,6 +53,14 @@ export const byRoster: Regime = {
     return isUsed && peersOf(snapshot) !== undefined && !listing(snapshot, name);
   },
 
+  canReadmit(snapshot, member) {
+    const voters = votersOf(snapshot);
+    const rest = snapshot.members.filter((other) => other !== member && voters.includes(other.name));
+    const healthy = rest.filter((other) => isHealthy(snapshot, other));
+    const isQuorum = snapshot.policy.traits.roles.some(({ voter }) => voter) && voters.includes(member.name);
+    return !isQuorum || healthy.length >= majorityOf(voters.length);
+  },
+
   budget(snapshot) {
     const names = votersOf(snapshot);
     return { names, minAvailable: majorityOf(names.length) };

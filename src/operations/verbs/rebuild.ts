@@ -41,12 +41,12 @@ export const rebuild: Verb<VerbFields['rebuild']> = {
     if (claims.length === 0)
       throw new Failure('UnfitMember', `rebuild.member: ${name} has no claim. Restart it instead.`);
     checkIsFollower(snapshot, member);
+    if (isHealthy(snapshot, member)) checkCanGoDown(snapshot, member);
     if (!hasSourceFor(snapshot, member))
       throw new Failure(
         'NoSource',
-        `No other member serves the data, so the copy of ${name} may be needed. It is kept.`,
+        `The others cannot supply a fresh copy now, so the copy of ${name} may be needed. It is kept.`,
       );
-    if (isHealthy(snapshot, member)) checkCanGoDown(snapshot, member);
     const claimNames = claims.map(({ metadata }) => metadata.name);
     return {
       sets: [snapshot.set.metadata.name],

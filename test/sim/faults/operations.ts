@@ -86,7 +86,9 @@ export function keepRepairing(world: Site): void {
   const repair = world.repair;
   if (!repair) return;
   const { open } = requests;
-  const isUnderWay = open.some(({ metadata }) => metadata.name.startsWith('repair'));
+  const isUnderWay = open.some(
+    ({ metadata, status }) => metadata.name.startsWith('repair') && status?.reason !== 'Blocked',
+  );
   const isStuck = open.every(({ spec }) => spec.rebuild) || open.some(({ status }) => status?.reason === 'Blocked');
   if (isUnderWay || !isStuck) return;
   if (stage.chance(0.5)) return void requests.submit(repair.ask, 'repair');
