@@ -73,7 +73,10 @@ describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, 
   test("a member takes a new password as soon as it reports its version, and after the leader's agent restarts", async () => {
     const patch = JSON.stringify({ stringData: { password: `it's "new" $(1)` } });
     const secret = ['secret', applicationSecretName(database.setName)];
-    const version = await kubectl(['patch', ...secret, '-p', patch, '-o', 'jsonpath={.metadata.resourceVersion}']);
+    const { uri } = await database.credentials();
+    await kubectl(['patch', ...secret, '-p', patch]);
+    await waitFor('the uri to follow the password', async () => (await database.credentials()).uri !== uri);
+    const version = await kubectl(['get', ...secret, '-o', 'jsonpath={.metadata.resourceVersion}']);
     const expectInForce = async (member) => {
       const isReported = async () => {
         const { passwordVersion, ready } = await page(member, 'observation').catch(() => ({}));

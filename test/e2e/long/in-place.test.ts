@@ -74,6 +74,7 @@ describe('PostgreSQL', () => {
     undisturbed(async () => {
       const [{ metadata: first }] = await database.pods();
       await kubectl(['annotate', `pod/${first.name}`, `service/${database.setName}`, 'example.com/other=kept']);
+      const { annotations } = (await service()).metadata;
       const marks = () =>
         onEveryMember(database, (_, { metadata }) => [metadata.labels.team, metadata.annotations['example.com/note']]);
 
@@ -90,7 +91,7 @@ describe('PostgreSQL', () => {
       await edit(database, { podMetadata: null, service: null });
       expect(await marks()).toEqual(thrice([undefined, undefined]));
       const { metadata, spec } = await service();
-      expect([metadata.annotations, spec.type]).toEqual([{ 'example.com/other': 'kept' }, 'ClusterIP']);
+      expect([metadata.annotations, spec.type]).toEqual([annotations, 'ClusterIP']);
       expect((await database.pods())[0].metadata.annotations['example.com/other']).toBe('kept');
     }));
 
