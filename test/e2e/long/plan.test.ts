@@ -25,11 +25,13 @@ function predictedWrites(steps) {
   );
 }
 
+/** An eviction names its pod's UID, and is repeated until the operator's cache shows it. */
 function podWrites(writes) {
-  return writes.flatMap(({ verb, resource, name, succeeded }) => {
+  const all = writes.flatMap(({ verb, resource, name, succeeded }) => {
     const done = VERB_OF[`${verb} ${resource}`];
     return succeeded && done ? [`${done} ${name}`] : [];
   });
+  return all.filter((write, index) => !write.startsWith('end') || write !== all[index - 1]);
 }
 
 const manifestOf = (kind, name, spec) =>
@@ -45,7 +47,9 @@ async function planThenApply(database, manifest, untilDone = () => database.unti
   const writes = operatorWritesFromNow();
   await kubectl(['apply', '-f', '-'], manifest);
   await untilDone();
-  expect(podWrites(writes())).toEqual(predictedWrites(plan.steps));
+  // The pods of a new Cluster are made together.
+  const made = before ? podWrites(writes()) : podWrites(writes()).toSorted();
+  expect(made).toEqual(predictedWrites(plan.steps));
   if (before) expect((await database.setStatus()).leader).toBe(plan.memberSets[0].leaderAfter);
   return plan.steps.map(({ action }) => action);
 }
@@ -54,7 +58,7 @@ describe.each([
   ['postgres', { work_mem: '8MB' }, { max_connections: 120 }],
   ['etcd', undefined, { 'max-txn-ops': 256 }],
 ])('what plan predicts for %s, under a write load, then happens', (engine, reloadable, needsRestart) => {
-  const name = `planned-${engine}`;
+  const name = `for-${engine}`;
   const database = new Database(name, engine);
   let component = { resources: { requests: { cpu: '50m' } } };
 
