@@ -97,11 +97,6 @@ describe.each([
     ]);
   });
 
-  test('the leader is retired', async () => {
-    const { leader } = await database.setStatus();
-    expect(await editUnderLoad({ retire: [leader] })).toEqual(['add', 'handOver', 'remove']);
-  });
-
   test('an Operation that restarts the leader alone', async () => {
     const { leader } = await database.setStatus();
     const spec = { target: { name }, restart: { members: [leader] }, ttlSecondsAfterFinished: 60 };
@@ -111,5 +106,11 @@ describe.each([
       'handOver',
       'restart',
     ]);
+  });
+
+  // Last, since it leaves two members on one node, whose next pods are made twice to relax their spread.
+  test('the leader is retired', async () => {
+    const { leader } = await database.setStatus();
+    expect(await editUnderLoad({ retire: [leader] })).toEqual(['add', 'handOver', 'remove']);
   });
 });
