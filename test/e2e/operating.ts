@@ -1,9 +1,19 @@
-import { expect } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { hasEnded, operations } from '../../src/api/operation.ts';
 import { api } from '../../tools/testbed/api.ts';
 import { waitFor } from '../../tools/testbed/waiting.ts';
 
 let count = 0;
+
+/** Keeps the database up for the tests of one suite. */
+export function runs(database, component?) {
+  beforeAll(async () => {
+    await database.create(component);
+    await database.untilConverged();
+  });
+  afterEach(() => database.stopWriters());
+  afterAll(() => database.removeWithData());
+}
 
 /** Creates an Operation on the database, and gives ways to follow it. */
 export async function ask(database, spec) {

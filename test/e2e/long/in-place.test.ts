@@ -1,6 +1,6 @@
 // Edits of the spec that restart nothing, and those that have to.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { oversizeIn } from '../../../src/control/conditions.ts';
 import { services } from '../../../src/kube/kinds.ts';
 import { api, kubectl } from '../../../tools/testbed/api.ts';
@@ -8,7 +8,7 @@ import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 import { operatorWritesFromNow, podsCreated } from '../audit-log.ts';
 import { eventWith, expectNothingLost, notUpToDate, podUids } from '../expectations.ts';
-import { rolesOf } from '../operating.ts';
+import { rolesOf, runs } from '../operating.ts';
 
 const MIB = 2 ** 20;
 
@@ -37,15 +37,6 @@ async function enforced(member) {
     cat memory.max cpu.max || cat memory/memory.limit_in_bytes cpu/cpu.cfs_quota_us cpu/cpu.cfs_period_us`;
   const [memory, quota, period] = (await exec(member, 'sh', '-c', script)).split(/\s+/).map(Number);
   return { mib: memory / MIB, cpus: quota / period };
-}
-
-function runs(database, component?) {
-  beforeAll(async () => {
-    await database.create(component);
-    await database.untilConverged();
-  });
-  afterEach(() => database.stopWriters());
-  afterAll(() => database.removeWithData());
 }
 
 describe('PostgreSQL', () => {

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, test } from 'vitest';
 import { LABEL } from '../../../src/api/names.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
 import { claims } from '../../../src/kube/kinds.ts';
@@ -8,7 +8,7 @@ import { Database } from '../../../tools/testbed/database.ts';
 import { placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 import { expectNothingLost, podUids } from '../expectations.ts';
-import { ask, expectRefused, perform, rolesOf } from '../operating.ts';
+import { ask, expectRefused, perform, rolesOf, runs } from '../operating.ts';
 
 const changedBetween = (before, after) => Object.keys(after).filter((name) => before[name] !== after[name]);
 
@@ -21,15 +21,6 @@ async function claimsOf(database) {
 }
 
 const podNamed = async (database, name) => (await database.pods()).find(({ metadata }) => metadata.name === name);
-
-function runs(database, component?) {
-  beforeAll(async () => {
-    await database.create(component);
-    await database.untilConverged();
-  });
-  afterEach(() => database.stopWriters());
-  afterAll(() => database.removeWithData());
-}
 
 afterAll(() => kubectl(['delete', 'bop', '--all']));
 
