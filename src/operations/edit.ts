@@ -61,6 +61,13 @@ export function movedPastOtherEdit(target: Target, edit: Edit): Edit | undefined
 export const fieldsOf = (changes: FieldChange[]): string =>
   listOf(changes.map(({ path }) => ['spec', ...path].join('.')));
 
+/** For whoever has to take it back by hand. */
+export function formerValuesOf({ changes }: Edit): string {
+  const named = changes.filter(({ previous }) => typeof previous !== 'object');
+  const values = named.map((change) => `${fieldsOf([change])} was ${JSON.stringify(change.previous) ?? 'unset'}`);
+  return named.length === changes.length ? `Before, ${listOf(values)}.` : 'status.work.edit has the former values.';
+}
+
 /** Undefined once the spec holds the edit. It is only ever made to one generation, so it is never made twice. */
 export function planEdit(target: Target, edit: Edit): Effect[] | undefined {
   const { object } = target;

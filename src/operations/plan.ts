@@ -11,6 +11,7 @@ import { writeStatus } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
 import { isPodReady } from '../members/facts.ts';
 import { BLOCKED, blockageOf, checkNotSuperseded, specDigestOf } from './blockage.ts';
+import { formerValuesOf } from './edit.ts';
 import { Failure, orFailure } from './failure.ts';
 import { neighboursOf } from './queue.ts';
 import { review } from './review.ts';
@@ -38,7 +39,8 @@ function checkTimeout({ operation, date }: OperationSnapshot, timers: Timers): v
   const { metadata, spec, status } = operation;
   const seconds = spec.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS;
   if (!timers.isOver(msUntil(status?.startTime ?? metadata.creationTimestamp, seconds, date))) return;
-  const stays = status?.work?.edit ? ' The spec stays as it is now.' : '';
+  const edit = status?.work?.edit;
+  const stays = edit ? ` The spec stays as it is now. ${formerValuesOf(edit)}` : '';
   const what = status?.work ? 'finish' : 'start';
   throw new Failure('Timeout', `It did not ${what} within ${seconds} s.${stays} ${status?.message ?? ''}`.trim());
 }

@@ -29,8 +29,10 @@ export function comingBack(snapshot: Snapshot, member: MemberView, outcome: stri
 export function goingDown(snapshot: Snapshot, member: MemberView): MemberStanding {
   if (isLeaving(member)) return diagnosed(snapshot, member);
   const isHandingOver = faultOf(snapshot.set, 'UpToDate')?.reason === 'HandingOver';
-  if (isHandingOver && member.name === snapshot.set.status?.leader) return running(member, 'handing over');
-  return pending(member, isBeingReplaced(snapshot, member) ? 'next' : undefined);
+  const isLeader = member.name === snapshot.set.status?.leader;
+  if (isHandingOver && isLeader) return running(member, 'handing over');
+  if (isBeingReplaced(snapshot, member)) return pending(member, 'next');
+  return pending(member, isLeader ? 'waiting, as the leader' : undefined);
 }
 
 export function activityOf(sets: Snapshot[], members: MemberStanding[]): string {

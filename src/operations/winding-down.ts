@@ -47,7 +47,8 @@ export function windDown(verb: Verb<unknown>, course: Course, ending: Ending, ti
   const isListed = sets.some(({ set }) => lists(set, operation));
   const isStill = members.every(({ phase }) => phase !== 'Running') && !sets.some(({ set }) => set.status?.replacing);
   const isBlocked = !standing.isMidStep && blockageOf(operation, target, { sets, members }, timers) !== undefined;
-  const isHeld = target.object.spec.paused === true && !standing.isMidStep;
+  const { paused, stopped } = target.object.spec;
+  const isHeld = (paused === true || (stopped === true && !work.edit)) && !standing.isMidStep;
   const isOver = !isListed && ((work.edit ? result !== undefined : isStill) || isBlocked || isHeld);
   return isOver ? { ...ending, members } : { ...cancelling(activityOf(sets, members)), members, effects };
 }

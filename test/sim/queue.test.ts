@@ -118,7 +118,7 @@ test('a timeout limits the wait and the run, keeps the edit, and says what held 
   });
   expect(await db.ends(blocked, 60_000)).toMatchObject({
     reason: 'Timeout',
-    message: expect.stringMatching(/^It did not finish within 60 s\..*no node fits/),
+    message: expect.stringMatching(/^It did not finish within 60 s\..*requests\.cpu was unset\..*no node fits/),
   });
   expect(db.intent.postgres.resources.requests.cpu).toBe(UNSCHEDULABLE_CPU);
 });

@@ -122,3 +122,14 @@ test("a newer operator's Operation can be cancelled, and then holds up nothing",
   db.requests.cancel(name);
   expect((await db.ends(next)).phase).toBe('Succeeded');
 });
+
+test('a failover that is cancelled while the Cluster stops comes to an end', async () => {
+  const db = await ClusterScenario.converged({ failover: { mode: 'Manual' } });
+  db.hasSuffered = true;
+  db.engineOf(db.record.leader).freeze();
+  await db.reaches(() => db.cluster.status.phase === 'Failed');
+  const name = db.requests.submit({ failover: {} });
+  db.stage.clock.after(6, () => db.requests.cancel(name));
+  db.stage.clock.after(20, () => db.change({ stopped: true }));
+  expect((await db.ends(name)).phase).toBe('Cancelled');
+});

@@ -128,7 +128,9 @@ async function checkFailover(world: World): Promise<void> {
 async function checkForcedFailover(world: World, conduct: Conduct): Promise<void> {
   const { stage, requests, operators, containers, record } = world;
   const survivor = containers.find(({ engine }) => engine.disk.node === operators[0].node)?.engine;
-  if (!survivor || record.members.length < 3) return;
+  // Under Preferred a leader that is left alone goes on by itself.
+  const carriesOn = world.intent.postgres.durability === 'Preferred' && survivor?.name === record.leader;
+  if (!survivor || carriesOn || record.members.length < 3) return;
   stage.note('check', `all but ${survivor.name} are cut off until it leads`);
   world.hasSuffered = true;
   const mend = strandOperator(world);

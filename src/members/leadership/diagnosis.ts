@@ -44,7 +44,9 @@ export function unavailability(snapshot: Snapshot, leadership: Wait | undefined)
   if (serving) {
     const missing = members.filter(({ name }) => record.members.includes(name) && name !== leader.name);
     const absent = missing.filter(({ name }) => !serving.observation.followers.includes(name));
-    const remedy = snapshot.policy.traits.durabilities.includes('Preferred') ? ', or set durability to Preferred' : '';
+    const { durability, traits } = snapshot.policy;
+    const mayRelax = durability === 'Required' && traits.durabilities.includes('Preferred');
+    const remedy = mayRelax ? ', or set durability to Preferred' : '';
     return {
       reason: 'NoQuorum',
       message: `Writes wait for a follower of ${leader.name}: bring one back${remedy}. ${diagnoseAll(snapshot, absent)}`,

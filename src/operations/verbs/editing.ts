@@ -34,7 +34,7 @@ interface Editing<Fields> extends Partial<Pick<Verb<Fields>, 'startsFrom' | 'run
 export const below = (component: string, ...path: string[]): string[] => ['components', component, ...path];
 
 export function removal(snapshot: Snapshot, member: MemberView, outcome: string): MemberStanding {
-  if (member.pod?.metadata.deletionTimestamp) return diagnosed(snapshot, member);
+  if ((member.pod ?? member.strayPod)?.metadata.deletionTimestamp) return diagnosed(snapshot, member);
   const isShown = snapshot.set.status?.members?.some(({ name }) => name === member.name);
   return member.pod || isShown ? goingDown(snapshot, member) : done(member, outcome);
 }
@@ -90,12 +90,13 @@ function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>,
   });
   const isChanging = ({ set }: Snapshot): boolean => (faultOf(set, 'UpToDate')?.reason ?? REJECTED) !== REJECTED;
   const isDone = isTakenUp && areDone(members) && (standingOf !== undefined || !sets.some(isChanging));
+  const result = object.spec.stopped ? 'The spec is in force, and no member runs.' : 'The members run the spec.';
   return {
     members,
     effects,
     isMidStep: effects !== undefined || (!work.ending && isInDoubt?.(members)),
     rejection: isTakenUp && rejectionBy ? sets.map(rejectionBy).find(Boolean) : undefined,
-    result: isDone ? 'The members run what was asked for.' : undefined,
+    result: isDone ? result : undefined,
   };
 }
 

@@ -41,7 +41,10 @@ export const failover: Verb<VerbFields['failover']> = {
       );
     }
     if (risk !== undefined && !acceptDataLoss)
-      throw new Failure('WouldRiskData', `${risk} Set failover.acceptDataLoss to go ahead.`);
+      throw new Failure(
+        'WouldRiskData',
+        `Nothing was changed. If it goes ahead: ${risk} To accept that, set failover.acceptDataLoss.`,
+      );
     const passedOver =
       acceptDataLoss && candidate !== undefined ? `Every write that has not reached ${candidate} is lost.` : undefined;
     return {

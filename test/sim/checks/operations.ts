@@ -156,8 +156,9 @@ export class OperationConduct {
     const { stage, requests, set } = this.#world;
     const { name, uid } = operation.metadata;
     if (name.startsWith(MUST_FAIL)) stage.violate(REFUSED, `${name} began`);
-    // One whose target is gone is about to fail, and holds up nothing.
-    const rivals = requests.open.filter((other) => takesTurns(other) && this.#hasTarget(other));
+    // One whose target is gone, or that was cancelled in the queue, is about to end, and holds up nothing.
+    const mayRun = ({ spec, status }: Operation) => !spec.cancel || status?.work;
+    const rivals = requests.open.filter((other) => takesTurns(other) && this.#hasTarget(other) && mayRun(other));
     const place = rivals.findIndex(({ metadata }) => metadata.uid === uid);
     const rival = rivals.find(({ status }, index) => index < place || (index > place && status?.work));
     if (rival && !takesTurns(operation)) this.#mark('jumps the queue');

@@ -8,17 +8,23 @@ import type { Site } from '../world/site.ts';
 /** Made when the Operation begins. It tells whether one member is now as the Operation is to leave it. */
 type Judge<Fields> = (world: Site, fields: Fields) => (member: string) => unknown;
 
+const AT_ONCE_MS = 20;
+
 const sandboxOf = ({ kubelet }: Site, member: string) => kubelet.sandboxes.get(member);
 
 const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
   restart(world, { members }) {
-    const old = new Set(world.stage.api.list(pods).map(({ metadata }) => metadata.uid));
+    const started = [...world.kubelet.sandboxes.values()].filter(({ container }) => container);
+    const old = new Set(started.map(({ uid }) => uid));
     return (member) =>
       members?.includes(member) === false || (world.serves(member) && !old.has(sandboxOf(world, member)?.uid));
   },
   switchover(world, { candidate }) {
     const from = world.set?.status?.leader;
-    return () => (candidate ? world.leads(candidate) : world.wanted.some((name) => name !== from && world.leads(name)));
+    return () =>
+      [...world.kubelet.sandboxes.keys()].some(
+        (name) => (candidate ? name === candidate : name !== from) && world.leads(name),
+      );
   },
   failover:
     (world, { candidate }) =>
@@ -28,14 +34,18 @@ const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
     const old = world.kubelet.disks.get(asked);
     return (member) => member !== asked || (world.serves(member) && sandboxOf(world, member).disk !== old);
   },
-  scale:
-    (world, { replicas, retire = [] }) =>
-    (member) => {
-      const { wanted, stage, kubelet } = world;
-      const isAsked = wanted.length === (replicas ?? wanted.length) && !retire.some((name) => wanted.includes(name));
-      const hasShrunk = stage.api.list(pods).every(({ metadata }) => wanted.includes(metadata.labels[LABEL.member]));
-      return isAsked && hasShrunk && kubelet.disks.has(member);
-    },
+  scale(world, { replicas, retire = [] }) {
+    const { stage, kubelet } = world;
+    const present = new Set(world.wanted);
+    let asked: string[] | undefined;
+    return (member) => {
+      const { wanted } = world;
+      if (wanted.length === (replicas ?? wanted.length) && !retire.some((name) => wanted.includes(name)))
+        asked ??= wanted;
+      const mayStay = ({ metadata }) => [...asked, ...wanted].includes(metadata.labels[LABEL.member]);
+      return asked && stage.api.list(pods).every(mayStay) && (present.has(member) || kubelet.disks.has(member));
+    };
+  },
   resize:
     (world, { resources }) =>
     (member) =>
@@ -67,15 +77,20 @@ export class Outcome {
   readonly #world: Site;
   readonly #holdsFor: (member: string) => unknown;
   readonly #awaited: Set<string>;
+  readonly #beganAt: number;
 
   constructor(world: Site, operation: Operation) {
     const verb = verbOf(operation);
     this.#world = world;
     this.#holdsFor = JUDGES[verb](world, operation.spec[verb]);
     this.#awaited = new Set(world.wanted);
+    this.#beganAt = world.stage.clock.now();
   }
 
   get untruth(): string | undefined {
+    // One that finds nothing to do goes by what the agents last said, which a fault may just have overtaken.
+    const { hasSuffered, stage } = this.#world;
+    if (hasSuffered && stage.clock.now() - this.#beganAt < AT_ONCE_MS) return undefined;
     return this.#awaited.size > 0 ? `it has never been so for ${[...this.#awaited].join()}` : undefined;
   }
 

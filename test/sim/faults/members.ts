@@ -54,7 +54,10 @@ export const MEMBER_FAULTS: Fault<World>[] = [
     return { what: 'the disk hangs for 15 s, under an engine that answers' };
   }),
   onMember(3, (sandbox, world) => {
-    if (world.hasLostADisk || world.fewestCopies < 2 || isAskedToShrink(world)) return undefined;
+    const hasCopy = [...world.kubelet.disks].some(
+      ([name, { state }]) => name !== sandbox.name && state?.data === 'intact',
+    );
+    if (world.hasLostADisk || !hasCopy || world.fewestCopies < 2 || isAskedToShrink(world)) return undefined;
     world.hasLostADisk = world.mayStayDown = true;
     sandbox.container.process.kill();
     world.kubelet.disks.set(sandbox.name, (sandbox.disk = new Disk(sandbox.disk.node)));

@@ -82,7 +82,8 @@ export const GROUP_MEMBER_FAULTS: Fault<GroupWorld>[] = [
   {
     weight: 1,
     inject(world) {
-      if (!world.set) return undefined;
+      // With the only disk lost too, nothing would be left to say that there was a group.
+      if (!world.set || (world.hasLostADisk && world.consensus.voters.length < 2)) return undefined;
       world.stage.api.remove(memberSets, GROUP);
       return { what: 'the MemberSet is deleted, to be created again', heal: () => world.create() };
     },
