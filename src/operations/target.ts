@@ -74,10 +74,8 @@ export function phaseOfTarget(target: Target): Phase {
   const { metadata, status } = object;
   if (metadata.deletionTimestamp) return 'Deleting';
   if (!status?.conditions) return 'Creating';
-  if (status.observedGeneration !== metadata.generation || faultOf(object, 'UpToDate')?.reason === 'Applying') {
-    const isDegraded = faultOf(object, 'Degraded') !== undefined;
-    if (!isDegraded) return 'Updating';
-  }
+  if (status.observedGeneration !== metadata.generation) return 'Updating';
+  if (faultOf(object, 'UpToDate')?.reason === 'Applying' && !faultOf(object, 'Degraded')) return 'Updating';
   if (isOnlyGrowing(target)) return 'Running';
   if (isCluster(object)) return object.status?.phase ?? 'Creating';
   const faults: Faults = {

@@ -129,7 +129,10 @@ test('a failover that is cancelled while the Cluster stops comes to an end', asy
   db.engineOf(db.record.leader).freeze();
   await db.reaches(() => db.cluster.status.phase === 'Failed');
   const name = db.requests.submit({ failover: {} });
-  db.stage.clock.after(6, () => db.requests.cancel(name));
-  db.stage.clock.after(20, () => db.change({ stopped: true }));
-  expect((await db.ends(name)).phase).toBe('Cancelled');
+  db.stage.api.onWrite(({ kind, before, after }) => {
+    if (kind !== operations || !after?.status?.work || before.status?.work) return;
+    db.stage.clock.after(0, () => db.requests.cancel(name));
+    db.stage.clock.after(10, () => db.change({ stopped: true }));
+  });
+  expect(await db.ends(name)).toMatchObject({ phase: 'Cancelled', message: 'It was cancelled.' });
 });
