@@ -13,6 +13,8 @@ import { routeTo, serverOf } from './kubeconfig/route.ts';
 export interface Api {
   client: Client;
   readPod(request: PodRequest, onLine: (line: string) => void): Call<void>;
+  /** How long one call may take. `readPod` leaves that to its caller. */
+  timeoutMs: number;
   namespace: string;
   /** By `-n`, rather than by the context or the default. */
   isNamespaceGiven: boolean;
@@ -41,6 +43,7 @@ export async function openApi(flags: ApiFlags): Promise<Api> {
   return {
     client: new Client({ transport, clock: systemClock, timeoutMs }),
     readPod: (request, onLine) => explained(https.readPod(request, onLine)),
+    timeoutMs,
     namespace: flags.namespace || profile.namespace || 'default',
     isNamespaceGiven: Boolean(flags.namespace),
   };

@@ -21,6 +21,8 @@ export interface Live {
   sources: Sources;
   readings: Map<string, Reading>;
   observe: (set: MemberSet) => Snapshot;
+  /** What the user may not list. */
+  unlisted: string[];
   /** Why the operator sees more than this, if it does. */
   blindness?: string;
 }
@@ -45,12 +47,12 @@ export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Liv
     claims: foundClaims,
     Operations: foundOperations,
     Engines: foundEngines,
-  });
+  }).flatMap(([what, objects]) => (objects ? [] : [what]));
   const blindness = [
-    ...unlisted.map(([what, objects]) => !objects && `you may not list ${what}`),
+    ...unlisted.map((what) => `you may not list ${what}`),
     heard.some(({ silence }) => silence === 'forbidden') && 'you may not get pods/proxy',
     // A firewall between the API server and the pods looks like this.
     heard.length > 0 && heard.every(({ silence }) => silence) && 'no agent answers through the API server',
   ].find((reason) => reason !== false);
-  return { sources, readings, observe: (set) => observe(set, sources, hear, new Date()), blindness };
+  return { sources, readings, observe: (set) => observe(set, sources, hear, new Date()), unlisted, blindness };
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../base/logger.ts';
 import { isForbidden } from '../kube/transport.ts';
 import { executable, programName } from './invocation.ts';
+import { withFlags } from './output/flag-names.ts';
 import { warn } from './output/streams.ts';
 import { buildProgram } from './program.ts';
 
@@ -32,7 +33,7 @@ async function main(words: string[]): Promise<void> {
 try {
   await main([...(executable.startsWith('kubectl_complete') ? ['__complete'] : []), ...process.argv.slice(2)]);
 } catch (error) {
-  warn(`error: ${causeOf(error)}${messageOf(error)}`);
+  warn(`error: ${causeOf(error)}${withFlags(messageOf(error))}`);
   process.exitCode = 1;
 }
 // Watches and kept connections would hold the process.

@@ -1,5 +1,6 @@
 /** Options that several commands share, and the parsers of their values. The placeholder of a value decides how it is completed. */
 import { InvalidArgumentError, Option } from 'commander';
+import { amountOf } from '../api/quantity.ts';
 import type { ResourceFlags } from './flags.ts';
 
 export const option = <T>(flags: string, help: string, parse?: (text: string, earlier: T) => T): Option =>
@@ -30,9 +31,27 @@ export function timeout(text: string): number {
   return value;
 }
 
-export function quantity(text: string): string {
+function quantity(text: string): string {
   if (/^(\d+(\.\d*)?|\.\d+)([KMGTPE]i|[numkMGTPE]|[eE]\d+)?$/.test(text)) return text;
   throw new InvalidArgumentError('Write a Kubernetes quantity, such as 10Gi, 512Mi or 100m.');
+}
+
+/** To Kubernetes 512 is bytes and 512m is half of one, which nobody means. */
+export function bytes(text: string): string {
+  if (amountOf(quantity(text)) >= 2 ** 20) return text;
+  const number = Number.parseFloat(text);
+  const guess = number > 0 ? `Did you mean ${number}${number < 64 ? 'Gi' : 'Mi'}?` : 'Write a size such as 512Mi.';
+  throw new InvalidArgumentError(`That is less than 1Mi. ${guess}`);
+}
+
+export function version(text: string): string {
+  if (/^\d+(\.\d+){0,3}$/.test(text)) return text;
+  throw new InvalidArgumentError('Write numbers with dots between them, such as 15 or 15.20.');
+}
+
+export function clusterName(text: string): string {
+  if (/^[a-z]([-a-z0-9]*[a-z0-9])?$/.test(text)) return text;
+  throw new InvalidArgumentError("Use only a-z, 0-9 and '-'. Start with a letter, and end with a letter or a digit.");
 }
 
 /** Values stay text, so 15.10 is never 15.1. The Engine's catalogue says what type each has. */
@@ -61,9 +80,9 @@ export const dryRun = (): Option[] => [
 
 export const resources = (): Option[] => [
   option('--cpu <quantity>', "each member's CPU request, such as 500m", quantity),
-  option('--memory <quantity>', "each member's memory request, such as 1Gi", quantity),
+  option('--memory <quantity>', "each member's memory request, such as 1Gi", bytes),
   option('--cpu-limit <quantity>', "each member's CPU limit", quantity),
-  option('--memory-limit <quantity>', "each member's memory limit", quantity),
+  option('--memory-limit <quantity>', "each member's memory limit", bytes),
 ];
 
 type Amounts = { cpu?: string; memory?: string } | undefined;

@@ -5,6 +5,7 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { VerbName } from '../api/operation.ts';
 import * as o from './options.ts';
 import { print, warn } from './output/streams.ts';
+import { withHint } from './usage-hints.ts';
 import { commandName, VERBS } from './verbs.ts';
 
 interface Entry {
@@ -18,7 +19,7 @@ interface Entry {
 }
 
 const target = (syntax = '<target>'): Argument => new Argument(syntax, "a Cluster's name, or bms/NAME for a MemberSet");
-const operation = (): Argument => new Argument('<operation>', "an Operation's name");
+const operation = (): Argument => new Argument('<operation>', "an Operation's name, or a target that has one open");
 const member = (): Option => o.option('--member <member>', 'by name or number; the default is the leader');
 const objectOutput = (): Option => o.output('json', 'yaml', 'name');
 const files = (): Option[] => [
@@ -31,13 +32,13 @@ const everyday: Entry[] = [
     name: 'create',
     summary: 'Create a Cluster, and wait until it is ready',
     example: 'orders --engine ENGINE --replicas 3 --storage 20Gi',
-    arguments: [new Argument('<name>', "the Cluster's name")],
+    arguments: [new Argument('<name>', "the Cluster's name").argParser(o.clusterName)],
     options: [
       o.required(o.option('--engine <engine>', 'one of those that `list engines` shows')),
-      o.option('--version <version>', "the default is the Engine's"),
+      o.option('--version <version>', "the default is the Engine's", o.version),
       o.option('--component <component>', 'which to configure, where the Engine has several'),
       o.option('--replicas <number>', 'how many members to run (default: 3)', o.count),
-      o.option('--storage <quantity>', "the size of each member's volume (default: 10Gi)", o.quantity),
+      o.option('--storage <quantity>', "the size of each member's volume (default: 10Gi)", o.bytes),
       o.option('--storage-class <name>', "the default is Kubernetes' own"),
       ...o.resources(),
       o.parameters(),
@@ -52,7 +53,10 @@ const everyday: Entry[] = [
     name: 'list',
     summary: 'List Clusters, Operations, MemberSets or Engines',
     example: 'operations -A',
-    arguments: [new Argument('[kind]', 'clusters (the default), operations, membersets or engines')],
+    arguments: [
+      new Argument('[kind]', 'clusters (the default), operations, membersets or engines'),
+      new Argument('[target]', 'only the operations on this target'),
+    ],
     options: [
       o.option('-A, --all-namespaces', 'in every namespace'),
       o.option('-l, --selector <labels>', 'only those with these labels, such as team=shop'),
@@ -105,6 +109,7 @@ const operations: Entry[] = [
     arguments: [target()],
     options: [
       ...options,
+      o.option('-y, --yes', 'do not ask first, where it would'),
       o.noWait(),
       o.option('--timeout <duration>', 'how long it may queue, and then run (default: 1h)', o.timeout),
       o.option('--ttl <duration>', 'delete the Operation this long after it ends', o.seconds),
@@ -171,11 +176,12 @@ export function buildProgram(name: string): Command {
     .option('--as-group <group>', 'act as a member of this group; may be repeated', o.each)
     .option('--request-timeout <duration>', 'how long one call may take (default: 15s)', o.timeout)
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
-    .configureOutput({ outputError: (text) => warn(text.trim()) });
+    .configureOutput({ outputError: (text) => warn(withHint(text)) });
   for (const [heading, entries] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
     for (const entry of entries) {
       const command = program.command(entry.name).description(entry.summary);
+      command.configureOutput({ outputError: (text) => warn(withHint(text, entry.name)) });
       for (const argument of entry.arguments ?? []) command.addArgument(argument);
       for (const option of entry.options ?? []) command.addOption(option);
       if (entry.example) command.addHelpText('after', `\nExample:\n  ${name} ${entry.name} ${entry.example}`);

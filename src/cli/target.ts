@@ -8,6 +8,7 @@ import type { Kind } from '../kube/kinds.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { isForbidden } from '../kube/transport.ts';
+import { isPassing, unlessForbidden } from './api.ts';
 import type { Api } from './api.ts';
 import { CliError, unknownName } from './errors.ts';
 import type { MemberFlags } from './flags.ts';
@@ -52,9 +53,24 @@ export async function getNamed<T extends KubeObject>(
   );
 }
 
+/** A pod's name is what kubectl takes, so it is often given where its Cluster's belongs. */
+async function memberMistakenFor(api: Api, name: string): Promise<CliError | undefined> {
+  const sets = /-\d+$/.test(name)
+    ? await unlessForbidden(api.client.list(memberSets, { namespace: api.namespace }))
+    : [];
+  const set = sets?.find((one) => membersOf(one).includes(name));
+  if (!set) return undefined;
+  const target = set.metadata.labels?.[LABEL.cluster] ?? `bms/${set.metadata.name}`;
+  return new CliError(
+    `${name} is a member, not a target: write ${target}, and --member ${name} where the command takes it`,
+  );
+}
+
 export async function loadTarget(api: Api, { kind, name }: TargetName): Promise<Target> {
   if (kind === 'MemberSet') return { kind, name, sets: [await getNamed(api, memberSets, name)] };
-  const cluster = await getNamed(api, clusters, name);
+  const cluster = await getNamed(api, clusters, name).catch(async (error: unknown) => {
+    throw (error instanceof CliError && !isPassing(error) && (await memberMistakenFor(api, name))) || error;
+  });
   const sets = await api.client.list(memberSets, {
     namespace: api.namespace,
     labelSelector: `${LABEL.cluster}=${name}`,

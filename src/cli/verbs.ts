@@ -1,8 +1,21 @@
+import { InvalidArgumentError } from 'commander';
 import type { Option } from 'commander';
 import type { VerbFields, VerbName } from '../api/operation.ts';
 import { CliError } from './errors.ts';
 import type { ResourceFlags, SubmitFlags } from './flags.ts';
-import { component, count, names, option, parameters, quantity, required, resources, resourcesOf } from './options.ts';
+import { programName } from './invocation.ts';
+import {
+  bytes,
+  component,
+  count,
+  names,
+  option,
+  parameters,
+  required,
+  resources,
+  resourcesOf,
+  version,
+} from './options.ts';
 
 export interface VerbFlags extends SubmitFlags, ResourceFlags {
   ttl?: number;
@@ -31,7 +44,6 @@ interface VerbCommand<Fields> {
   fields(flags: VerbFlags, member: (name: string) => string): Fields;
 }
 
-const yes = (): Option => option('-y, --yes', 'do not ask first');
 const plain = (summary: string): VerbCommand<Record<string, never>> => ({
   summary,
   example: '',
@@ -41,6 +53,11 @@ const plain = (summary: string): VerbCommand<Record<string, never>> => ({
 
 function lacking(flags: string): never {
   throw new CliError(`nothing to change: give ${flags}`);
+}
+
+function replicaCount(text: string): number {
+  if (count(text) > 0) return count(text);
+  throw new InvalidArgumentError(`To run no members and keep their volumes, use \`${programName} stop\`.`);
 }
 
 export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
@@ -66,8 +83,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
       component(),
       option('--candidate <member>', 'the next leader; the default has the most writes'),
       option('--accept-data-loss', 'go on although acknowledged writes may be lost'),
-      option('--expected-epoch <number>', 'fail if the leader has changed since this epoch', count),
-      yes(),
+      option('--expected-epoch <number>', 'fail in any other epoch', count),
     ],
     fields: ({ component, candidate, acceptDataLoss, expectedEpoch }, member) => ({
       component,
@@ -79,7 +95,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
   rebuild: {
     summary: "Replace a follower's volumes with a fresh copy",
     example: '--member 2',
-    options: [required(option('--member <member>', 'the follower, by name or number')), yes()],
+    options: [required(option('--member <member>', 'the follower, by name or number'))],
     fields: (flags, member) => ({ member: member(flags.member ?? '') }),
   },
   scale: {
@@ -87,7 +103,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     example: '--replicas 5',
     options: [
       component(),
-      option('--replicas <number>', 'how many members to run', count),
+      option('--replicas <number>', 'how many members to run', replicaCount),
       option('--retire <member>', 'remove these members, by name or number', names),
     ],
     fields: ({ component, replicas, retire }, member) =>
@@ -109,7 +125,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     example: '--size 50Gi',
     options: [
       component(),
-      required(option('--size <quantity>', 'the new size', quantity)),
+      required(option('--size <quantity>', 'the new size', bytes)),
       option('--volume <name>', "which of a MemberSet's claim templates"),
     ],
     fields: ({ component, size, volume }) => ({ component, size, volume }),
@@ -118,10 +134,10 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     summary: 'Move to a newer version',
     example: '--version 15.20',
     options: [
-      option('--version <version>', 'the default is the newest of its major version'),
+      option('--version <version>', 'the default is the newest of its major version', version),
       option('--image <image>', "for a MemberSet: the engine's new image"),
     ],
-    fields: ({ version, image }) => ({ version, image }),
+    fields: (flags) => ({ version: flags.version, image: flags.image }),
   },
   reconfigure: {
     summary: "Change the engine's parameters",

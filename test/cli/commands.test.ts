@@ -112,7 +112,9 @@ describe('verbs', () => {
     const mock = await mockWithCluster(MEMBERS.slice(0, 2));
     const refused = await run(mock, 'failover orders --accept-data-loss', { input: 'yes\n' });
     expect(refused.code).toBe(1);
-    expect(refused.stderr).toMatch(/orders-db-0 +no answer[^]*has not reached orders-db-2 is lost[^]*pass --yes/);
+    expect(refused.stderr).toMatch(
+      /orders-db-0 \(last leader\) +no answer[^]*has not reached orders-db-2 is lost[^]*pass --yes/,
+    );
     expect(mock.writes).toEqual([]);
     await run(mock, 'failover orders --accept-data-loss --yes --no-wait');
     expect(mock.writes.map(({ body }) => body.spec.failover)).toEqual([{ acceptDataLoss: true, expectedEpoch: 4 }]);
@@ -265,7 +267,7 @@ test("logs gives the leader's as it is, and goes on past a member that is down",
   delete mock.pages['orders-db-1/log'];
   const { code, stdout, stderr } = await run(mock, 'logs orders --all');
   expect([code, stderr]).toEqual([1, expect.stringContaining('error: orders-db-1')]);
-  expect(stdout).toMatch(/^\[orders-db-0\] first of 0\n[^]*\[orders-db-2\] last of 2\n$/);
+  for (const index of [0, 2]) expect(stdout).toContain(`[orders-db-${index}] last of ${index}\n`);
 });
 
 test('a reader that leaves early causes no message', async () => {

@@ -106,6 +106,14 @@ describe('where Baton elects', () => {
     expect([actionsOf(result), result.holds]).toEqual([['growVolume3'], [expect.stringContaining('spec.paused')]]);
   });
 
+  test.each([
+    [1, [expect.stringContaining('does not serve during the restart')]],
+    [3, []],
+  ])('a restart of %d warns only of an outage', async (replicas, warnings) => {
+    const world = await database({ replicas });
+    expect(forecast(presentOf(world), [restart(world)]).warnings).toEqual(warnings);
+  });
+
   test('a restart says what it is for', async () => {
     const world = await database();
     const { steps } = forecast(presentOf(world), [component({ parameters: { shared_buffers: '1GB' } })(world)]);

@@ -65,6 +65,8 @@ export class MockApi {
   pages = {};
   /** Requests whose URL matches get this status code. */
   refusals = [];
+  /** Requests whose URL matches get no answer. */
+  silences = [];
   requests = [];
   watches = new Set();
   #version = 100;
@@ -98,9 +100,17 @@ export class MockApi {
   async #serve(request, response) {
     const { method, url, headers, socket } = request;
     const body = JSON.parse((await text(request)) || 'null');
-    this.requests.push({ method, url, headers, body, client: socket.getPeerCertificate()?.subject?.CN });
+    this.requests.push({
+      method,
+      url,
+      headers,
+      body,
+      time: Date.now(),
+      client: socket.getPeerCertificate()?.subject?.CN,
+    });
     const reply = (code, value) =>
       response.writeHead(code).end(typeof value === 'string' ? value : JSON.stringify(value));
+    if (this.silences.some((pattern) => pattern.test(url))) return undefined;
     const refusal = this.refusals.find(([pattern]) => pattern.test(url));
     if (refusal) return reply(refusal[1], { message: 'refused by the mock' });
     const { pathname, searchParams } = new URL(url, 'https://api.test');
@@ -115,6 +125,7 @@ export class MockApi {
       this.watches.add(response.on('close', () => this.watches.delete(response)));
       return response.flushHeaders();
     }
+    if (method === 'PUT') return reply(200, body);
     if (method === 'POST') return reply(201, searchParams.has('dryRun') ? body : this.put(body));
     const wanted = name ?? searchParams.get('fieldSelector')?.split('=')[1];
     const items = this.objects

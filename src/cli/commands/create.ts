@@ -11,6 +11,7 @@ import { commandLine } from '../invocation.ts';
 import { resourcesOf } from '../options.ts';
 import { printObject } from '../output/objects.ts';
 import { warn } from '../output/streams.ts';
+import { calmer } from '../progress/calm.ts';
 import { progressOfCreation } from '../progress/progress.ts';
 import { track } from '../progress/track.ts';
 import { printDryRun, store, submit } from '../submit.ts';
@@ -69,10 +70,11 @@ export async function create(name: string, flags: CreateFlags): Promise<void> {
   const created = await submit(api, clusters, manifest, flags);
   if (!flags.wait) return;
 
+  const calm = calmer(Date.now);
   const { object, end } = await track(api, {
     kind: clusters,
     object: created,
-    progressOf: progressOfCreation,
+    progressOf: (cluster) => progressOfCreation(cluster, calm),
     patienceMs: (flags.timeout ?? DEFAULT_WAIT_SECONDS) * 1000,
     isAside: flags.output !== undefined,
   });

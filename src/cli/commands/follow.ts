@@ -3,14 +3,13 @@ import type { Operation, OperationPhase } from '../../api/operation.ts';
 import { openApi } from '../api.ts';
 import type { Api } from '../api.ts';
 import { CliError } from '../errors.ts';
+import { findOperation } from '../find-operations.ts';
 import type { OutputFlags, WaitFlags } from '../flags.ts';
 import { commandLine } from '../invocation.ts';
-import { kindNamed } from '../kinds.ts';
 import { printObject, referenceTo } from '../output/objects.ts';
 import { print, warn } from '../output/streams.ts';
 import { progressOfOperation } from '../progress/progress.ts';
 import { track } from '../progress/track.ts';
-import { getNamed } from '../target.ts';
 
 /** The operator ends an Operation that runs out of time. This much later, the operator itself must be at fault. */
 const GRACE_SECONDS = 60;
@@ -26,7 +25,7 @@ export async function followOperation(
   const { object, end } = await track(api, {
     kind: operations,
     object: operation,
-    progressOf: progressOfOperation,
+    progressOf: (seen) => progressOfOperation(seen, flags),
     // It may use its timeout once in the queue, and once more to run.
     patienceMs: (2 * (operation.spec.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) + GRACE_SECONDS) * 1000,
     isAside: flags.output !== undefined,
@@ -48,20 +47,14 @@ export async function followOperation(
   );
 }
 
-function getOperation(api: Api, text: string): Promise<Operation> {
-  const slash = text.indexOf('/');
-  const isPrefixed = slash > 0 && kindNamed(text.slice(0, slash)) === operations;
-  return getNamed(api, operations, isPrefixed ? text.slice(slash + 1) : text);
-}
-
 export async function follow(text: string, flags: OutputFlags): Promise<void> {
   const api = await openApi(flags);
-  await followOperation(api, await getOperation(api, text), flags);
+  await followOperation(api, await findOperation(api, text), flags);
 }
 
 export async function cancel(text: string, flags: WaitFlags): Promise<void> {
   const api = await openApi(flags);
-  const found = await getOperation(api, text);
+  const found = await findOperation(api, text);
   const { name, uid } = found.metadata;
   if (hasEnded(found) && found.status?.phase !== 'Cancelled')
     throw new CliError(`${name} has already ${found.status?.phase?.toLowerCase()}`);

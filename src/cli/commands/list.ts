@@ -10,10 +10,14 @@ import type { SetSummary } from '../../api/replication.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { openApi } from '../api.ts';
-import { unknownName } from '../errors.ts';
+import { CliError, unknownName } from '../errors.ts';
+import { aimedAt } from '../find-operations.ts';
 import type { OutputFlags } from '../flags.ts';
+import { commandLine } from '../invocation.ts';
 import { kindNamed, PLURALS } from '../kinds.ts';
+import { countOf, hintOn, stateOf } from '../operation-state.ts';
 import { printDocument } from '../output/document.ts';
+import { withFlags } from '../output/flag-names.ts';
 import { referenceTo } from '../output/objects.ts';
 import { paintPhase } from '../output/phases.ts';
 import { print, warn } from '../output/streams.ts';
@@ -21,6 +25,7 @@ import { table } from '../output/table.ts';
 import { printable } from '../output/text.ts';
 import { age } from '../output/units.ts';
 import { inQueueOrder, phaseOfSet } from '../status/report.ts';
+import { parseTarget } from '../target.ts';
 
 interface ListFlags extends OutputFlags {
   allNamespaces?: boolean;
@@ -39,29 +44,38 @@ function readiness(sets: Partial<SetSummary>[]): string {
   return `${sum('readyReplicas')}/${sum('replicas')}`;
 }
 
+/** As kubectl shows a cordoned node. */
+const withPause = (phase: string | undefined, { paused }: { paused?: boolean }): string =>
+  [phase, paused && 'Paused'].filter(Boolean).join(',');
+
 const clusterColumns: Columns<Cluster> = ({ spec, status }) => {
   const sets = Object.values(status?.components ?? {});
   const LEADER = sets.flatMap(({ leader }) => leader ?? []).join(',');
   return [
-    { ENGINE: spec.engine, VERSION: status?.pinned?.version, PHASE: status?.phase, READY: readiness(sets), LEADER },
+    {
+      ENGINE: spec.engine,
+      VERSION: status?.pinned?.version,
+      PHASE: withPause(status?.phase, spec),
+      READY: readiness(sets),
+      LEADER,
+    },
     { OPERATION: status?.operations?.map(({ name }) => name).join(','), MESSAGE: status?.message },
   ];
 };
 
 const setColumns: Columns<MemberSet> = (set) => [
-  { PHASE: phaseOfSet(set), READY: readiness([set.status ?? {}]), LEADER: set.status?.leader },
+  { PHASE: withPause(phaseOfSet(set), set.spec), READY: readiness([set.status ?? {}]), LEADER: set.status?.leader },
   { OPERATION: set.status?.operations?.map(({ name }) => name).join(',') },
 ];
 
-const operationColumns: Columns<Operation> = ({ spec, status }) => [
-  {
-    TARGET: `${spec.target.kind === 'MemberSet' ? 'bms/' : ''}${spec.target.name}`,
-    VERB: verbOf({ spec }),
-    PHASE: status?.phase,
-    PROGRESS: status?.progress,
-  },
-  { REASON: status?.reason, MESSAGE: status?.message },
-];
+const operationColumns: Columns<Operation> = (operation) => {
+  const { spec, status } = operation;
+  const TARGET = `${spec.target.kind === 'MemberSet' ? 'bms/' : ''}${spec.target.name}`;
+  return [
+    { TARGET, VERB: verbOf(operation), PHASE: stateOf(operation), PROGRESS: countOf(operation) },
+    { REASON: status?.reason, MESSAGE: withFlags(status?.message ?? '') },
+  ];
+};
 
 const engineColumns: Columns<Engine> = ({ spec }) => [
   { DEFAULT: spec.defaultVersion, VERSIONS: spec.versions.map(({ version }) => version).join(',') },
@@ -91,18 +105,32 @@ function rowOf(kind: Kind, object: KubeObject, flags: ListFlags): [string, strin
   ]);
 }
 
-export async function list(word: string | undefined, flags: ListFlags): Promise<void> {
+export async function list(word: string | undefined, target: string | undefined, flags: ListFlags): Promise<void> {
   const kind = kindNamed(word ?? clusters.plural);
   if (!kind) throw unknownName('Baton', 'kind', word ?? '', PLURALS);
+  if (target !== undefined && kind !== operations)
+    throw new CliError(
+      `only operations are listed by target. To see one Cluster: ${commandLine(['status', target], flags)}`,
+    );
+  if (target !== undefined && flags.allNamespaces) throw new CliError('a target is in one namespace: leave out -A');
   const api = await openApi(flags);
   const namespace = flags.allNamespaces || !kind.namespaced ? undefined : api.namespace;
   const found = await api.client.list(kind, { namespace, labelSelector: flags.selector });
-  const items = kind === operations ? inQueueOrder(found as Operation[]) : found;
+  const all = kind === operations ? inQueueOrder(found as Operation[]) : undefined;
+  const queued = all && target !== undefined ? await aimedAt(api, parseTarget(target), all) : all;
+  const items = queued ?? found;
   if (flags.output === 'json' || flags.output === 'yaml')
     return printDocument({ apiVersion: 'v1', kind: 'List', items }, flags.output);
   if (flags.output === 'name') return print(...items.map(referenceTo));
   const rows = items.map((item) => rowOf(kind, item, flags));
-  if (!rows[0]) return warn(`No ${kind.kind}s found${namespace ? ` in namespace ${namespace}` : ''}.`);
+  if (!rows[0])
+    return warn(
+      `No ${kind.kind}s found${target ? ` on ${target}` : ''}${namespace ? ` in namespace ${namespace}` : ''}.`,
+    );
   const header = flags.headers ? [rows[0].map(([heading]) => heading)] : [];
   print(...table([...header, ...rows.map((row) => row.map(([, text]) => text))]));
+  for (const one of queued ?? []) {
+    const hint = hintOn(one, flags.allNamespaces ? { ...flags, namespace: one.metadata.namespace } : flags);
+    if (hint) warn(hint);
+  }
 }

@@ -1,5 +1,7 @@
 import { messageOf } from '../../base/logger.ts';
+import type { PodRequest } from '../../kube/https-transport.ts';
 import { openApi } from '../api.ts';
+import type { Api } from '../api.ts';
 import { CliError } from '../errors.ts';
 import type { MemberFlags } from '../flags.ts';
 import { print, warn } from '../output/streams.ts';
@@ -22,6 +24,21 @@ const COLOURS: Colour[] = ['cyan', 'green', 'yellow'];
 /** An engine logs what its clients send. A pipe gets it as it is, and a terminal gets no escape sequence. */
 const shown = (line: string): string => (process.stdout.isTTY ? line.split('\t').map(printable).join('\t') : line);
 
+/** The request timeout counts from the last line, so that a long log is not cut short. */
+function readToEnd(api: Api, request: PodRequest, onLine: (line: string) => void): Promise<void> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => {
+      reject(new CliError(`the log did not come within ${api.timeoutMs / 1000} s: its node may be down`));
+      call.cancel();
+    }, api.timeoutMs);
+    const call = api.readPod(request, (line) => {
+      onLine(line);
+      timer.refresh();
+    });
+    call.result.finally(() => clearTimeout(timer)).then(resolve, reject);
+  });
+}
+
 export async function logs(text: string, flags: LogFlags): Promise<void> {
   const api = await openApi(flags);
   const target = await loadTarget(api, parseTarget(text));
@@ -39,16 +56,24 @@ export async function logs(text: string, flags: LogFlags): Promise<void> {
     sinceSeconds: since,
     tailLines: tail === -1 ? undefined : tail,
   };
-  const read = (name: string, prefix: string): Promise<void> =>
-    api.readPod({ namespace: api.namespace, name, log }, (line) => print(prefix + shown(line))).result;
-  if (chosen) return read(chosen, '');
+  const read = (name: string, onLine: (line: string) => void): Promise<void> => {
+    const request = { namespace: api.namespace, name, log };
+    return follow ? api.readPod(request, onLine).result : readToEnd(api, request, onLine);
+  };
+  if (chosen) return read(chosen, (line) => print(shown(line)));
 
-  // One member that is down must not hide the others.
-  const readOneOfMany = (name: string, index: number): Promise<void> =>
-    read(name, paint(COLOURS[index % COLOURS.length], `[${name}] `)).catch((error: unknown) => {
+  // One member that is down must neither hide nor delay the others.
+  const readOneOfMany = async (name: string, index: number): Promise<void> => {
+    const prefix = paint(COLOURS[index % COLOURS.length], `[${name}] `);
+    const show = (line: string): void => print(prefix + shown(line));
+    // A log that ends is printed in one piece.
+    const held: string[] = [];
+    try {
+      await read(name, follow ? show : (line) => held.push(line)).finally(() => held.forEach(show));
+    } catch (error) {
       warn(`error: ${name}: ${messageOf(error)}`);
       process.exitCode = 1;
-    });
-  if (follow) await Promise.all(members.map(readOneOfMany));
-  else for (const [index, name] of members.entries()) await readOneOfMany(name, index);
+    }
+  };
+  await Promise.all(members.map(readOneOfMany));
 }

@@ -1,22 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { operations } from '../../api/operation.ts';
 import type { Operation, VerbName } from '../../api/operation.ts';
+import { Failure } from '../../operations/failure.ts';
 import { openApi } from '../api.ts';
-import type { Api } from '../api.ts';
-import { confirm } from '../confirm.ts';
+import { consentTo } from '../consent.ts';
 import { CliError } from '../errors.ts';
-import { loadLive } from '../live.ts';
-import { print, warn } from '../output/streams.ts';
-import { printable, screenWidth, wrap } from '../output/text.ts';
-import { describeReview, positionsOf, reviewNow } from '../preview.ts';
+import { withFlags } from '../output/flag-names.ts';
+import { warn } from '../output/streams.ts';
+import { precheck } from '../precheck.ts';
+import type { Outlook } from '../precheck.ts';
+import { durabilityChangeBy, supersessionBy } from '../preview.ts';
 import { printDryRun, store, submit } from '../submit.ts';
-import { fullName, isMemberNumber, loadTarget, membersOf, onlySet, parseTarget } from '../target.ts';
+import { fullName, isMemberNumber, loadTarget, parseTarget } from '../target.ts';
 import type { Target, TargetName } from '../target.ts';
 import { commandName, VERBS } from '../verbs.ts';
 import type { VerbFlags } from '../verbs.ts';
 import { followOperation } from './follow.ts';
-
-const paragraph = (text: string): string[] => wrap(printable(text), screenWidth());
 
 function manifestOf(
   verb: VerbName,
@@ -42,41 +41,14 @@ function asWritten(member: string): string {
   return member;
 }
 
-async function rehearse(api: Api, manifest: Operation, target: Target, flags: VerbFlags): Promise<void> {
-  const [draft, live] = await Promise.all([store(api, operations, manifest, true), loadLive(api, target)]);
-  const lines = live.blindness
-    ? [`Only the API server checked it, because ${live.blindness}.`]
-    : describeReview(reviewNow(draft, live));
-  printDryRun(manifest, flags);
-  for (const line of lines.flatMap(paragraph)) (flags.output ? warn : print)(line);
-}
-
-/** Shows what is at stake and asks. The answer holds for the epoch that was shown, and for no later one. */
-async function consentTo(api: Api, manifest: Operation, target: Target, flags: VerbFlags): Promise<Operation> {
-  const [draft, live] = await Promise.all([store(api, operations, manifest, true), loadLive(api, target)]);
-  const verdict = live.blindness ? undefined : reviewNow(draft, live);
-  const risk = verdict && 'intent' in verdict ? verdict.intent.risk : undefined;
-  const say = (text: string): void => paragraph(text).forEach(warn);
-  const { failover, rebuild } = manifest.spec;
-  if (!failover) {
-    say(risk ?? `The volumes of ${rebuild?.member} are deleted, and its data is copied anew.`);
-    if (!flags.yes) await confirm(`Rebuild ${rebuild?.member}?`);
-    return manifest;
-  }
-  const set =
-    target.sets.find((one) => membersOf(one).includes(failover.candidate ?? '')) ?? onlySet(target, failover.component);
-  const expectedEpoch = failover.expectedEpoch ?? set.status?.record?.epoch ?? set.status?.roster?.serial;
-  if (verdict) {
-    positionsOf(membersOf(set), live).forEach(warn);
-    warn('');
-    say(risk ?? 'As things stand no acknowledged write is lost. One may be, if another member fails meanwhile.');
-  } else {
-    say(
-      `Acknowledged writes may be lost, and the old leader may go on writing. How many is unknown, because ${live.blindness}.`,
-    );
-  }
-  if (!flags.yes) await confirm(`Fail over ${target.name} from epoch ${expectedEpoch ?? 0}?`);
-  return { ...manifest, spec: { ...manifest.spec, failover: { ...failover, expectedEpoch } } };
+function warningsOn(draft: Operation, target: Target, outlook: Outlook | undefined, isFollowed: boolean): string[] {
+  const superseded = outlook && supersessionBy(draft, outlook.live);
+  const doubt = !isFollowed && outlook?.verdict instanceof Failure ? outlook.verdict.message : undefined;
+  return [
+    doubt && `it may fail: ${withFlags(doubt)}`,
+    superseded && `it supersedes ${superseded}`,
+    durabilityChangeBy(draft, target),
+  ].filter((warning) => warning !== undefined);
 }
 
 export async function operate(verb: VerbName, text: string, flags: VerbFlags): Promise<void> {
@@ -88,13 +60,12 @@ export async function operate(verb: VerbName, text: string, flags: VerbFlags): P
   const manifest = manifestOf(verb, name, flags, (member) =>
     fullName(target, others.length > 0 ? undefined : component, member),
   );
-  if (flags.dryRun) return rehearse(api, manifest, target, flags);
-  const isRisky = verb === 'rebuild' || flags.acceptDataLoss;
-  const created = await submit(
-    api,
-    operations,
-    isRisky ? await consentTo(api, manifest, target, flags) : manifest,
-    flags,
-  );
+  if (flags.dryRun) return (await import('../dry-run.ts')).dryRun(api, manifest, target, flags);
+  const draft = await store(api, operations, manifest, true);
+  const outlook = await precheck(api, draft, target);
+  const isRisky = verb === 'rebuild' || flags.acceptDataLoss === true;
+  for (const warning of warningsOn(draft, target, outlook, flags.wait && !isRisky)) warn(`Warning: ${warning}`);
+  const agreed = isRisky ? await consentTo(manifest, target, outlook, flags.yes) : manifest;
+  const created = await submit(api, operations, agreed, flags);
   if (flags.wait) await followOperation(api, created, flags);
 }

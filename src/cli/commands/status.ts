@@ -32,20 +32,20 @@ async function soleCluster({ client, namespace }: Api): Promise<TargetName> {
   return { kind: 'Cluster', name };
 }
 
-async function readReport(api: Api, name: TargetName): Promise<Report> {
+async function readReport(api: Api, name: TargetName, flags: OutputFlags): Promise<Report> {
   const target = await loadTarget(api, name);
   const [found, queued] = await Promise.all([
     unlessForbidden(listMembers(api, pods, target.sets)),
     unlessForbidden(api.client.list(operations, { namespace: api.namespace })),
   ]);
-  return reportOf({ target, pods: found, operations: queued, readings: await readAgents(api, found ?? []) });
+  return reportOf({ target, pods: found, operations: queued, readings: await readAgents(api, found ?? []) }, flags);
 }
 
 export async function status(text: string | undefined, flags: OutputFlags & { watch?: boolean }): Promise<void> {
   const api = await openApi(flags);
   const name = text === undefined ? await soleCluster(api) : parseTarget(text);
   const format = flags.output === 'json' || flags.output === 'yaml' ? flags.output : undefined;
-  let report = await readReport(api, name);
+  let report = await readReport(api, name, flags);
   const render = (width: number): string[] =>
     renderReport(report, { width, isWide: flags.output === 'wide', now: new Date() });
   const show = (): void => (format ? printDocument(report, format) : print(...render(screenWidth())));
@@ -59,7 +59,7 @@ export async function status(text: string | undefined, flags: OutputFlags & { wa
       await sleep(systemClock, POLL_MS);
       const before = report;
       try {
-        report = lastRead = await readReport(api, name);
+        report = lastRead = await readReport(api, name, flags);
       } catch (error) {
         if (!isPassing(error)) throw error;
         report = { ...lastRead, notes: [...lastRead.notes, `This is out of date: ${messageOf(error)}`] };

@@ -3,8 +3,11 @@ import { quoted } from '../manifests/finding.ts';
 import type { Colour } from '../output/text.ts';
 import { paint, printable, screenWidth, wrap } from '../output/text.ts';
 import type { Change } from './changes.ts';
+import type { Forecast } from './forecast.ts';
 import type { Step } from './journal.ts';
 import type { Plan } from './plans.ts';
+
+type Course = Omit<Forecast, 'failures'>;
 
 const SENTENCES: Record<Step['action'], (members: string, step: Step) => string> = {
   add: (members) => `Add ${members}`,
@@ -60,7 +63,7 @@ function objectLines(plan: Plan, { kind, name, action, changes }: Plan['objects'
   return [...heading, ...changes.flatMap(changeLines)];
 }
 
-function summaryOf({ steps, memberSets }: Plan): string {
+function summaryOf({ steps, memberSets }: Course): string {
   const restarts = steps.flatMap(({ action, members }) => (action === 'restart' ? members : [])).length;
   const leaders = memberSets.flatMap(({ leaderBefore: before, leaderAfter: after }) =>
     after === undefined ? [] : [after === before ? `${after} stays leader.` : `${after} will lead.`],
@@ -76,8 +79,11 @@ function headingOf({ kind, name, outcome, objects }: Plan): string {
   return paint('bold', printable(`${kind} ${name}`)) + (remark ? ` (${remark})` : '');
 }
 
-export function planLines(plan: Plan): string[] {
-  const { kind, outcome, objects, steps, holds, notes } = plan;
+const spaced = (blocks: string[][]): string[] =>
+  blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+
+export function forecastLines(course: Course, hasSummary = true): string[] {
+  const { steps, holds, warnings, notes } = course;
   const width = String(steps.length).length;
   const stepLines = steps.flatMap((step, index) => {
     const sentence = SENTENCES[step.action](listOf(step.members), step);
@@ -85,12 +91,15 @@ export function planLines(plan: Plan): string[] {
   });
   const closing = [
     ...holds.flatMap((hold) => paragraph('  Then it waits: ', hold, 'yellow')),
-    ...(outcome === 'Refused' || kind === 'Engine' ? [] : paragraph('  ', summaryOf(plan))),
+    ...(hasSummary ? paragraph('  ', summaryOf(course)) : []),
+    ...warnings.flatMap((warning) => paragraph('  Warning: ', warning, 'yellow')),
     ...notes.flatMap((note) => paragraph('  Note: ', note)),
   ];
-  const blocks = [objects.flatMap((object) => objectLines(plan, object)), stepLines, closing];
-  return [
-    headingOf(plan),
-    ...blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines)),
-  ];
+  return spaced([stepLines, closing]);
+}
+
+export function planLines(plan: Plan): string[] {
+  const changes = plan.objects.flatMap((object) => objectLines(plan, object));
+  const course = forecastLines(plan, plan.outcome !== 'Refused' && plan.kind !== 'Engine');
+  return [headingOf(plan), ...spaced([changes, course])];
 }

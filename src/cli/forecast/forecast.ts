@@ -18,11 +18,12 @@ export interface Present {
 
 export interface Forecast {
   steps: Step[];
-  memberSets: Omit<Ending, 'notes'>[];
+  memberSets: Omit<Ending, 'warnings' | 'notes'>[];
   /** Why the operator would stop short of the spec, or of an Operation's end. */
   holds: string[];
   /** The Operations among the edits that would fail. */
   failures: { name: string; message: string }[];
+  warnings: string[];
   notes: string[];
 }
 
@@ -47,7 +48,7 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
   const endings = rehearsal.endings();
   return {
     steps: rehearsal.steps,
-    memberSets: endings.map(({ notes: _, ...ending }) => ending),
+    memberSets: endings.map(({ name, leaderBefore, leaderAfter }) => ({ name, leaderBefore, leaderAfter })),
     holds: [
       ...(hold === undefined ? [] : [hold]),
       ...waits
@@ -57,6 +58,7 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
     failures: asked
       .filter(({ status }) => status?.phase === 'Failed')
       .map(({ metadata, status }) => ({ name: metadata.name, message: status?.message ?? '' })),
+    warnings: endings.flatMap(({ warnings }) => warnings),
     notes: [
       ...objects
         .filter(

@@ -11,6 +11,7 @@ import { isAskedToRestart, isDueForRebuild } from '../../members/requests.ts';
 import { engineAmong } from '../../members/resizability.ts';
 import { describeDifference } from '../../members/revision.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
+import { oversizeOf } from '../../members/volume-growth.ts';
 import { changesBetween } from './changes.ts';
 import { patched, resized } from './merging.ts';
 import type { Troupe } from './troupe.ts';
@@ -49,6 +50,7 @@ export interface Ending {
   leaderBefore?: string;
   /** Unset where there is none, or an election decides. */
   leaderAfter?: string;
+  warnings: string[];
   notes: string[];
 }
 
@@ -99,6 +101,7 @@ export class Journal {
   #last: Snapshot;
   #leader: string | undefined;
   #isLeaderSure: boolean;
+  #hasOutage = false;
 
   constructor(start: Snapshot, troupe: Troupe, steps: Step[]) {
     this.#start = start;
@@ -116,6 +119,9 @@ export class Journal {
       ...effects.flatMap((effect) => this.#entryOf(snapshot, effect) ?? []),
     ];
     this.#last = snapshot;
+    const restarted = entries.flatMap(({ action, members }) => (action === 'restart' ? members : []));
+    if (restarted.length > 0 && snapshot.members.every(({ name, pod }) => !pod || restarted.includes(name)))
+      this.#hasOutage = true;
     const together = new Map<string, Step>();
     for (const entry of entries) {
       const key = `${entry.action} ${entry.detail}`;
@@ -136,8 +142,13 @@ export class Journal {
       ...(isOverClaims ? [`Claims of an earlier ${start.set.metadata.name} are there, and their data is used.`] : []),
       ...(hasLeaderRole(end) && leader !== undefined && !isSure ? [ELECTION] : []),
     ];
-    const leaderAfter = isSure ? leader : undefined;
-    return { name: end.set.metadata.name, leaderBefore: start.set.status?.leader, leaderAfter, notes };
+    const { name } = end.set.metadata;
+    const oversize = oversizeOf(end);
+    const warnings = [
+      ...(this.#hasOutage ? [`${name} does not serve during the restart, because no other member stays up.`] : []),
+      ...(oversize ? [oversize.message] : []),
+    ];
+    return { name, leaderBefore: start.set.status?.leader, leaderAfter: isSure ? leader : undefined, warnings, notes };
   }
 
   #leaderEntries(snapshot: Snapshot): Entry[] {

@@ -2,10 +2,8 @@
 import type { Cluster } from '../../api/cluster.ts';
 import type { Engine } from '../../api/engine.ts';
 import { engines } from '../../api/engine.ts';
-import { memberSets } from '../../api/member-set.ts';
 import type { Operation } from '../../api/operation.ts';
 import { judge } from '../../clusters/validation.ts';
-import { rootOf } from '../../control/operations.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import type { Api } from '../api.ts';
 import type { Finding } from '../manifests/finding.ts';
@@ -18,7 +16,7 @@ import type { TargetName } from '../target.ts';
 import type { Change } from './changes.ts';
 import type { Forecast } from './forecast.ts';
 import { forecast } from './forecast.ts';
-import { loadPresent } from './present.ts';
+import { loadPresent, rootNameOf } from './present.ts';
 import type { Proposal } from './proposal.ts';
 import { propose } from './proposal.ts';
 
@@ -37,19 +35,16 @@ interface Planned {
   findings: Finding[];
 }
 
-const NOTHING = { steps: [], memberSets: [], holds: [], notes: [] };
+const NOTHING = { steps: [], memberSets: [], holds: [], warnings: [], notes: [] };
 const PINNED = 'No member restarts: each Cluster keeps what it pinned, until its version changes or it is upgraded.';
 
 /** An Operation, or a MemberSet that has a Cluster, belongs to the plan of the object that users made. */
-async function subjectOf({ client }: Api, { wanted }: Proposal): Promise<Subject> {
+async function subjectOf(api: Api, { wanted }: Proposal): Promise<Subject> {
   const { namespace } = wanted.metadata;
   const { kind = 'Cluster', name } =
     wanted.kind === 'Operation' ? (wanted as Operation).spec.target : { kind: wanted.kind, ...wanted.metadata };
-  const set = kind === 'MemberSet' ? await client.get(memberSets, { namespace, name }) : undefined;
-  const root = set && rootOf(set);
-  return root?.kind === 'Cluster'
-    ? { kind: root.kind, name: root.metadata.name, namespace }
-    : { kind, name, namespace };
+  if (kind !== 'MemberSet') return { kind, name, namespace };
+  return { ...(await rootNameOf({ ...api, namespace: namespace ?? api.namespace }, { kind, name })), namespace };
 }
 
 function clusterFindings({ manifest, wanted }: Proposal, known: Engine[]): Finding[] {

@@ -1,8 +1,10 @@
 import { clusters } from '../../api/cluster.ts';
 import type { Cluster } from '../../api/cluster.ts';
+import type { Engine } from '../../api/engine.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { memberSets } from '../../api/member-set.ts';
 import { LABEL } from '../../api/names.ts';
+import { rootOf } from '../../control/operations.ts';
 import { claims, services } from '../../kube/kinds.ts';
 import { isControlledBy } from '../../kube/objects.ts';
 import { UNHEARD } from '../../members/snapshot.ts';
@@ -21,8 +23,18 @@ async function setsOf({ client, namespace }: Api, cluster: Cluster | undefined):
   return sets.filter((set) => isControlledBy(set, cluster));
 }
 
+/** A MemberSet that has a Cluster is forecast with it, since the Cluster writes its spec. */
+export async function rootNameOf({ client, namespace }: Api, { kind, name }: TargetName): Promise<TargetName> {
+  const set = kind === 'MemberSet' ? await client.get(memberSets, { namespace, name }) : undefined;
+  const root = set && rootOf(set);
+  return root?.kind === 'Cluster' ? { kind: root.kind, name: root.metadata.name } : { kind, name };
+}
+
 /** The target need not exist, and may have left claims behind. */
-export async function loadPresent(api: Api, { kind, name }: TargetName): Promise<Present & { notes: string[] }> {
+export async function loadPresent(
+  api: Api,
+  { kind, name }: TargetName,
+): Promise<Present & { engines: Engine[]; notes: string[] }> {
   const { client, namespace } = api;
   const isCluster = kind === 'Cluster';
   const cluster = isCluster ? await client.get(clusters, { namespace, name }) : undefined;
@@ -34,8 +46,8 @@ export async function loadPresent(api: Api, { kind, name }: TargetName): Promise
     client.list(claims, { namespace, labelSelector }),
     unlessForbidden(listMembers(api, services, sets)),
   ]);
-  const { sources, blindness } = live;
-  if (sources.pods.all().length === 0 && blindness?.endsWith('pods'))
+  const { sources, unlisted, blindness } = live;
+  if (unlisted.includes('pods'))
     throw new CliError(`no access: ${blindness} in namespace ${namespace}, which a plan needs`);
   const members = sets.flatMap((one) => live.observe(one).members);
   const isDeaf = !members.some(({ observation }) => observation) && blindness !== undefined;
@@ -50,6 +62,7 @@ export async function loadPresent(api: Api, { kind, name }: TargetName): Promise
     ],
     hear: ({ metadata }) => (isDeaf ? undefined : members.find((member) => member.name === metadata.name)) ?? UNHEARD,
     date: new Date(),
+    engines: sources.engines.all(),
     notes: [
       ...(blindness === undefined ? [] : [`This rests partly on status, because ${blindness}.`]),
       ...(ownServices ? [] : ['Changes to Services are left out, because you may not list them.']),

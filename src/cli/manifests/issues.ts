@@ -52,6 +52,8 @@ export function explain(issue: Issue, tree: Tree): string {
     case 'too_small':
       return outOfRange(issue.origin, `at least ${issue.minimum}`, tree);
     case 'invalid_format':
+      if (['version', 'defaultVersion'].includes(String(issue.path.at(-1))))
+        return `${shown(tree)} is not a version. Write a value that matches the form "15" or "15.20".`;
       return `${shown(tree)} is not allowed. Write a value that matches ${issue.pattern?.slice(1, -1)}.`;
     // The only union that a CRD can hold is integer-or-string.
     case 'invalid_union':

@@ -43,3 +43,5 @@ export function wrap(text: string, width: number): string[] {
 
 /** A terminal that does not know its size reports 0. */
 export const screenWidth = (): number => (isTerminal() ? process.stdout.columns || 80 : Infinity);
+
+export const paragraph = (text: string): string[] => wrap(printable(text), screenWidth());

@@ -1,7 +1,10 @@
 import type { Cluster } from '../../api/cluster.ts';
 import { hasEnded, verbOf } from '../../api/operation.ts';
 import type { MemberProgress, Operation } from '../../api/operation.ts';
+import type { ApiFlags } from '../flags.ts';
+import { countOf, hintOn, stateOf } from '../operation-state.ts';
 import { commandName } from '../verbs.ts';
+import type { Calm } from './calm.ts';
 
 /** How far some work has come, be it an Operation or the creation of a Cluster. */
 export interface Progress {
@@ -11,6 +14,8 @@ export interface Progress {
   outcome?: 'succeeded' | 'failed' | 'cancelled';
   count?: string;
   message?: string;
+  /** What the user can do about it. */
+  hint?: string;
   members: MemberProgress[];
   since?: string;
   until?: string;
@@ -18,14 +23,15 @@ export interface Progress {
 
 const UNSEEN = 'Waiting for the operator to see it.';
 
-export function progressOfOperation(operation: Operation): Progress {
+export function progressOfOperation(operation: Operation, flags: ApiFlags): Progress {
   const { metadata, spec, status } = operation;
-  const phase = status?.phase ?? 'Pending';
+  const phase = stateOf(operation);
   return {
     title: `${commandName(verbOf(operation) ?? '')} ${spec.target.name}`,
     phase,
     outcome: hasEnded(operation) ? (phase.toLowerCase() as Progress['outcome']) : undefined,
-    count: status?.progress,
+    count: countOf(operation),
+    hint: hintOn(operation, flags),
     message: status?.phase ? status.message : UNSEEN,
     members: status?.members ?? [],
     since: metadata.creationTimestamp,
@@ -33,7 +39,7 @@ export function progressOfOperation(operation: Operation): Progress {
   };
 }
 
-export function progressOfCreation({ metadata, status }: Cluster): Progress {
+export function progressOfCreation({ metadata, status }: Cluster, calm: Calm): Progress {
   const members = Object.values(status?.components ?? {}).flatMap((component) => component.members);
   const phase = status?.phase ?? 'Creating';
   // Members that have failed may yet recover. A spec that was refused has none.
@@ -43,7 +49,7 @@ export function progressOfCreation({ metadata, status }: Cluster): Progress {
     phase,
     outcome: phase === 'Running' ? 'succeeded' : isRefused ? 'failed' : undefined,
     count: members.length > 0 ? `${members.filter(({ ready }) => ready).length}/${members.length}` : undefined,
-    message: status?.phase ? status.message : UNSEEN,
+    message: status?.phase ? (phase === 'Creating' ? calm(status.message) : status.message) : UNSEEN,
     members: members.map(({ name, role, ready }) =>
       ready
         ? { name, phase: 'Succeeded', message: role ? `Ready, as ${role}` : 'Ready' }

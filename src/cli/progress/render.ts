@@ -13,10 +13,17 @@ const messageOf = ({ phase, message }: MemberProgress): string => printable(mess
 
 /** For a terminal. Messages wrap, since they say what is being waited for. Nothing spins in a frame that is left behind. */
 export function frameOf(progress: Progress, width: number, now: Date, isLast: boolean): string[] {
-  const { title, phase, outcome, count, members, since, until } = progress;
+  const { title, phase, outcome, count, hint, members, since, until } = progress;
   const busy = isLast ? '›' : paint('cyan', SPINNER[Math.floor(now.getTime() / 100) % SPINNER.length] ?? '');
   const mark = (of: keyof typeof MARKS): string => paint(MARKS[of][0], MARKS[of][1]);
-  const marks = { Pending: paint('dim', '·'), Running: outcome ? mark(outcome) : busy, Succeeded: mark('succeeded') };
+  const idle = paint('dim', '·');
+  // A member that is back on the old spec counts as done, and a tick would say that the change was made.
+  const isGivenUp = phase === 'Cancelling' || (outcome !== undefined && outcome !== 'succeeded');
+  const marks = {
+    Pending: idle,
+    Running: outcome ? mark(outcome) : busy,
+    Succeeded: isGivenUp ? idle : mark('succeeded'),
+  };
   const facts = [phase, count, age(since, until ? new Date(until) : now)].filter(Boolean).join('  ');
   const names = Math.max(0, ...members.map(({ name }) => name.length));
   const isStacked = width - names - 6 < MIN_MESSAGE_WIDTH;
@@ -33,6 +40,7 @@ export function frameOf(progress: Progress, width: number, now: Date, isLast: bo
     `${outcome ? mark(outcome) : busy} ${paint('bold', printable(title))}  ${printable(facts)}`,
     ...memberLines,
     ...(message ? wrap(message, width - 2).map((line) => `  ${line}`) : []),
+    ...(hint ? wrap(printable(hint), width - 2).map((line) => `  ${paint('yellow', line)}`) : []),
   ];
 }
 
@@ -54,6 +62,7 @@ export function changesBetween(before: Progress | undefined, after: Progress): s
   const linesOf = (progress: Progress): string[] => [
     ...progress.members.filter(({ phase }) => phase !== 'Pending').map(lineOf),
     summaryOf(progress),
+    ...(progress.hint ? [printable(progress.hint)] : []),
   ];
   const known = new Set(before ? linesOf(before) : []);
   return linesOf(after).filter((line) => !known.has(line));

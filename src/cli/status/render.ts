@@ -56,23 +56,29 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
 }
 
 export function renderReport(report: Report, layout: Layout): string[] {
-  const { kind, name, phase, engine, version, waitingFor, components, operations, notes } = report;
+  const { kind, name, phase, paused, engine, version, waitingFor, components, operations, hints, notes } = report;
   const { width } = layout;
   const titled = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [paint('bold', title), ...lines] : [];
   const runs = engine ? ` (${printable([engine, version].filter(Boolean).join(' '))})` : '';
   const operationLines = operations.flatMap((one) => [
-    `  ${[printable(one.name), one.verb, paintPhase(one.phase), printable(one.progress ?? '')].join('  ').trimEnd()}`,
+    `  ${[printable(one.name), one.verb, paintPhase(one.reason === 'Blocked' ? one.reason : one.phase), printable(one.progress ?? '')].join('  ').trimEnd()}`,
     ...(one.message ? paragraph(one.message, width - 2, 'dim').map((line) => `  ${line}`) : []),
   ]);
   const sections = [
-    [`${kind} ${paint('bold', name)}${runs} is ${paintPhase(phase)}`],
+    [
+      `${kind} ${paint('bold', name)}${runs} is ${paintPhase(phase)}${paused ? `, and ${paint('yellow', 'paused')} by spec.paused` : ''}`,
+    ],
     ...components.map((component) => componentLines(component, layout)),
     titled(
       'Waiting',
       waitingFor.flatMap(({ reason, message }) => paragraph(`${reason}: ${message}`, width)),
     ),
     titled('Operations', operationLines),
+    titled(
+      'What you can do',
+      hints.flatMap((hint) => paragraph(hint, width)),
+    ),
     notes.flatMap((note) => wrap(printable(`Note: ${note}`), width).map((line) => paint('dim', line))),
   ];
   return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));

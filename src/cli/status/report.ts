@@ -9,6 +9,9 @@ import { faultOf } from '../../control/conditions.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Pod } from '../../kube/objects.ts';
 import type { Reading, Replication } from '../agents.ts';
+import type { ApiFlags } from '../flags.ts';
+import { commandLine } from '../invocation.ts';
+import { countOf, hintOn } from '../operation-state.ts';
 import { componentOf } from '../target.ts';
 import type { Target } from '../target.ts';
 
@@ -36,11 +39,14 @@ export interface Report {
   kind: string;
   name: string;
   phase: string;
+  paused: boolean;
   engine?: string;
   version?: string;
   waitingFor: Wait[];
   components: ComponentReport[];
-  operations: { name: string; verb?: string; phase: string; progress?: string; message?: string }[];
+  operations: { name: string; verb?: string; phase: string; reason?: string; progress?: string; message?: string }[];
+  /** What the user can do, each with its command. */
+  hints: string[];
   /** What could not be read, and why. */
   notes: string[];
 }
@@ -118,6 +124,19 @@ function waitsOf({ cluster, sets }: Target): Wait[] {
   return waits.filter((wait, index) => waits.findIndex(({ message }) => message.includes(wait.message)) === index);
 }
 
+/** With these, Baton chooses no leader until a member returns or somebody asks. */
+const AWAITING_FAILOVER = ['FailoverUnsafe', 'WaitingForSeals', 'FailoverIsManual'];
+
+function failoverHints({ kind, name, sets }: Target, flags: ApiFlags): string[] {
+  return sets
+    .filter((set) => AWAITING_FAILOVER.includes(faultOf(set, 'Available')?.reason ?? ''))
+    .map((set) => {
+      const component = sets.length > 1 ? ['--component', componentOf(set)] : [];
+      const command = commandLine(['failover', kind === 'Cluster' ? name : `bms/${name}`, ...component], flags);
+      return `If the missing members will not return soon, ask for a new leader. It says first if writes may be lost: ${command}`;
+    });
+}
+
 function notesOf({ pods, operations, readings }: Findings): string[] {
   const silent = (why: Reading['silence']): string[] =>
     [...readings].flatMap(([name, { silence }]) => (silence === why ? [name] : []));
@@ -143,24 +162,28 @@ export function inQueueOrder(operations: Operation[]): Operation[] {
   return operations.toSorted((a, b) => (place(a) < place(b) ? -1 : Number(place(a) > place(b))));
 }
 
-export function reportOf(findings: Findings): Report {
+export function reportOf(findings: Findings, flags: ApiFlags): Report {
   const { target, pods, operations = [], readings } = findings;
   const { kind, name, cluster, sets } = target;
+  const open = inQueueOrder(operations.filter((one) => concerns(target, one) && !hasEnded(one)));
   return {
     kind,
     name,
     phase: (cluster ? cluster.status?.phase : sets.map(phaseOfSet)[0]) ?? 'Creating',
+    paused: (cluster ?? sets[0])?.spec.paused === true,
     engine: cluster?.spec.engine,
     version: cluster?.status?.pinned?.version,
     waitingFor: waitsOf(target),
     components: sets.map((set) => componentReport(set, pods, readings)),
-    operations: inQueueOrder(operations.filter((one) => concerns(target, one) && !hasEnded(one))).map((one) => ({
+    operations: open.map((one) => ({
       name: one.metadata.name,
       verb: verbOf(one),
       phase: one.status?.phase ?? 'Pending',
-      progress: one.status?.progress,
+      reason: one.status?.reason,
+      progress: countOf(one),
       message: one.status?.message,
     })),
+    hints: [...failoverHints(target, flags), ...open.flatMap((one) => hintOn(one, flags) ?? [])],
     notes: notesOf(findings),
   };
 }
