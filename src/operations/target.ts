@@ -75,7 +75,9 @@ export function phaseOfTarget(target: Target): Phase {
   if (metadata.deletionTimestamp) return 'Deleting';
   if (!status?.conditions) return 'Creating';
   if (status.observedGeneration !== metadata.generation) return 'Updating';
-  if (faultOf(object, 'UpToDate')?.reason === 'Applying' && !faultOf(object, 'Degraded')) return 'Updating';
+  // An agent of a Degraded target may never apply the spec, but its sets always take it up.
+  const isInDoubt = !faultOf(object, 'Degraded') || !target.sets.every((set) => hasTakenUpSpec(target, set));
+  if (faultOf(object, 'UpToDate')?.reason === 'Applying' && isInDoubt) return 'Updating';
   if (isOnlyGrowing(target)) return 'Running';
   if (isCluster(object)) return object.status?.phase ?? 'Creating';
   const faults: Faults = {
