@@ -1,7 +1,8 @@
 // What every Engine must get through. Each step ends converged, and judges by pod identity and status.
 import type { Traits } from '../../src/api/drivers.ts';
 import { pods } from '../../src/kube/kinds.ts';
-import { api, killEngine } from '../testbed/api.ts';
+import { type Observation, observation } from '../../src/protocol/messages.ts';
+import { agentPage, api, enginePids, killEngine } from '../testbed/api.ts';
 import type { Database } from '../testbed/database.ts';
 import { waitFor } from '../testbed/waiting.ts';
 import { faultsOfRoll, type Sample } from './roll.ts';
@@ -90,16 +91,32 @@ async function handOver(database: Database): Promise<string> {
   return `the pod ${metadata.name} was deleted, and ${await leaderOf(database)} leads`;
 }
 
-async function killLeader(database: Database): Promise<string> {
+/** Status keeps quiet about a change of leader that is soon over, so only the agents can say that one has ended. */
+async function untilAgentsAgreeWithStatus(database: Database, { roles }: Traits): Promise<void> {
+  const leads = ({ state, role }: Observation): boolean =>
+    state === 'leader' || roles.some(({ name, leader }) => leader && name === role);
+  const hear = async (name: string): Promise<Observation & { name: string }> => ({
+    ...observation.parse(await agentPage(name, 'observation')),
+    name,
+  });
+  const members = Object.keys(await identities(database));
+  const agree = async (): Promise<boolean> => {
+    const heard = await Promise.all(members.map(hear));
+    const leaders = heard.filter(leads).map(({ name }) => name);
+    return heard.every(({ ready }) => ready) && leaders.join() === (await database.setStatus()).leader;
+  };
+  await waitFor('every agent to be ready, under the leader that status names', agree, {
+    explain: async () => JSON.stringify(await Promise.all(members.map(hear))),
+  });
+}
+
+async function killLeader(database: Database, traits: Traits): Promise<string> {
   const before = await identities(database);
   const leader = await database.leader();
   const { name } = leader.metadata;
-  // It may be back within a moment and win the next election, so the name of the leader proves nothing.
-  await database.untilSeenAfter(
-    () => killEngine(leader),
-    `status to show that ${name} is down`,
-    ({ members = [] }) => members.some((member) => member.name === name && !member.ready),
-  );
+  const killed = killEngine(leader);
+  await waitFor(`a new engine in ${name}`, async () => enginePids(leader).some((pid) => !killed.includes(pid)));
+  await untilAgentsAgreeWithStatus(database, traits);
   await settle(database, SIZE.usual, before);
   return `the engine in ${name} was killed, and ${await leaderOf(database)} leads`;
 }

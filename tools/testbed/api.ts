@@ -5,7 +5,7 @@ import { systemClock } from '../../src/base/clock.ts';
 import { Client } from '../../src/kube/client.ts';
 import { HttpsTransport } from '../../src/kube/https-transport.ts';
 import type { Pod } from '../../src/kube/objects.ts';
-import { PATH } from '../../src/protocol/pod-layout.ts';
+import { PATH, STATUS_PORT } from '../../src/protocol/pod-layout.ts';
 import { apiAccess, inLab, podProcesses } from '../lab/lab.ts';
 import { ifStillThere } from '../lab/system/cgroups.ts';
 
@@ -39,11 +39,23 @@ export const baton = (args: string[], input = ''): Promise<string> => outputOf([
 
 export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
 
-/** Kills all that the pod runs beside Baton's own programs, which is the engine and any action under way. */
-export function killEngine(pod: Pod): void {
+/** A page of a member's agent, on its read-only port. */
+export async function agentPage(member: string, path: string): Promise<unknown> {
+  const proxy = `/api/v1/namespaces/default/pods/${member}:${STATUS_PORT}/proxy`;
+  return JSON.parse(await kubectl(['get', '--raw', `${proxy}/${path}`]));
+}
+
+/** All that the pod runs beside Baton's own programs, which is the engine and any action under way. */
+export function enginePids(pod: Pod): number[] {
   const found = podProcesses(pod.metadata.uid ?? '').filter(({ command }) => !command.startsWith(`${PATH.programs}/`));
-  if (found.length === 0) throw new Error(`${pod.metadata.name} runs no engine`);
-  for (const { pid } of found) ifStillThere(() => process.kill(pid, 'SIGKILL'));
+  return found.map(({ pid }) => pid);
+}
+
+export function killEngine(pod: Pod): number[] {
+  const pids = enginePids(pod);
+  if (pids.length === 0) throw new Error(`${pod.metadata.name} runs no engine`);
+  for (const pid of pids) ifStillThere(() => process.kill(pid, 'SIGKILL'));
+  return pids;
 }
 
 /** Signals the pod's processes whose command line matches. It is an error if there is none. */

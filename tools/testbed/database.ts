@@ -16,7 +16,6 @@ import { waitFor } from './waiting.ts';
 import { Writer } from './writer.ts';
 
 const NAMESPACE = 'default';
-const WATCH_SECONDS = 120;
 
 export interface DatabaseOptions {
   /** The Engine's default when omitted. */
@@ -110,22 +109,6 @@ export class Database {
       ({ status }) => (status?.components?.[this.#component]?.leader ?? deposed) !== deposed,
     );
     await this.untilConverged();
-  }
-
-  /** Acts, and waits for a status of the MemberSet that passes the test, however briefly it stands. */
-  async untilSeenAfter(act: () => void, what: string, holds: (status: MemberSetStatus) => boolean): Promise<void> {
-    const scope = { namespace: NAMESPACE, fieldSelector: `metadata.name=${this.setName}` };
-    const { resourceVersion } = await api().snapshot(memberSets, scope);
-    act();
-    const seen = new AbortController();
-    await api().watch(
-      { ...scope, kind: memberSets, resourceVersion, timeoutSeconds: WATCH_SECONDS },
-      (event) => {
-        if (event.type === 'MODIFIED' && holds(event.object.status ?? {})) seen.abort();
-      },
-      seen.signal,
-    );
-    if (!seen.signal.aborted) throw new Error(`Gave up after ${WATCH_SECONDS} s of waiting for ${what}.`);
   }
 
   /** For PostgreSQL: as the superuser, in the application's database. */

@@ -1,14 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { applicationSecretName } from '../../../src/api/names.ts';
-import { STATUS_PORT } from '../../../src/protocol/pod-layout.ts';
 import { up } from '../../../tools/lab/lab.ts';
-import { kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
+import { agentPage, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 import { rolesOf } from '../operating.ts';
-
-const page = async (member, path) =>
-  JSON.parse(await kubectl(['get', '--raw', `/api/v1/namespaces/default/pods/${member}:${STATUS_PORT}/proxy/${path}`]));
 
 const ENGINES = [
   {
@@ -57,17 +53,17 @@ describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, 
 
   test('every position moves with a write, and the observation does not', async () => {
     const { leader, followers } = await rolesOf(database);
-    await waitFor('the password to be seen', async () => (await page(leader, 'observation')).passwordVersion);
-    const [observation, before] = [await page(leader, 'observation'), await page(leader, 'replication')];
+    await waitFor('the password to be seen', async () => (await agentPage(leader, 'observation')).passwordVersion);
+    const [observation, before] = [await agentPage(leader, 'observation'), await agentPage(leader, 'replication')];
     expect(before.unit).toBe(unit);
     expect(before.followers?.map(({ name }) => name).sort()).toEqual(engine === 'etcd' ? undefined : followers);
     await client(leader, write);
     for (const member of members) {
-      const moved = async () => BigInt((await page(member, 'replication')).position) - BigInt(before.position);
+      const moved = async () => BigInt((await agentPage(member, 'replication')).position) - BigInt(before.position);
       await waitFor(`${member} to move on`, async () => (await moved()) > 0n);
       expect(await moved()).toBeLessThan(2n ** 24n);
     }
-    expect(await page(leader, 'observation')).toEqual(observation);
+    expect(await agentPage(leader, 'observation')).toEqual(observation);
   });
 
   test("a member takes a new password as soon as it reports its version, and after the leader's agent restarts", async () => {
@@ -79,7 +75,7 @@ describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, 
     const version = await kubectl(['get', ...secret, '-o', 'jsonpath={.metadata.resourceVersion}']);
     const expectInForce = async (member) => {
       const isReported = async () => {
-        const { passwordVersion, ready } = await page(member, 'observation').catch(() => ({}));
+        const { passwordVersion, ready } = await agentPage(member, 'observation').catch(() => ({}));
         return ready && passwordVersion === version;
       };
       await waitFor(`${member} to report the version`, isReported);
