@@ -1,21 +1,27 @@
 #!/usr/bin/env node
 // Runs the CLI from a bundle that is named after the state of its source, so a stale one is never found.
-import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
 
-const root = fileURLToPath(new URL('..', import.meta.url));
-const state = createHash('sha256');
+// Every command pays for this file, and an import would load parts of these modules that it has no use for.
+const { existsSync, readdirSync, statSync } = process.getBuiltinModule('node:fs');
+const { pathToFileURL } = process.getBuiltinModule('node:url');
+const paths = process.getBuiltinModule('node:path');
 
-function note(path) {
+const root = paths.join(import.meta.dirname, '..');
+
+/** Any edit, addition or removal moves a file's or a folder's time of change, and so this sum. */
+function stateOf(path) {
   const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isDirectory()) for (const name of readdirSync(path)) note(`${path}/${name}`);
-  else state.update(`${path} ${stats?.size} ${stats?.ctimeMs}\n`);
+  const names = stats?.isDirectory() ? readdirSync(path) : [];
+  return names.reduce((sum, name) => sum + stateOf(`${path}/${name}`), (stats?.ctimeMs ?? 0) + (stats?.size ?? 0));
 }
 
-for (const input of ['src', 'package.json', 'package-lock.json', 'tools/bundle-cli.js']) note(join(root, input));
-const folder = join(root, 'dist', 'cli', state.digest('hex').slice(0, 16));
+const inputs = ['src', 'package.json', 'package-lock.json', 'tools/bundle-cli.js'];
+const folder = paths.join(
+  root,
+  'dist',
+  'cli',
+  String(inputs.reduce((sum, input) => sum + stateOf(paths.join(root, input)), 0)),
+);
 
 if (!existsSync(folder)) {
   const { bundleCli } = await import('../tools/bundle-cli.js');
@@ -24,4 +30,4 @@ if (!existsSync(folder)) {
     process.exit(1);
   });
 }
-await import(pathToFileURL(join(folder, 'main.js')).href);
+await import(pathToFileURL(paths.join(folder, 'main.js')).href);
