@@ -1,19 +1,12 @@
 /** What a member's agent says right now, read through `pods/proxy` with the user's own rights. */
-import { z } from 'zod';
-import { position } from '../api/record.ts';
 import type { Pod } from '../kube/objects.ts';
 import { isForbidden } from '../kube/transport.ts';
 import { observation } from '../protocol/messages.ts';
 import type { Observation } from '../protocol/messages.ts';
 import { STATUS_PORT } from '../protocol/pod-layout.ts';
+import { REPLICATION_PATH, replication } from '../protocol/replication.ts';
+import type { Replication } from '../protocol/replication.ts';
 import type { Api } from './api.ts';
-
-const replication = z.object({
-  position: position.optional(),
-  followers: z.array(z.object({ name: z.string(), position })).optional(),
-  unit: z.enum(['bytes', 'entries']),
-});
-export type Replication = z.infer<typeof replication>;
 
 export interface Reading {
   observation?: Observation;
@@ -37,7 +30,7 @@ async function readPage(api: Api, { metadata }: Pod, path: string): Promise<unkn
 
 async function readAgent(api: Api, pod: Pod): Promise<Reading> {
   if (!pod.status?.podIP) return {};
-  const figures = readPage(api, pod, '/replication').then(
+  const figures = readPage(api, pod, REPLICATION_PATH).then(
     (page) => replication.safeParse(page).data,
     () => undefined,
   );
