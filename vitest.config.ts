@@ -13,7 +13,9 @@ export default defineConfig({
         },
       },
       { test: { name: 'lab', include: ['test/e2e/*.test.ts'], ...inLab } },
-      { test: { name: 'long', include: ['test/e2e/long/*.test.ts'], ...inLab } },
+      {
+        test: { name: 'long', include: ['test/e2e/long/*.test.ts'], setupFiles: ['test/e2e/long/set-up.ts'], ...inLab },
+      },
     ],
   },
 });

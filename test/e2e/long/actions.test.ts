@@ -7,7 +7,7 @@ import { memberSets } from '../../../src/api/member-set.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
 import { events, pods } from '../../../src/kube/kinds.ts';
-import { inLab, up } from '../../../tools/lab/lab.ts';
+import { inLab } from '../../../tools/lab/lab.ts';
 import { api, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
@@ -62,8 +62,6 @@ function memberSet(name) {
 
 const restart = () => ({ restartedAt: new Date().toISOString() });
 const survivors = (before, after) => Object.keys(before).filter((name) => before[name] === after[name]);
-
-beforeAll(() => up());
 
 describe('a MemberSet whose shell actions run beside an image with no shell', () => {
   const EXAMPLE = 'examples/member-set.yaml';

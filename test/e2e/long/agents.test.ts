@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { applicationSecretName } from '../../../src/api/names.ts';
-import { up } from '../../../tools/lab/lab.ts';
 import { agentPage, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
@@ -29,8 +28,6 @@ const ENGINES = [
     forbidden: [['user', 'list'], 'permission denied'],
   },
 ];
-
-beforeAll(() => up());
 
 describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, forbidden }) => {
   const database = new Database(`agents-${engine}`, engine);

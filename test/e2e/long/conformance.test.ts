@@ -1,10 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { up } from '../../../tools/lab/lab.ts';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { testConformance } from '../conformance.ts';
-
-beforeAll(() => up());
 
 describe('zookeeper', () => testConformance('zookeeper'));
 describe.each(['15', '18'])('postgres %s', (version) => testConformance('postgres', version));

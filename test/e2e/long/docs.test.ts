@@ -1,10 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { inLab, up } from '../../../tools/lab/lab.ts';
+import { afterAll, expect, test } from 'vitest';
+import { inLab } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 
-beforeAll(() => up());
 afterAll(async () => {
   await kubectl(['delete', 'bcl', 'sessions', 'config', 'orders', 'shop', '--ignore-not-found']);
   await kubectl(['delete', 'pvc,secret', '-l', 'baton.dev/cluster in (sessions, config, orders, shop)']);

@@ -1,13 +1,10 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
-import { up } from '../../../tools/lab/lab.ts';
 import { engineContract } from '../../contracts/engine/contract.ts';
 import { withPostgres } from '../../contracts/engine/postgres/lab.ts';
 import type { MemberPod } from '../../contracts/engine/postgres/pods.ts';
 import { startMemberPods } from '../../contracts/engine/postgres/pods.ts';
 import { createNamespace, removeNamespace } from '../../contracts/lab-namespace.ts';
-
-beforeAll(() => up());
 
 describe.each(postgresEngine.spec.versions)('PostgreSQL $version', ({ image }) => {
   let namespace: string;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { applicationSecretName, claimName, LABEL } from '../../../src/api/names.ts';
-import { onNode, podProcesses, powerOff, powerOn, up } from '../../../tools/lab/lab.ts';
+import { onNode, podProcesses, powerOff, powerOn } from '../../../tools/lab/lab.ts';
 import { killEngine, kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
@@ -76,8 +76,6 @@ function withCluster(name, component) {
   afterAll(() => database.removeWithData());
   return database;
 }
-
-beforeAll(() => up());
 
 describe('accounts', () => {
   const database = withCluster('accounts', { parameters: { 'max-txn-ops': 256 } });

@@ -18,7 +18,6 @@ const unavailable = async (reason) =>
   ).message;
 
 beforeAll(async () => {
-  await lab.up();
   await database.create();
   await database.untilConverged();
 });

@@ -12,7 +12,6 @@ const database = new Database('calm');
 const NODES = [1, 2, 3];
 
 beforeAll(async () => {
-  await lab.up();
   await database.create();
   await database.untilConverged();
 });

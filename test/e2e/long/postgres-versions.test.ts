@@ -1,6 +1,5 @@
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { catalogue } from '../../../src/engines/postgres/catalogue.ts';
-import { up } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
@@ -8,8 +7,6 @@ import { eventWith, expectNothingLost, notUpToDate, podUids } from '../expectati
 import { expectSafeFailover } from '../failover-trial.ts';
 
 const onlyIn18 = ['autovacuum_worker_slots', 'autovacuum_vacuum_max_threshold', 'io_workers', 'io_combine_limit'];
-
-beforeAll(() => up());
 
 describe.each(['15', '18'])('PostgreSQL %s', (version) => {
   const database = new Database(`version${version}`, 'postgres', { version });

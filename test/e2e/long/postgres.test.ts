@@ -1,11 +1,8 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { up } from '../../../tools/lab/lab.ts';
 import { kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 import { expectNothingLost } from '../expectations.ts';
-
-beforeAll(() => up());
 
 describe.each(['15', '18'])('PostgreSQL %s', (version) => {
   const database = new Database(`traps${version}`, 'postgres', { version });

@@ -1,11 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LABEL } from '../../../src/api/names.ts';
-import { up } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { notUpToDate, podUids } from '../expectations.ts';
-
-beforeAll(() => up());
 
 describe.each(['postgres', 'valkey', 'etcd'])('%s', (engine) => {
   const database = new Database('planned', engine);

@@ -43,7 +43,6 @@ async function untilRecoveredFrom(epoch) {
 }
 
 beforeAll(async () => {
-  await lab.up();
   await database.create();
   await database.untilConverged();
 });
