@@ -39,10 +39,14 @@ class Pod {
   async start() {
     const runDirectory = join(this.root, this.name, 'run');
     mkdirSync(runDirectory, { recursive: true });
+    // In a pod the engine dies with its container. Here it would outlive an interrupted run, and keep its port.
+    const server = join(runDirectory, 'valkey-server');
+    const script = `#!/bin/sh\nexec setpriv --pdeathsig KILL -- '${join(this.programs, 'valkey-server')}' "$@"\n`;
+    writeFileSync(server, script, { mode: 0o755 });
     const driver = new ValkeyDriver({
       member: this.name,
       domain: 'test',
-      command: [join(this.programs, 'valkey-server'), '--bind', this.address, '--logfile', join(runDirectory, 'log')],
+      command: [server, '--bind', this.address, '--logfile', join(runDirectory, 'log')],
       port: PORT,
       dataDirectory: this.dataDirectory,
       runDirectory,
