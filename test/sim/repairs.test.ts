@@ -50,6 +50,18 @@ test('a switchover does not take the credit for a failover', async () => {
   expect(await db.ends(name)).toMatchObject({ reason: 'OtherLeader', message: expect.stringContaining('are lost') });
 });
 
+test.each([
+  ['its candidate', true, 2],
+  ['every follower', false, 1],
+])('a switchover ends when a scale-in removes %s', async (_, isNamed, replicas) => {
+  const db = await ClusterScenario.converged();
+  const name = db.requests.submit({ switchover: { candidate: isNamed ? db.followers.at(-1) : undefined } });
+  await db.reaches(() => db.statusOf(name)?.work);
+  db.change({}, { replicas });
+  expect(await db.ends(name)).toMatchObject({ phase: 'Failed', reason: 'Superseded' });
+  await db.converges();
+});
+
 async function withFailedGrowth() {
   const db = await ClusterScenario.converged();
   db.kubelet.provisioner.largest = '1Ti';

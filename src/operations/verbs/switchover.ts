@@ -23,6 +23,11 @@ function checkCandidate(snapshot: Snapshot, leader: MemberView, candidate: strin
   throw new Failure('UnfitCandidate', `switchover.candidate: ${why} ${instead(fit)}`);
 }
 
+function checkCandidateRemains({ policy }: Snapshot, leader: string, candidate: string | undefined): void {
+  if (policy.wanted.some((name) => name !== leader && name === (candidate ?? name))) return;
+  throw new Failure('Superseded', `An edit of the spec removed ${candidate ?? 'every member that could take over'}.`);
+}
+
 /** It gets one try. */
 function whyItFailed({ record, roster }: Snapshot, epoch: number): string | undefined {
   if (record) return record.epoch > epoch ? record.change.detail : undefined;
@@ -60,6 +65,7 @@ export const switchover: Verb<VerbFields['switchover']> = {
     if (leader === from.name) {
       const why = whyItFailed(snapshot, asked.epoch);
       if (why !== undefined) throw new Failure('HandoverFailed', `${leader} stays leader: ${why}.`);
+      checkCandidateRemains(snapshot, leader, asked.candidate);
       const member = memberNamed(snapshot, leader);
       return { members: member ? [goingDown(snapshot, member)] : [] };
     }
