@@ -56,7 +56,7 @@ export const PLANTS = [
   ]),
   plant("With one copy, nobody waits for the leader's lease to end", [
     'members/leadership/election.ts',
-    'WRITE_LEASE_MS + LEASE_MARGIN_MS',
+    'WRITE_LEASE_MS + 2000',
     '0',
   ]),
   plant('With one copy, the lease never ends', ['agent/write-rule.ts', '+ WRITE_LEASE_MS', '+ 1e9']),
