@@ -141,6 +141,19 @@ test('a leader whose pod is deleted hands over although the catch-up check of on
   expect(group.conduct.actions).toEqual([`switchover ${followers[1]} on ${leader}`]);
 });
 
+test('a member that is still catching up is not restarted while the majority needs its vote', async () => {
+  const group = await Scenario.converged();
+  const [slow, lost] = group.followers;
+  group.lies.logSyncHangsOn = slow;
+  group.kubelet.sandboxes.get(slow).container.driver.crash('killed');
+  await group.passes(15_000);
+  await group.loses(lost);
+  group.restart();
+  await group.passes(20_000);
+  expect(group.conduct.removed).not.toContain(slow);
+  expect(group.serves(group.leader)).toBe(true);
+});
+
 test('a leader with no way to hand over goes last, and status and an Event say so', async () => {
   const group = await Scenario.converged({}, 'no handover');
   const { leader } = group;

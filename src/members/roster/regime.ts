@@ -2,6 +2,7 @@ import { faultOf } from '../../control/conditions.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
 import { can, hasLeaderRole, isRetired, memberNamed } from '../facts.ts';
 import type { Regime } from '../regime.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
 import { missingAssignment } from './assignments.ts';
 import { diagnoseByRoster, unavailability } from './diagnosis.ts';
 import {
@@ -23,6 +24,13 @@ import { failoverOutlook } from './refounding.ts';
 /** An election, and the probes that see its result. */
 const ELECTION_SETTLES_MS = 10_000;
 
+/** An engine votes before its own checks pass, so the others may owe their majority to one that has just started. */
+function mayVoteAlready(snapshot: Snapshot, member: MemberView): boolean {
+  const view = seatedView(snapshot, member);
+  const isComingUp = view?.state === 'running' && view.problem === undefined;
+  return isComingUp && snapshot.members.some((other) => seatedView(snapshot, other)?.ready);
+}
+
 export const byRoster: Regime = {
   leader: electedLeader,
   lastLeader: (snapshot) => electedLeader(snapshot)?.name ?? snapshot.roster?.leader,
@@ -36,7 +44,8 @@ export const byRoster: Regime = {
 
   /** A probe can fail while its engine serves, or even leads. Such a member is spared unless the rest are seen to suffice. */
   mayBeServing(snapshot, member) {
-    if (member.contact !== 'silent' && !seatedView(snapshot, member)?.hasServed) return false;
+    const hasServed = seatedView(snapshot, member)?.hasServed;
+    if (member.contact !== 'silent' && !hasServed && !mayVoteAlready(snapshot, member)) return false;
     const voters = votersOf(snapshot);
     const healthy = snapshot.members.filter((other) => voters.includes(other.name) && isSteady(snapshot, other));
     return healthy.length < majorityOf(voters.length);

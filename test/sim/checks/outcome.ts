@@ -51,10 +51,13 @@ const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
     (member) =>
       world.serves(member) && sandboxOf(world, member).resources?.requests?.cpu === resources.requests?.cpu,
   expandVolume:
-    ({ stage, kubelet: { namespace } }, { size }) =>
-    (member) =>
-      amountOf(stage.api.get(claims, { name: claimName(member), namespace })?.status.capacity?.storage ?? 0) >=
-      amountOf(size),
+    (world, { size }) =>
+    (member) => {
+      const claim = world.stage.api.get(claims, { name: claimName(member), namespace: world.kubelet.namespace });
+      // Volumes grow during a pause, but no member is added.
+      const isHeldBack = world.set?.spec.paused && !world.podOf(member);
+      return isHeldBack || amountOf(claim?.status.capacity?.storage ?? 0) >= amountOf(size);
+    },
   upgrade: (world) => (member) => world.serves(member) && sandboxOf(world, member).image === world.newestImage,
   reconfigure:
     (world, { parameters = {}, reset = [] }) =>

@@ -33,6 +33,8 @@ function edit(weight: number, choose: (world: GroupWorld) => object | false, und
   };
 }
 
+const restartOf = ({ spec }: GroupWorld) => ({ restartedAt: spec.restartedAt === 'a' ? 'b' : 'a' });
+
 export const GROUP_MEMBER_FAULTS: Fault<GroupWorld>[] = [
   ...POD_FAULTS,
   onMember(8, ({ container: { driver } }) => {
@@ -89,6 +91,16 @@ export const GROUP_MEMBER_FAULTS: Fault<GroupWorld>[] = [
     },
   },
   lie(1, () => ['roleProbe', true]),
+  {
+    weight: 1,
+    inject(world) {
+      // Members that look broken invite a restart.
+      const { lies, stage } = world;
+      lies.roleProbe = true;
+      stage.clock.after(stage.between(1000, 6000), () => lies.roleProbe && world.change(restartOf(world)));
+      return { what: 'roleProbe misbehaves, and a restart follows', heal: () => delete lies.roleProbe };
+    },
+  },
 ];
 
 /** None of these excuses an outage, unless the spec then asks for one. */
@@ -100,7 +112,7 @@ export const GROUP_USER_FAULTS: Fault<GroupWorld>[] = [
       ({ stage }) => ({ reconfigure: { parameters: { buffers: stage.pick(['64MB', '64MB', UNSTARTABLE_BUFFERS]) } } }),
     ],
   ]),
-  edit(5, ({ spec }) => ({ restartedAt: spec.restartedAt === 'a' ? 'b' : 'a' })),
+  edit(5, restartOf),
   edit(6, (world) => world.canScale && { replicas: world.stage.pick([1, 2, 3, 3, 3, 4, 5, 5]) }),
   edit(4, (world) => world.canScale && { retire: world.stage.chance(0.8) ? [`kv-${world.stage.between(0, 2)}`] : [] }),
   edit(1, () => ({ paused: true }), { paused: false }),
