@@ -5,7 +5,8 @@ import type { Plant, Run } from './pool.ts';
 import { Pool } from './pool.ts';
 
 const USAGE = 'Usage: npm run sim -- [--seeds N [--from S] | --seed S | --plants]';
-const PLANT_SEEDS = 1000;
+/** The rarest plants show in about one seed in 1,000. A search ends at its first catch. */
+const PLANT_SEEDS = 5000;
 /** A run this long has to reach every verb. */
 const USUAL_SEEDS = 300;
 /** A run this long has to reach every rare branch. */
