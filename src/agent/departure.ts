@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { ToAgent } from '../protocol/messages.ts';
-import { HANDOVER_ON_EXIT_MS } from '../protocol/pod-layout.ts';
+import { DRAIN_ON_EXIT_MS, HANDOVER_ON_EXIT_MS } from '../protocol/pod-layout.ts';
 import type { Replication } from '../protocol/replication.ts';
 import type { ObservationFeed } from './observation-feed.ts';
 
@@ -14,15 +14,16 @@ export interface Supervised {
   stop(): Promise<void>;
 }
 
-/** Keeps serving while the member leads or is needed for a count, up to a deadline, and then stops the engine. */
+/** Keeps serving while the member leads, drains or is needed for a count, up to a deadline, and then stops the engine. */
 export async function depart(member: Supervised, clock: Clock): Promise<void> {
   const { feed } = member;
-  const deadline = clock.now() + HANDOVER_ON_EXIT_MS;
+  const since = clock.now();
   let cancelTimer: Cancel | undefined;
   let unsubscribe: Cancel | undefined;
   feed.update({ leaving: true });
   await new Promise<void>((resolve) => {
     const reconsider = (): void => {
+      const deadline = since + (feed.current.clearance?.drain ? DRAIN_ON_EXIT_MS : HANDOVER_ON_EXIT_MS);
       cancelTimer?.();
       cancelTimer = clock.after(Math.min(deadline - clock.now(), member.patienceMs()), resolve);
     };

@@ -129,6 +129,10 @@ export interface DriverContext {
   member: string;
   /** A member's host is its name, a dot and this. */
   domain: string;
+  /** The same for the set that this one depends on. It also resolves to every member of that set, ready or not. */
+  parentDomain?: string;
+  /** The pod's IP address. */
+  address?: string;
   command: string[];
   /** 0 if the engine has none. */
   port: number;

@@ -37,6 +37,8 @@ async function startMember(command: string[]): Promise<Supervised> {
   const driver = createDriver(env(ENV.driver), {
     member: name,
     domain: env(ENV.domain),
+    parentDomain: process.env[ENV.parentDomain],
+    address: process.env[ENV.address],
     command,
     port: Number(env(ENV.port)),
     dataDirectory: env(ENV.dataDirectory),

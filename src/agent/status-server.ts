@@ -1,5 +1,6 @@
 import type { Server } from 'node:http';
 import { createServer } from 'node:http';
+import { isWithdrawn } from '../protocol/messages.ts';
 import { READY_PATH } from '../protocol/pod-layout.ts';
 import { REPLICATION_PATH } from '../protocol/replication.ts';
 import type { Supervised } from './departure.ts';
@@ -10,7 +11,7 @@ export function createStatusServer(member: Supervised): Server {
     const { current } = member.feed;
     const show = (body: object): unknown =>
       response.writeHead(200, { 'content-type': 'application/json' }).end(`${JSON.stringify(body)}\n`);
-    if (request.url === READY_PATH) response.writeHead(current.ready ? 200 : 503).end();
+    if (request.url === READY_PATH) response.writeHead(current.ready && !isWithdrawn(current) ? 200 : 503).end();
     else if (request.url === '/observation') show(current);
     else if (request.url === REPLICATION_PATH) show(member.replication());
     else response.writeHead(404).end();

@@ -44,11 +44,14 @@ export const actions = checked(
     logSync: action('Runs on a member that does not lead, and succeeds if that member has caught up.'),
     promote: action('Runs on the leader, and makes a voter of the target.'),
     memberLeave: action('Runs on a member that stays, and removes the target from the group.'),
+    drain: action('Runs on a member that is to go, again and again until it succeeds. Success means no sessions.'),
+    undrain: action('Runs on a member that is to stay after all. Without it, a drain ends in a new pod.'),
   }),
   {
     rule: 'has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))',
     message: 'a change of members is judged by memberList: add that action',
   },
+  { rule: 'has(self.drain) || !has(self.undrain)', message: 'undrain undoes a drain: add drain, or remove it' },
 );
 export type Actions = z.infer<typeof actions>;
 export type ActionName = keyof Actions;

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, PodSpec } from '../kube/objects.ts';
+import { STATEFUL_DRIVERS } from './drivers.ts';
 import { componentNames, MAX_COMPONENTS, runtime, version } from './engine.ts';
 import { MAX_PARAMETERS } from './member-set.ts';
 import { mainService, podMetadata } from './metadata.ts';
 import {
   durability,
   failover,
+  MAX_REPLICAS,
   paused,
   replicas,
   restartedAt,
@@ -32,6 +34,7 @@ import {
   text,
   unchanged,
 } from './schema.ts';
+import { configFrom } from './tiers.ts';
 
 const amounts = z.object({
   cpu: quantity.optional(),
@@ -69,6 +72,7 @@ const component = z.object({
   parameters: atMost(MAX_PARAMETERS, z.record(z.string(), z.unknown()))
     .optional()
     .describe("Strings, numbers or booleans, checked against the Engine's catalogue."),
+  configFrom: configFrom.optional(),
   durability: durability.optional().describe('The default is Preferred for two members, and otherwise the strongest.'),
   retire: retire.optional(),
   failover: failover.optional(),
@@ -138,7 +142,13 @@ export const clusterResource: Resource = {
   description: 'One database or broker: an engine, a version and its components.',
   spec,
   status,
-  rules: serviceSafeName('Cluster', 40),
+  rules: [
+    ...serviceSafeName('Cluster', 40),
+    {
+      rule: `!(self.spec.engine in ${JSON.stringify(STATEFUL_DRIVERS)}) || !has(self.spec.components) || self.spec.components.all(c, c != self.spec.engine || !has(self.spec.components[c].replicas) || (self.spec.components[c].replicas >= 1 && self.spec.components[c].replicas <= ${MAX_REPLICAS}))`,
+      message: `replicas must be 1 to ${MAX_REPLICAS} for this engine: to run no members, set spec.stopped`,
+    },
+  ],
   columns: [
     { name: 'Engine', type: 'string', jsonPath: '.spec.engine' },
     { name: 'Version', type: 'string', jsonPath: '.status.pinned.version' },

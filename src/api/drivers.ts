@@ -21,6 +21,12 @@ export interface Traits {
   appliesPassword: boolean;
   /** Whether one member can found its group anew, when an engine that elects its own leader has lost its quorum. */
   canRefound?: boolean;
+  /** Whether its members have no volume and no role, and are replaced by others. */
+  isStateless?: boolean;
+  /** Whether a member's engine is asked before that member goes, and may object. */
+  vetoes?: boolean;
+  takesDocuments?: boolean;
+  rebalances?: boolean;
   port?: number;
 }
 
@@ -38,6 +44,9 @@ const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => 
   port,
 });
 
+const broker = { isElectedByBaton: false, roles: [], durabilities: [], reloadsParameters: true, appliesPassword: true };
+const emqx = { ...broker, takesDocuments: true, rebalances: true, port: 1883 };
+
 const BUILT_IN = {
   postgres: electedByBaton(5432, 'Required', 'Preferred', 'Async'),
   valkey: electedByBaton(6379, 'Async'),
@@ -51,6 +60,16 @@ const BUILT_IN = {
     canRefound: true,
     port: 2379,
   },
+  nats: {
+    ...broker,
+    roles: [leader, { ...follower, access: 'ReadWrite' }],
+    actions: ['roleProbe', 'memberList', 'switchover', 'logSync', 'memberLeave'],
+    vetoes: true,
+    port: 4222,
+  },
+  'nats-leaf': { ...broker, actions: ['drain'], isStateless: true, port: 4222 },
+  emqx: { ...emqx, actions: ['memberList', 'memberLeave', 'drain', 'undrain'], vetoes: true },
+  'emqx-replicant': { ...emqx, actions: ['drain', 'undrain'], isStateless: true },
 } satisfies Record<string, Traits>;
 
 type BuiltIn = keyof typeof BUILT_IN;
@@ -66,21 +85,31 @@ export const driving = {
     .describe('How the agent talks to the engine. The default is command, which runs the actions.'),
   roles: roles.optional().describe('A built-in driver has its own, of which only the access can be changed.'),
   actions: actions.optional(),
+  stateless: z
+    .boolean()
+    .optional()
+    .describe('For the command driver: members have no volume and no role, and a rollout replaces them by others.'),
 };
 
 export interface Driving {
   driver?: DriverName;
   roles?: DeclaredRole[];
   actions?: Actions;
+  stateless?: boolean;
 }
 
 export const driverOf = ({ driver }: Driving): DriverName => driver ?? 'command';
 
-export function traitsOf({ driver = 'command', roles: declared = [], actions: given = {} }: Driving): Traits {
+export function traitsOf({
+  driver = 'command',
+  roles: declared = [],
+  actions: given = {},
+  stateless,
+}: Driving): Traits {
   if (driver === 'command') {
     const names = (Object.keys(given) as ActionName[]).filter((name) => given[name]);
     const common = { isElectedByBaton: false, durabilities: [], reloadsParameters: false, appliesPassword: false };
-    return { ...common, roles: withDefaults(declared), actions: names };
+    return { ...common, roles: withDefaults(declared), actions: names, isStateless: stateless };
   }
   const traits: Traits = BUILT_IN[driver];
   const adjusted = (role: Role): Role => ({
@@ -96,8 +125,17 @@ export function isDrivenBy(fits: (traits: Traits) => boolean): string {
   return `(has(self.driver) && self.driver in ${JSON.stringify(builtIn.filter((name) => fits(BUILT_IN[name])))})`;
 }
 
+export const IS_STATELESS = `((has(self.stateless) && self.stateless) || ${isDrivenBy((traits) => traits.isStateless === true)})`;
+
+export const STATEFUL_DRIVERS = builtIn.filter((name) => !traitsOf({ driver: name }).isStateless);
+
 function ownRolesOnly(name: BuiltIn): CelRule {
   const traits: Traits = BUILT_IN[name];
+  if (traits.roles.length === 0)
+    return {
+      rule: `!has(self.driver) || self.driver != '${name}' || !has(self.roles) || size(self.roles) == 0`,
+      message: `the ${name} driver has no roles: remove roles`,
+    };
   const fits = (role: Role): string =>
     [
       `r.name == '${role.name}'`,
@@ -125,6 +163,14 @@ export const drivingRules: CelRule[] = [
   {
     rule: '!has(self.actions) || !has(self.actions.switchover) || (has(self.roles) && self.roles.exists(r, has(r.leader) && r.leader))',
     message: 'actions.switchover needs a role with leader: true',
+  },
+  {
+    rule: `${IS_COMMAND} || !has(self.stateless)`,
+    message: 'a built-in driver knows whether it is stateless: remove stateless',
+  },
+  {
+    rule: '!has(self.stateless) || !self.stateless || ((!has(self.roles) || size(self.roles) == 0) && !(has(self.actions) && has(self.actions.memberList)))',
+    message: 'stateless members have no roles and form no group: remove roles and actions.memberList, or stateless',
   },
   ...builtIn.map(ownRolesOnly),
 ];

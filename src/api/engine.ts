@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
-import { driving, drivingRules } from './drivers.ts';
+import { driving, drivingRules, IS_STATELESS } from './drivers.ts';
 import type { CelRule, Resource } from './schema.ts';
 import { ageColumn, API_VERSION, atMost, checked, enginePort, text } from './schema.ts';
 
@@ -28,6 +28,9 @@ export type Parameter = z.infer<typeof parameter>;
 /** How a component runs. A Cluster pins a copy, so that editing the Engine restarts nothing. */
 export const runtime = z.object({
   ...driving,
+  dependsOn: text(14)
+    .optional()
+    .describe('For a stateless component: the one that it needs. It then runs only where a Cluster lists it.'),
   command: z.array(text(16_384)).min(1).max(64).describe("The engine's command, which the agent runs."),
   env: z
     .array(z.object({ name: text(253), value: text(4096) }))
@@ -61,6 +64,11 @@ const component = z.object({
 });
 export type EngineComponent = z.infer<typeof component>;
 
+const dependentIsStateless: CelRule = {
+  rule: `${IS_STATELESS} || !has(self.dependsOn)`,
+  message: 'only a stateless component can depend on another: remove dependsOn',
+};
+
 const spec = z.object({
   defaultVersion: version.describe('What a Cluster gets when it names no version.'),
   versions: z
@@ -68,8 +76,16 @@ const spec = z.object({
     .min(1)
     .max(128),
   components: checked(
-    atMost(MAX_COMPONENTS, z.record(z.string(), checked(component, ...drivingRules))),
+    atMost(MAX_COMPONENTS, z.record(z.string(), checked(component, ...drivingRules, dependentIsStateless))),
     componentNames,
+    {
+      rule: 'self.all(a, !has(self[a].dependsOn) || (self[a].dependsOn in self && !has(self[self[a].dependsOn].dependsOn)))',
+      message: 'dependsOn must name a component of this Engine that depends on none itself',
+    },
+    {
+      rule: 'size(self.filter(a, has(self[a].dependsOn))) <= 1',
+      message: 'only one component may have dependsOn',
+    },
     {
       rule: 'size(self) > 0',
       message: 'declare at least one component',

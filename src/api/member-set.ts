@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { ClaimSpec, KubeObject, PodSpec } from '../kube/objects.ts';
-import { driving, drivingRules, IS_COMMAND, isDrivenBy, ROLE } from './drivers.ts';
+import { driving, drivingRules, IS_COMMAND, IS_STATELESS, isDrivenBy, ROLE } from './drivers.ts';
 import { annotations, labels, mainService, serviceType } from './metadata.ts';
 import { leaderRecord } from './record.ts';
 import {
   durability,
   failover,
+  MAX_REPLICAS,
   paused,
   replicas,
   restartedAt,
@@ -34,6 +35,7 @@ import {
   serviceSafeName,
   text,
 } from './schema.ts';
+import { configFrom, departure, listener, pool, statelessUpdate } from './tiers.ts';
 
 export const MAX_PARAMETERS = 256;
 export const MAX_PARAMETER_LENGTH = 4096;
@@ -105,6 +107,10 @@ const restarting = {
   template: template.describe('The pod of each member, before the agent is added.'),
   startupParameters: settings.optional().describe('Engine parameters that take effect at a restart.'),
   restartedAt: restartedAt.optional(),
+  version: text(32)
+    .regex(/^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$/)
+    .optional()
+    .describe('With dependsOn: a member runs only beside a member of that set which has the same version.'),
 };
 
 /** Everything that a member must restart for, unless only resources differ and it can be resized. */
@@ -122,6 +128,7 @@ export type Pausable = z.infer<typeof pausable>;
 
 const claimNames = (spec: string): string =>
   `(has(${spec}.volumeClaimTemplates) ? ${spec}.volumeClaimTemplates.map(t, t.metadata.name) : [])`;
+const drains = `(${isDrivenBy((traits) => traits.actions.includes('drain'))} || (has(self.actions) && has(self.actions.drain)))`;
 const isElectedByBaton = isDrivenBy((traits) => traits.isElectedByBaton);
 
 const spec = checked(
@@ -139,6 +146,11 @@ const spec = checked(
       .object({ secretName: objectName })
       .optional()
       .describe('A Secret with a password, and perhaps a username. It must carry the label baton.dev/watch.'),
+    configFrom: configFrom.max(32).optional(),
+    dependsOn: text(55)
+      .min(1)
+      .optional()
+      .describe('For a stateless set: the MemberSet that it needs, and whose keyring it shares.'),
     failover: failover.optional(),
     update: update.optional(),
     retention: retention.optional(),
@@ -154,8 +166,50 @@ const spec = checked(
     message: 'claim templates cannot be added, removed, renamed or reordered: create another MemberSet',
   },
   {
-    rule: `size(${claimNames('self')}) > 0 || (${IS_COMMAND} && !(has(self.actions) && has(self.actions.memberLeave)))`,
+    rule: `size(${claimNames('self')}) > 0 || ${IS_STATELESS} || (${IS_COMMAND} && !(has(self.actions) && has(self.actions.memberLeave)))`,
     message: 'a set with a built-in driver or a memberLeave action needs a volume: add one to volumeClaimTemplates',
+  },
+  {
+    rule: '(has(self.stateless) && self.stateless) == (has(oldSelf.stateless) && oldSelf.stateless)',
+    message: 'stateless cannot change: create another MemberSet',
+  },
+  {
+    rule: `!${IS_STATELESS} || size(${claimNames('self')}) == 0`,
+    message: 'a stateless set has no volumes: remove volumeClaimTemplates',
+  },
+  {
+    rule: `${IS_STATELESS} || !has(self.replicas) || (self.replicas >= 1 && self.replicas <= ${MAX_REPLICAS})`,
+    message: `replicas must be 1 to ${MAX_REPLICAS} unless the set is stateless: to run no members, set stopped`,
+  },
+  {
+    rule: `${IS_STATELESS} || !has(self.update) || !(${Object.keys(statelessUpdate)
+      .map((field) => `has(self.update.${field})`)
+      .join(' || ')})`,
+    message: 'update.maxSurge, maxUnavailable and revisionHistoryLimit are for stateless sets: use update.strategy',
+  },
+  {
+    rule: `!${IS_STATELESS} || !has(self.update) || !has(self.update.strategy)`,
+    message: 'a stateless set has no update.strategy: use update.maxSurge and maxUnavailable',
+  },
+  {
+    rule: `${drains} || !has(self.update) || !has(self.update.drainDeadlineSeconds)`,
+    message: 'this set does not drain: remove update.drainDeadlineSeconds, or add actions.drain',
+  },
+  {
+    rule: `${IS_STATELESS} || !has(self.dependsOn)`,
+    message: 'only a stateless set can depend on another: remove dependsOn',
+  },
+  {
+    rule: `has(self.dependsOn) || !${isDrivenBy((traits) => traits.isStateless === true)}`,
+    message: 'this driver attaches its members to those of another set: name that set in dependsOn',
+  },
+  {
+    rule: 'has(self.dependsOn) == has(oldSelf.dependsOn) && (!has(self.dependsOn) || self.dependsOn == oldSelf.dependsOn)',
+    message: 'dependsOn cannot change: create another MemberSet',
+  },
+  {
+    rule: `${isDrivenBy((traits) => traits.takesDocuments === true)} || !has(self.configFrom) || size(self.configFrom) == 0`,
+    message: 'this driver takes no documents: remove configFrom, and use parameters',
   },
   {
     rule: 'has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)',
@@ -183,6 +237,19 @@ export type MemberSetSpec = z.infer<typeof spec>;
 const replacement = z.object({ member: text(63), podUid: text(63) });
 export type Replacement = z.infer<typeof replacement>;
 
+const inputs = passedOn<RevisionInputs>('What that revision was made from.');
+
+const pastRevision = z.object({
+  revision: text(63),
+  replicas: z.int32(),
+  isProven: z.boolean().describe('Whether a member has served on it.'),
+  inputs: inputs.optional(),
+});
+export type PastRevision = z.infer<typeof pastRevision>;
+
+const keeper = z.object({ version: text(32), member: text(63) });
+export type Keeper = z.infer<typeof keeper>;
+
 const status = z.object({
   observedGeneration: z.number().int().optional(),
   ...setSummary.partial().shape,
@@ -191,12 +258,17 @@ const status = z.object({
   operations: runningOperations.optional(),
   record: leaderRecord.optional().describe('Where Baton elects: who leads, and under which rule.'),
   roster: roster.optional().describe('Where Baton does not elect: who belongs, and what is being asked of the engine.'),
+  pool: pool.optional().describe('Where it is stateless: who belongs.'),
+  revisions: z.array(pastRevision).optional().describe('Where it is stateless, or others depend on it. Oldest first.'),
+  departures: z.array(departure).optional().describe('The members that are being cleared to go.'),
+  keepers: z.array(keeper).optional().describe('For each version that dependent members run, who stays up for them.'),
+  listeners: z.array(listener).optional().describe('Where the engine says that it takes clients.'),
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),
   hasBeenReady: z.boolean().optional().describe('Whether its creation is over.'),
   accepted: pausable.optional().describe('What the spec last asked for while it was not paused.'),
   replacing: z.array(replacement).optional().describe('The healthy members that the rollout has set out to replace.'),
   proven: z
-    .object({ revision: text(63), inputs: passedOn<RevisionInputs>('What that revision was made from.') })
+    .object({ revision: text(63), inputs })
     .optional()
     .describe('The latest revision that an engine came up on. Lost pods return to it while a newer one is on trial.'),
 });
@@ -225,6 +297,10 @@ export const memberSetResource: Resource = {
     {
       rule: "!has(self.spec.retire) || self.spec.retire.all(m, m.matches('-(0|[1-9][0-9]*)$') && m.substring(0, m.lastIndexOf('-')) == self.metadata.name)",
       message: "spec.retire names a pod that is no member: write the MemberSet's name, a '-' and the member's number",
+    },
+    {
+      rule: '!has(self.spec.dependsOn) || self.spec.dependsOn != self.metadata.name',
+      message: 'spec.dependsOn names this very set: name the one that it needs',
     },
     {
       rule: '!has(self.spec.services) || size(self.metadata.name) + ([0] + self.spec.services.map(s, size(s.name))).max() < 63',

@@ -5,6 +5,8 @@ export const LABEL = {
   member: 'baton.dev/member',
   role: 'baton.dev/role',
   revision: 'baton.dev/revision',
+  /** On a pod whose set has a `version`. */
+  version: 'baton.dev/version',
   /** On a claim: the name of its template. */
   volume: 'baton.dev/volume',
   /** On a user's Secret: its owner's consent, and how Baton sees it change. */
@@ -59,7 +61,7 @@ export const claimName = (member: string, volume = 'data'): string => `${volume}
 export const readServiceName = (set: string): string => `${set}-read`;
 export const membersServiceName = (set: string): string => `${set}-members`;
 export const keyringName = (set: string): string => `${set}-keyring`;
-export const applicationSecretName = (set: string): string => `${set}-app`;
+export const applicationSecretName = (service: string): string => `${service}-app`;
 
 /** Without the cluster's domain, which every pod's search path supplies. */
 export const serviceHost = (service: string, namespace: string): string => `${service}.${namespace}.svc`;

@@ -1,11 +1,17 @@
 import { z } from 'zod';
-import { text } from './schema.ts';
+import { checked, text } from './schema.ts';
+import { drainDeadlineSeconds, statelessUpdate } from './tiers.ts';
 
 export const MAX_REPLICAS = 15;
+export const MAX_STATELESS_REPLICAS = 200;
 export const DEFAULT_REPLICAS = 3;
 export const DEFAULT_DETECTION_SECONDS = 2;
 
-export const replicas = z.int32().min(1).max(MAX_REPLICAS).describe('How many members to run. The default is 3.');
+export const replicas = z
+  .int32()
+  .min(0)
+  .max(MAX_STATELESS_REPLICAS)
+  .describe('How many members to run: 1 to 15, or 0 to 200 where stateless. The default is 3.');
 
 export const durability = z.enum(['Required', 'Preferred', 'Async']);
 export type Durability = z.infer<typeof durability>;
@@ -23,7 +29,7 @@ export const failover = z.object({
     .describe('How long a leader may be silent before it is replaced. The default is 2.'),
 });
 
-export const update = z.object({
+const updating = z.object({
   strategy: z
     .enum(['Serial', 'BestEffortParallel', 'Parallel'])
     .optional()
@@ -34,6 +40,16 @@ export const update = z.object({
     .max(86_400)
     .optional()
     .describe('How long a restarted member must stay healthy before the rollout goes on. The default is 0.'),
+  ...statelessUpdate,
+  drainDeadlineSeconds: drainDeadlineSeconds.optional(),
+});
+
+const isZero = (field: string): string =>
+  `has(self.${field}) && (type(self.${field}) == int ? self.${field} == 0 : self.${field} == '0%')`;
+
+export const update = checked(updating, {
+  rule: `!(${isZero('maxSurge')} && ${isZero('maxUnavailable')})`,
+  message: 'with maxSurge and maxUnavailable both at zero, no member could ever be replaced: raise one',
 });
 export type Strategy = NonNullable<z.infer<typeof update>['strategy']>;
 
@@ -75,6 +91,9 @@ export const setSummary = z.object({
   durability: durability.optional(),
   replicas: z.int32(),
   readyReplicas: z.int32(),
+  availableReplicas: z
+    .int32()
+    .describe('Those that are ready and take new clients, and where stateless have done so for minReadySeconds.'),
   updatedReplicas: z.int32(),
   currentRevision: text(63).describe('The last revision that every member ran.'),
   updateRevision: text(63).describe('The revision that the spec asks for.'),

@@ -28,14 +28,15 @@ const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL
 
 function summaryOf({ status }: MemberSet): SetSummary | undefined {
   if (!status?.conditions) return undefined;
-  const { leader, members, durability, replicas, readyReplicas, updatedReplicas, currentRevision, updateRevision } =
-    status;
+  const { leader, members, durability, replicas, readyReplicas, availableReplicas } = status;
+  const { updatedReplicas, currentRevision, updateRevision } = status;
   return {
     leader,
     members,
     durability,
     replicas,
     readyReplicas,
+    availableReplicas,
     updatedReplicas,
     currentRevision,
     updateRevision,

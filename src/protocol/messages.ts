@@ -4,6 +4,7 @@ import type { LeaderRecord } from '../api/record.ts';
 import { leaderRecord, lineage, position } from '../api/record.ts';
 import { access } from '../api/roles.ts';
 import { roster } from '../api/roster.ts';
+import { listener, rebalancing } from '../api/tiers.ts';
 
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
@@ -33,6 +34,29 @@ export type Order = z.infer<typeof order>;
 const peer = z.object({ name: z.string(), isVoter: z.boolean() });
 export type Peer = z.infer<typeof peer>;
 
+/** A member of this set or of its parent. Only one with a volume has a host that outlasts its pod. */
+const colleague = z.object({ name: z.string(), address: z.string(), host: z.string().optional() });
+export type Colleague = z.infer<typeof colleague>;
+
+const leave = z.object({
+  /** Only the pod that it names obeys it. */
+  podUid: z.string(),
+  /** Whether it leaves the set, and is not only restarted. */
+  isForGood: z.boolean(),
+  /** The other members of its set that are going, or are down. */
+  absent: z.array(z.string()),
+  /** The members that the set is to have in the end. */
+  staying: z.array(z.string()),
+  drain: z.object({ recipients: z.array(colleague), isReversible: z.boolean() }).optional(),
+});
+export type Leave = z.infer<typeof leave>;
+
+const rebalance = z.object({ id: z.string(), settings: rebalancing, among: z.array(colleague) });
+export type Rebalance = z.infer<typeof rebalance>;
+
+const configDocument = z.object({ secret: z.string(), key: z.string(), text: z.string() });
+export type ConfigDocument = z.infer<typeof configDocument>;
+
 /** The order of a member whose leader Baton does not elect. */
 export const assignment = z.object({
   id: z.string(),
@@ -44,6 +68,16 @@ export const assignment = z.object({
   peers: z.array(peer).optional(),
   /** Whether a leader whose pod is being deleted can expect a handover. */
   handsOver: z.boolean(),
+  /** Whether a member whose pod is being deleted can expect to be drained. */
+  drainsOnExit: z.boolean().optional(),
+  /** Set while this member is being cleared to go. */
+  leave: leave.optional(),
+  rebalance: rebalance.optional(),
+  /** Those that need no restart. */
+  parameters: z.record(z.string(), z.string()).optional(),
+  /** In the order of configFrom, and by key. Unset while one is missing, and in an assignment that is resumed. */
+  documents: z.array(configDocument).optional(),
+  documentsVersion: z.string().optional(),
   password: z.string().optional(),
   passwordVersion: z.string().optional(),
 });
@@ -67,6 +101,23 @@ const seal = z.object({
   isFloor: z.boolean().optional(),
 });
 export type Seal = z.infer<typeof seal>;
+
+const outcome = { state: z.enum(['running', 'succeeded', 'failed']), output: z.string() };
+
+/** How far a member has got with an order to leave. */
+const clearance = z.object({
+  /** Whether it may go now, under the last order that it has received. */
+  isClear: z.boolean(),
+  /** Why it may not go now. It can arise at any stage. */
+  objection: z.string().optional(),
+  /** Unset while it takes clients as usual. */
+  drain: z.enum(['draining', 'drained', 'undoing']).optional(),
+  /** What keeps the drain from going on. */
+  problem: z.string().optional(),
+  /** How many sessions it had when the drain began. */
+  sessions: z.number().optional(),
+});
+export type Clearance = z.infer<typeof clearance>;
 
 export const observation = z.object({
   podUid: z.string(),
@@ -115,9 +166,23 @@ export const observation = z.object({
   position: position.optional(),
   /** The serial of the last refounding that this volume carried out, or 0. Unset if the agent can do none. */
   refounded: z.number().optional(),
-  task: z.object({ id: z.number(), state: z.enum(['running', 'succeeded', 'failed']), output: z.string() }).optional(),
+  task: z.object({ id: z.number(), ...outcome }).optional(),
+  rebalance: z.object({ id: z.string(), ...outcome }).optional(),
+  listeners: z.array(listener).optional(),
+  /** Why it takes no new clients, by its engine's own account. Either this or a drain makes its pod unready. */
+  refusal: z.string().optional(),
+  clearance: clearance.optional(),
+  /** It has begun a drain that cannot be undone, so its pod has to be replaced. */
+  isSpent: z.boolean().optional(),
+  /** Of the documents that its engine has taken or refused. */
+  documentsVersion: z.string().optional(),
+  /** Why the latest settings have been neither taken nor refused. */
+  configurationProblem: z.string().optional(),
 });
 export type Observation = z.infer<typeof observation>;
+
+export const isWithdrawn = (seen: Observation | undefined): boolean =>
+  seen?.refusal !== undefined || seen?.clearance?.drain !== undefined;
 
 export const toAgent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('obey'), order }),

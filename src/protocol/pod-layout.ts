@@ -37,6 +37,9 @@ export const ENV = {
   member: 'BATON_MEMBER',
   /** A member's host is its name, a dot and this. */
   domain: 'BATON_DOMAIN',
+  /** The same for the members of the set that this one depends on. It also resolves to all of them. */
+  parentDomain: 'BATON_PARENT_DOMAIN',
+  address: 'BATON_ADDRESS',
   podUid: 'BATON_POD_UID',
   driver: 'BATON_DRIVER',
   port: 'BATON_PORT',
@@ -48,4 +51,6 @@ export const ENV = {
 
 /** How long a leader whose pod is being deleted keeps serving while it waits for a handover. */
 export const HANDOVER_ON_EXIT_MS = 20_000;
+/** How long a member whose pod is being deleted may go on draining. */
+export const DRAIN_ON_EXIT_MS = 45_000;
 export const TERMINATION_GRACE_SECONDS = 60;

@@ -3,11 +3,20 @@ import { position } from '../api/record.ts';
 
 export const REPLICATION_PATH = '/replication';
 
+export const load = z.object({
+  /** With those whose client is not connected. */
+  sessions: z.number(),
+  connections: z.number(),
+});
+export type Load = z.infer<typeof load>;
+
 /** How far a member's log reached at its latest probe. It changes with every write, so no observation carries it. */
 export const replication = z.object({
   unit: z.enum(['bytes', 'entries']),
   position: position.optional(),
   /** As a leader knows them, at the same moment as its own position. */
   followers: z.array(z.object({ name: z.string(), position })).optional(),
+  /** Of a broker. Unset means unknown, and never none. */
+  load: load.optional(),
 });
 export type Replication = z.infer<typeof replication>;

@@ -57,6 +57,10 @@ spec:
               message: "metadata.name is too long for the Services named after it: give the Cluster a name of at most 40 characters"
             - rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
               message: "metadata.name becomes part of Service names: start it with a letter, and use only a-z, 0-9 and '-'"
+            - rule: '!(self.spec.engine in ["postgres","valkey","etcd","nats","emqx"]) || !has(self.spec.components) ||
+                self.spec.components.all(c, c != self.spec.engine || !has(self.spec.components[c].replicas) ||
+                (self.spec.components[c].replicas >= 1 && self.spec.components[c].replicas <= 15))'
+              message: "replicas must be 1 to 15 for this engine: to run no members, set spec.stopped"
           properties:
             spec:
               type: object
@@ -88,9 +92,9 @@ spec:
                     properties:
                       replicas:
                         type: integer
-                        minimum: 1
-                        maximum: 15
-                        description: How many members to run. The default is 3.
+                        minimum: 0
+                        maximum: 200
+                        description: "How many members to run: 1 to 15, or 0 to 200 where stateless. The default is 3."
                       storage:
                         type: object
                         properties:
@@ -165,6 +169,24 @@ spec:
                         maxProperties: 256
                         additionalProperties:
                           x-kubernetes-preserve-unknown-fields: true
+                      configFrom:
+                        maxItems: 16
+                        type: array
+                        description: Secrets with configuration, for an engine that takes documents. Each must carry the label baton.dev/watch.
+                        items:
+                          type: object
+                          required:
+                            - secretRef
+                          properties:
+                            secretRef:
+                              type: object
+                              required:
+                                - name
+                              properties:
+                                name:
+                                  type: string
+                                  minLength: 1
+                                  maxLength: 253
                       durability:
                         description: The default is Preferred for two members, and otherwise the strongest.
                         type: string
@@ -195,6 +217,11 @@ spec:
                             maximum: 600
                       update:
                         type: object
+                        x-kubernetes-validations:
+                          - rule: "!(has(self.maxSurge) && (type(self.maxSurge) == int ? self.maxSurge == 0 : self.maxSurge == '0%') &&
+                              has(self.maxUnavailable) && (type(self.maxUnavailable) == int ? self.maxUnavailable == 0 :
+                              self.maxUnavailable == '0%'))"
+                            message: "with maxSurge and maxUnavailable both at zero, no member could ever be replaced: raise one"
                         properties:
                           strategy:
                             description: One member at a time (the default), as many as a majority can spare, or all at once.
@@ -208,6 +235,33 @@ spec:
                             type: integer
                             minimum: 0
                             maximum: 86400
+                          maxSurge:
+                            description: "Where stateless: how many members may run beyond replicas. Rounded up. The default is 25%."
+                            x-kubernetes-validations:
+                              - rule: type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')
+                                message: write a whole number, or a percentage from 0% to 100%
+                            x-kubernetes-int-or-string: true
+                            minimum: 0
+                            maxLength: 8
+                          maxUnavailable:
+                            description: "Where stateless: how many of replicas may be out of service. Rounded down. The default is 0, or 1 with no
+                              surge."
+                            x-kubernetes-validations:
+                              - rule: type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')
+                                message: write a whole number, or a percentage from 0% to 100%
+                            x-kubernetes-int-or-string: true
+                            minimum: 0
+                            maxLength: 8
+                          revisionHistoryLimit:
+                            description: "Where stateless: how many revisions that no member runs stay in status. The default is 3."
+                            type: integer
+                            minimum: 0
+                            maximum: 10
+                          drainDeadlineSeconds:
+                            type: integer
+                            minimum: 1
+                            maximum: 86400
+                            description: How long a member may drain before it goes with the sessions that it still has. The default is 600.
                       scheduling:
                         type: object
                         properties:
@@ -393,6 +447,10 @@ spec:
                               - postgres
                               - valkey
                               - etcd
+                              - nats
+                              - nats-leaf
+                              - emqx
+                              - emqx-replicant
                               - command
                           roles:
                             description: A built-in driver has its own, of which only the access can be changed.
@@ -434,6 +492,8 @@ spec:
                             x-kubernetes-validations:
                               - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                                 message: "a change of members is judged by memberList: add that action"
+                              - rule: has(self.drain) || !has(self.undrain)
+                                message: "undrain undoes a drain: add drain, or remove it"
                             properties:
                               configure:
                                 type: object
@@ -952,6 +1012,141 @@ spec:
                                     type: integer
                                     minimum: 1
                                     maximum: 3600
+                              drain:
+                                type: object
+                                description: Runs on a member that is to go, again and again until it succeeds. Success means no sessions.
+                                x-kubernetes-validations:
+                                  - rule: has(self.exec) != has(self.http)
+                                    message: give the action either exec or http
+                                  - rule: "!has(self.image) || has(self.exec)"
+                                    message: "only an exec action runs in an image: remove image"
+                                properties:
+                                  exec:
+                                    type: object
+                                    required:
+                                      - command
+                                    properties:
+                                      command:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        description: It is run without a shell.
+                                        items:
+                                          type: string
+                                          maxLength: 16384
+                                  http:
+                                    description: A request to the member's own pod.
+                                    type: object
+                                    required:
+                                      - port
+                                      - path
+                                    properties:
+                                      port:
+                                        type: integer
+                                        minimum: 1
+                                        maximum: 65535
+                                      path:
+                                        type: string
+                                        maxLength: 2048
+                                        pattern: ^\/
+                                      method:
+                                        description: The default is GET.
+                                        type: string
+                                        enum:
+                                          - GET
+                                          - POST
+                                          - PUT
+                                          - DELETE
+                                      headers:
+                                        type: object
+                                        maxProperties: 16
+                                        additionalProperties:
+                                          type: string
+                                          maxLength: 1024
+                                      body:
+                                        type: string
+                                        maxLength: 16384
+                                  image:
+                                    description: The image that exec runs in. The default is the engine's own.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 512
+                                  timeoutSeconds:
+                                    description: The default is 5 for a probe, and otherwise 30.
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 3600
+                              undrain:
+                                type: object
+                                description: Runs on a member that is to stay after all. Without it, a drain ends in a new pod.
+                                x-kubernetes-validations:
+                                  - rule: has(self.exec) != has(self.http)
+                                    message: give the action either exec or http
+                                  - rule: "!has(self.image) || has(self.exec)"
+                                    message: "only an exec action runs in an image: remove image"
+                                properties:
+                                  exec:
+                                    type: object
+                                    required:
+                                      - command
+                                    properties:
+                                      command:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        description: It is run without a shell.
+                                        items:
+                                          type: string
+                                          maxLength: 16384
+                                  http:
+                                    description: A request to the member's own pod.
+                                    type: object
+                                    required:
+                                      - port
+                                      - path
+                                    properties:
+                                      port:
+                                        type: integer
+                                        minimum: 1
+                                        maximum: 65535
+                                      path:
+                                        type: string
+                                        maxLength: 2048
+                                        pattern: ^\/
+                                      method:
+                                        description: The default is GET.
+                                        type: string
+                                        enum:
+                                          - GET
+                                          - POST
+                                          - PUT
+                                          - DELETE
+                                      headers:
+                                        type: object
+                                        maxProperties: 16
+                                        additionalProperties:
+                                          type: string
+                                          maxLength: 1024
+                                      body:
+                                        type: string
+                                        maxLength: 16384
+                                  image:
+                                    description: The image that exec runs in. The default is the engine's own.
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 512
+                                  timeoutSeconds:
+                                    description: The default is 5 for a probe, and otherwise 30.
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 3600
+                          stateless:
+                            description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
+                            type: boolean
+                          dependsOn:
+                            description: "For a stateless component: the one that it needs. It then runs only where a Cluster lists it."
+                            type: string
+                            maxLength: 14
                           command:
                             minItems: 1
                             maxItems: 64
@@ -1026,9 +1221,9 @@ spec:
                   type: object
                   additionalProperties:
                     type: integer
-                    minimum: 1
-                    maximum: 15
-                    description: How many members to run. The default is 3.
+                    minimum: 0
+                    maximum: 200
+                    description: "How many members to run: 1 to 15, or 0 to 200 where stateless. The default is 3."
                 components:
                   type: object
                   additionalProperties:
@@ -1037,6 +1232,7 @@ spec:
                       - members
                       - replicas
                       - readyReplicas
+                      - availableReplicas
                       - updatedReplicas
                       - currentRevision
                       - updateRevision
@@ -1078,6 +1274,11 @@ spec:
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
+                      availableReplicas:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                        description: Those that are ready and take new clients, and where stateless have done so for minReadySeconds.
                       updatedReplicas:
                         type: integer
                         minimum: -2147483648

@@ -74,6 +74,10 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.all(name, name.matches('^[a-z][a-z0-9]{0,13}$'))
                       message: a component's name is a letter and up to 13 more letters or digits, with no '-'
+                    - rule: self.all(a, !has(self[a].dependsOn) || (self[a].dependsOn in self && !has(self[self[a].dependsOn].dependsOn)))
+                      message: dependsOn must name a component of this Engine that depends on none itself
+                    - rule: size(self.filter(a, has(self[a].dependsOn))) <= 1
+                      message: only one component may have dependsOn
                     - rule: size(self) > 0
                       message: declare at least one component
                   additionalProperties:
@@ -91,6 +95,11 @@ spec:
                       - rule: "!has(self.actions) || !has(self.actions.switchover) || (has(self.roles) && self.roles.exists(r, has(r.leader) &&
                           r.leader))"
                         message: "actions.switchover needs a role with leader: true"
+                      - rule: (!has(self.driver) || self.driver == 'command') || !has(self.stateless)
+                        message: "a built-in driver knows whether it is stateless: remove stateless"
+                      - rule: "!has(self.stateless) || !self.stateless || ((!has(self.roles) || size(self.roles) == 0) && !(has(self.actions) &&
+                          has(self.actions.memberList)))"
+                        message: "stateless members have no roles and form no group: remove roles and actions.memberList, or stateless"
                       - rule: "!has(self.driver) || self.driver != 'postgres' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
                           (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access)
                           || r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false)
@@ -110,6 +119,21 @@ spec:
                           false) && (!has(r.voter) || r.voter == false) && (!has(r.access) || r.access != 'ReadWrite'))"
                         message: "roles contradict the etcd driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite),
                           learner (no voter, None): remove roles, or only lower the access of those that do not lead"
+                      - rule: "!has(self.driver) || self.driver != 'nats' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                          (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access)
+                          || r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false)
+                          && (!has(r.voter) || r.voter == true))"
+                        message: "roles contradict the nats driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite):
+                          remove roles, or only lower the access of those that do not lead"
+                      - rule: "!has(self.driver) || self.driver != 'nats-leaf' || !has(self.roles) || size(self.roles) == 0"
+                        message: "the nats-leaf driver has no roles: remove roles"
+                      - rule: "!has(self.driver) || self.driver != 'emqx' || !has(self.roles) || size(self.roles) == 0"
+                        message: "the emqx driver has no roles: remove roles"
+                      - rule: "!has(self.driver) || self.driver != 'emqx-replicant' || !has(self.roles) || size(self.roles) == 0"
+                        message: "the emqx-replicant driver has no roles: remove roles"
+                      - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
+                          || !has(self.dependsOn)
+                        message: "only a stateless component can depend on another: remove dependsOn"
                     properties:
                       driver:
                         description: How the agent talks to the engine. The default is command, which runs the actions.
@@ -118,6 +142,10 @@ spec:
                           - postgres
                           - valkey
                           - etcd
+                          - nats
+                          - nats-leaf
+                          - emqx
+                          - emqx-replicant
                           - command
                       roles:
                         description: A built-in driver has its own, of which only the access can be changed.
@@ -159,6 +187,8 @@ spec:
                         x-kubernetes-validations:
                           - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                             message: "a change of members is judged by memberList: add that action"
+                          - rule: has(self.drain) || !has(self.undrain)
+                            message: "undrain undoes a drain: add drain, or remove it"
                         properties:
                           configure:
                             type: object
@@ -677,6 +707,141 @@ spec:
                                 type: integer
                                 minimum: 1
                                 maximum: 3600
+                          drain:
+                            type: object
+                            description: Runs on a member that is to go, again and again until it succeeds. Success means no sessions.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                          undrain:
+                            type: object
+                            description: Runs on a member that is to stay after all. Without it, a drain ends in a new pod.
+                            x-kubernetes-validations:
+                              - rule: has(self.exec) != has(self.http)
+                                message: give the action either exec or http
+                              - rule: "!has(self.image) || has(self.exec)"
+                                message: "only an exec action runs in an image: remove image"
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              http:
+                                description: A request to the member's own pod.
+                                type: object
+                                required:
+                                  - port
+                                  - path
+                                properties:
+                                  port:
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 65535
+                                  path:
+                                    type: string
+                                    maxLength: 2048
+                                    pattern: ^\/
+                                  method:
+                                    description: The default is GET.
+                                    type: string
+                                    enum:
+                                      - GET
+                                      - POST
+                                      - PUT
+                                      - DELETE
+                                  headers:
+                                    type: object
+                                    maxProperties: 16
+                                    additionalProperties:
+                                      type: string
+                                      maxLength: 1024
+                                  body:
+                                    type: string
+                                    maxLength: 16384
+                              image:
+                                description: The image that exec runs in. The default is the engine's own.
+                                type: string
+                                minLength: 1
+                                maxLength: 512
+                              timeoutSeconds:
+                                description: The default is 5 for a probe, and otherwise 30.
+                                type: integer
+                                minimum: 1
+                                maximum: 3600
+                      stateless:
+                        description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
+                        type: boolean
+                      dependsOn:
+                        description: "For a stateless component: the one that it needs. It then runs only where a Cluster lists it."
+                        type: string
+                        maxLength: 14
                       command:
                         minItems: 1
                         maxItems: 64

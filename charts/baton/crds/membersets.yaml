@@ -61,6 +61,8 @@ spec:
             - rule: "!has(self.spec.retire) || self.spec.retire.all(m, m.matches('-(0|[1-9][0-9]*)$') && m.substring(0,
                 m.lastIndexOf('-')) == self.metadata.name)"
               message: "spec.retire names a pod that is no member: write the MemberSet's name, a '-' and the member's number"
+            - rule: "!has(self.spec.dependsOn) || self.spec.dependsOn != self.metadata.name"
+              message: "spec.dependsOn names this very set: name the one that it needs"
             - rule: "!has(self.spec.services) || size(self.metadata.name) + ([0] + self.spec.services.map(s, size(s.name))).max() <
                 63"
               message: "spec.services has a name that is too long: with the MemberSet's it may have 62 characters"
@@ -78,6 +80,11 @@ spec:
                 - rule: "!has(self.actions) || !has(self.actions.switchover) || (has(self.roles) && self.roles.exists(r, has(r.leader) &&
                     r.leader))"
                   message: "actions.switchover needs a role with leader: true"
+                - rule: (!has(self.driver) || self.driver == 'command') || !has(self.stateless)
+                  message: "a built-in driver knows whether it is stateless: remove stateless"
+                - rule: "!has(self.stateless) || !self.stateless || ((!has(self.roles) || size(self.roles) == 0) && !(has(self.actions) &&
+                    has(self.actions.memberList)))"
+                  message: "stateless members have no roles and form no group: remove roles and actions.memberList, or stateless"
                 - rule: "!has(self.driver) || self.driver != 'postgres' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
                     (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
                     r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false) &&
@@ -97,15 +104,57 @@ spec:
                     && (!has(r.voter) || r.voter == false) && (!has(r.access) || r.access != 'ReadWrite'))"
                   message: "roles contradict the etcd driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite),
                     learner (no voter, None): remove roles, or only lower the access of those that do not lead"
+                - rule: "!has(self.driver) || self.driver != 'nats' || !has(self.roles) || self.roles.all(r, r.name == 'leader' &&
+                    (!has(r.leader) || r.leader == true) && (!has(r.voter) || r.voter == true) && (!has(r.access) ||
+                    r.access == 'ReadWrite') || r.name == 'follower' && (!has(r.leader) || r.leader == false) &&
+                    (!has(r.voter) || r.voter == true))"
+                  message: "roles contradict the nats driver, whose roles are leader (voter, ReadWrite), follower (voter, ReadWrite):
+                    remove roles, or only lower the access of those that do not lead"
+                - rule: "!has(self.driver) || self.driver != 'nats-leaf' || !has(self.roles) || size(self.roles) == 0"
+                  message: "the nats-leaf driver has no roles: remove roles"
+                - rule: "!has(self.driver) || self.driver != 'emqx' || !has(self.roles) || size(self.roles) == 0"
+                  message: "the emqx driver has no roles: remove roles"
+                - rule: "!has(self.driver) || self.driver != 'emqx-replicant' || !has(self.roles) || size(self.roles) == 0"
+                  message: "the emqx-replicant driver has no roles: remove roles"
                 - rule: "(has(self.driver) ? self.driver : 'command') == (has(oldSelf.driver) ? oldSelf.driver : 'command')"
                   message: "driver cannot change: create another MemberSet"
                 - rule: "(has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : []) ==
                     (has(oldSelf.volumeClaimTemplates) ? oldSelf.volumeClaimTemplates.map(t, t.metadata.name) : [])"
                   message: "claim templates cannot be added, removed, renamed or reordered: create another MemberSet"
                 - rule: "size((has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : [])) > 0 ||
-                    ((!has(self.driver) || self.driver == 'command') && !(has(self.actions) &&
-                    has(self.actions.memberLeave)))"
+                    ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                    [\"nats-leaf\",\"emqx-replicant\"])) || ((!has(self.driver) || self.driver == 'command') &&
+                    !(has(self.actions) && has(self.actions.memberLeave)))"
                   message: "a set with a built-in driver or a memberLeave action needs a volume: add one to volumeClaimTemplates"
+                - rule: (has(self.stateless) && self.stateless) == (has(oldSelf.stateless) && oldSelf.stateless)
+                  message: "stateless cannot change: create another MemberSet"
+                - rule: '!((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
+                    || size((has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : []))
+                    == 0'
+                  message: "a stateless set has no volumes: remove volumeClaimTemplates"
+                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
+                    || !has(self.replicas) || (self.replicas >= 1 && self.replicas <= 15)
+                  message: "replicas must be 1 to 15 unless the set is stateless: to run no members, set stopped"
+                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
+                    || !has(self.update) || !(has(self.update.maxSurge) || has(self.update.maxUnavailable) ||
+                    has(self.update.revisionHistoryLimit))
+                  message: "update.maxSurge, maxUnavailable and revisionHistoryLimit are for stateless sets: use update.strategy"
+                - rule: '!((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
+                    || !has(self.update) || !has(self.update.strategy)'
+                  message: "a stateless set has no update.strategy: use update.maxSurge and maxUnavailable"
+                - rule: ((has(self.driver) && self.driver in ["nats-leaf","emqx","emqx-replicant"]) || (has(self.actions) &&
+                    has(self.actions.drain))) || !has(self.update) || !has(self.update.drainDeadlineSeconds)
+                  message: "this set does not drain: remove update.drainDeadlineSeconds, or add actions.drain"
+                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
+                    || !has(self.dependsOn)
+                  message: "only a stateless set can depend on another: remove dependsOn"
+                - rule: has(self.dependsOn) || !(has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"])
+                  message: "this driver attaches its members to those of another set: name that set in dependsOn"
+                - rule: has(self.dependsOn) == has(oldSelf.dependsOn) && (!has(self.dependsOn) || self.dependsOn == oldSelf.dependsOn)
+                  message: "dependsOn cannot change: create another MemberSet"
+                - rule: (has(self.driver) && self.driver in ["emqx","emqx-replicant"]) || !has(self.configFrom) || size(self.configFrom)
+                    == 0
+                  message: "this driver takes no documents: remove configFrom, and use parameters"
                 - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
                   message: "port cannot change: create another MemberSet"
                 - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
@@ -116,7 +165,8 @@ spec:
                 - rule: (has(self.driver) && self.driver in ["postgres","valkey"]) || !has(self.failover) || !has(self.failover.mode) ||
                     self.failover.mode == 'Automatic'
                   message: "Baton does not elect the leader of this engine, so it cannot hold a failover back: remove failover.mode"
-                - rule: (has(self.driver) && self.driver in ["postgres","valkey"]) || !has(self.parameters) || size(self.parameters) == 0
+                - rule: (has(self.driver) && self.driver in ["postgres","valkey","nats","nats-leaf","emqx","emqx-replicant"]) ||
+                    !has(self.parameters) || size(self.parameters) == 0
                   message: "this driver reads parameters only at a start: move them to startupParameters"
                 - rule: "!has(self.services) || self.services.all(s, !has(s.roles) || s.roles.all(n, (!has(self.driver) || self.driver ==
                     'command') ? has(self.roles) && self.roles.exists(r, r.name == n) : n in
@@ -130,6 +180,10 @@ spec:
                     - postgres
                     - valkey
                     - etcd
+                    - nats
+                    - nats-leaf
+                    - emqx
+                    - emqx-replicant
                     - command
                 roles:
                   description: A built-in driver has its own, of which only the access can be changed.
@@ -171,6 +225,8 @@ spec:
                   x-kubernetes-validations:
                     - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                       message: "a change of members is judged by memberList: add that action"
+                    - rule: has(self.drain) || !has(self.undrain)
+                      message: "undrain undoes a drain: add drain, or remove it"
                   properties:
                     configure:
                       type: object
@@ -689,6 +745,137 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 3600
+                    drain:
+                      type: object
+                      description: Runs on a member that is to go, again and again until it succeeds. Success means no sessions.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                    undrain:
+                      type: object
+                      description: Runs on a member that is to stay after all. Without it, a drain ends in a new pod.
+                      x-kubernetes-validations:
+                        - rule: has(self.exec) != has(self.http)
+                          message: give the action either exec or http
+                        - rule: "!has(self.image) || has(self.exec)"
+                          message: "only an exec action runs in an image: remove image"
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        http:
+                          description: A request to the member's own pod.
+                          type: object
+                          required:
+                            - port
+                            - path
+                          properties:
+                            port:
+                              type: integer
+                              minimum: 1
+                              maximum: 65535
+                            path:
+                              type: string
+                              maxLength: 2048
+                              pattern: ^\/
+                            method:
+                              description: The default is GET.
+                              type: string
+                              enum:
+                                - GET
+                                - POST
+                                - PUT
+                                - DELETE
+                            headers:
+                              type: object
+                              maxProperties: 16
+                              additionalProperties:
+                                type: string
+                                maxLength: 1024
+                            body:
+                              type: string
+                              maxLength: 16384
+                        image:
+                          description: The image that exec runs in. The default is the engine's own.
+                          type: string
+                          minLength: 1
+                          maxLength: 512
+                        timeoutSeconds:
+                          description: The default is 5 for a probe, and otherwise 30.
+                          type: integer
+                          minimum: 1
+                          maximum: 3600
+                stateless:
+                  description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
+                  type: boolean
                 template:
                   type: object
                   required:
@@ -753,11 +940,16 @@ spec:
                   type: string
                   maxLength: 64
                   description: Any change of this text restarts every member once.
+                version:
+                  description: "With dependsOn: a member runs only beside a member of that set which has the same version."
+                  type: string
+                  maxLength: 32
+                  pattern: ^[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$
                 replicas:
                   type: integer
-                  minimum: 1
-                  maximum: 15
-                  description: How many members to run. The default is 3.
+                  minimum: 0
+                  maximum: 200
+                  description: "How many members to run: 1 to 15, or 0 to 200 where stateless. The default is 3."
                 retire:
                   maxItems: 64
                   type: array
@@ -918,6 +1110,29 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
+                configFrom:
+                  maxItems: 16
+                  type: array
+                  description: Secrets with configuration, for an engine that takes documents. Each must carry the label baton.dev/watch.
+                  items:
+                    type: object
+                    required:
+                      - secretRef
+                    properties:
+                      secretRef:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                dependsOn:
+                  description: "For a stateless set: the MemberSet that it needs, and whose keyring it shares."
+                  type: string
+                  minLength: 1
+                  maxLength: 55
                 failover:
                   type: object
                   properties:
@@ -934,6 +1149,11 @@ spec:
                       maximum: 600
                 update:
                   type: object
+                  x-kubernetes-validations:
+                    - rule: "!(has(self.maxSurge) && (type(self.maxSurge) == int ? self.maxSurge == 0 : self.maxSurge == '0%') &&
+                        has(self.maxUnavailable) && (type(self.maxUnavailable) == int ? self.maxUnavailable == 0 :
+                        self.maxUnavailable == '0%'))"
+                      message: "with maxSurge and maxUnavailable both at zero, no member could ever be replaced: raise one"
                   properties:
                     strategy:
                       description: One member at a time (the default), as many as a majority can spare, or all at once.
@@ -947,6 +1167,33 @@ spec:
                       type: integer
                       minimum: 0
                       maximum: 86400
+                    maxSurge:
+                      description: "Where stateless: how many members may run beyond replicas. Rounded up. The default is 25%."
+                      x-kubernetes-validations:
+                        - rule: type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')
+                          message: write a whole number, or a percentage from 0% to 100%
+                      x-kubernetes-int-or-string: true
+                      minimum: 0
+                      maxLength: 8
+                    maxUnavailable:
+                      description: "Where stateless: how many of replicas may be out of service. Rounded down. The default is 0, or 1 with no
+                        surge."
+                      x-kubernetes-validations:
+                        - rule: type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')
+                          message: write a whole number, or a percentage from 0% to 100%
+                      x-kubernetes-int-or-string: true
+                      minimum: 0
+                      maxLength: 8
+                    revisionHistoryLimit:
+                      description: "Where stateless: how many revisions that no member runs stay in status. The default is 3."
+                      type: integer
+                      minimum: 0
+                      maximum: 10
+                    drainDeadlineSeconds:
+                      type: integer
+                      minimum: 1
+                      maximum: 86400
+                      description: How long a member may drain before it goes with the sessions that it still has. The default is 600.
                 retention:
                   type: object
                   properties:
@@ -1008,6 +1255,11 @@ spec:
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
+                availableReplicas:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                  description: Those that are ready and take new clients, and where stateless have done so for minReadySeconds.
                 updatedReplicas:
                   type: integer
                   minimum: -2147483648
@@ -1348,6 +1600,120 @@ spec:
                         isDone:
                           type: boolean
                           description: Until it is, no engine runs.
+                pool:
+                  description: "Where it is stateless: who belongs."
+                  type: object
+                  required:
+                    - format
+                    - members
+                    - next
+                  properties:
+                    format:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    members:
+                      type: array
+                      description: A pod is made only for a member that is listed here.
+                      items:
+                        type: string
+                        maxLength: 63
+                    next:
+                      type: integer
+                      minimum: 0
+                      description: The number of the next member. None is used twice.
+                      format: int64
+                revisions:
+                  description: Where it is stateless, or others depend on it. Oldest first.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - revision
+                      - replicas
+                      - isProven
+                    properties:
+                      revision:
+                        type: string
+                        maxLength: 63
+                      replicas:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                      isProven:
+                        type: boolean
+                        description: Whether a member has served on it.
+                      inputs:
+                        type: object
+                        description: What that revision was made from.
+                        x-kubernetes-preserve-unknown-fields: true
+                departures:
+                  description: The members that are being cleared to go.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - member
+                      - podUid
+                      - isForGood
+                      - recipients
+                    properties:
+                      member:
+                        type: string
+                        maxLength: 63
+                      podUid:
+                        type: string
+                        maxLength: 63
+                      isForGood:
+                        type: boolean
+                        description: Whether the member leaves the set, and is not only restarted.
+                      recipients:
+                        type: array
+                        description: Who takes its sessions. None of them is taken down meanwhile.
+                        items:
+                          type: string
+                          maxLength: 63
+                      drainingSince:
+                        description: Unset while its engine may still object.
+                        type: string
+                        maxLength: 40
+                keepers:
+                  description: For each version that dependent members run, who stays up for them.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - version
+                      - member
+                    properties:
+                      version:
+                        type: string
+                        maxLength: 32
+                      member:
+                        type: string
+                        maxLength: 63
+                listeners:
+                  description: Where the engine says that it takes clients.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - port
+                      - protocol
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                      port:
+                        type: integer
+                        minimum: 1
+                        maximum: 65535
+                      protocol:
+                        type: string
+                        enum:
+                          - TCP
+                          - UDP
                 servedEpoch:
                   description: The last epoch whose leader was seen serving.
                   type: integer
@@ -1361,9 +1727,9 @@ spec:
                   properties:
                     replicas:
                       type: integer
-                      minimum: 1
-                      maximum: 15
-                      description: How many members to run. The default is 3.
+                      minimum: 0
+                      maximum: 200
+                      description: "How many members to run: 1 to 15, or 0 to 200 where stateless. The default is 3."
                     retire:
                       maxItems: 64
                       type: array

@@ -200,8 +200,8 @@ spec:
                     replicas:
                       description: How many members to run.
                       type: integer
-                      minimum: 1
-                      maximum: 15
+                      minimum: 0
+                      maximum: 200
                     retire:
                       description: Members to remove, by pod name. They are added to those in the spec.
                       maxItems: 64
@@ -529,6 +529,63 @@ spec:
                           items:
                             type: string
                             maxLength: 63
+                        rebalance:
+                          type: object
+                          required:
+                            - id
+                            - podUid
+                            - settings
+                          properties:
+                            id:
+                              type: string
+                              maxLength: 63
+                            podUid:
+                              type: string
+                              maxLength: 63
+                              description: The pod that runs it.
+                            settings:
+                              type: object
+                              properties:
+                                connectionEvictionRate:
+                                  description: Connections a second, from each member. The default is 500.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 1000000
+                                sessionEvictionRate:
+                                  description: Sessions a second, from each member. The default is 500.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 1000000
+                                waitHealthCheckSeconds:
+                                  description: How long load balancers get to notice that a member takes no clients. The default is 60.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 86400
+                                waitTakeoverSeconds:
+                                  description: How long clients get to reconnect. The default is 60.
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 86400
+                                absoluteConnectionThreshold:
+                                  description: A difference that counts as even. The default is 1000.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 1000000
+                                absoluteSessionThreshold:
+                                  description: The same for sessions. The default is 1000.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 1000000
+                                relativeConnectionThreshold:
+                                  description: A ratio above 1, in quotes, that counts as even. The default is "1.1".
+                                  type: string
+                                  maxLength: 16
+                                  pattern: ^(1\.[0-9]*[1-9][0-9]*|([2-9]|[1-9][0-9]+)(\.[0-9]+)?)$
+                                relativeSessionThreshold:
+                                  description: The same for sessions. The default is "1.1".
+                                  type: string
+                                  maxLength: 16
+                                  pattern: ^(1\.[0-9]*[1-9][0-9]*|([2-9]|[1-9][0-9]+)(\.[0-9]+)?)$
                     edit:
                       type: object
                       required:

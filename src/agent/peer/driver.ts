@@ -1,5 +1,7 @@
 import type { Task } from '../../api/roster.ts';
-import type { Assignment, Peer } from '../../protocol/messages.ts';
+import type { Listener } from '../../api/tiers.ts';
+import type { Assignment, Colleague, Leave, Peer, Rebalance } from '../../protocol/messages.ts';
+import type { Load } from '../../protocol/replication.ts';
 import type { EngineExited } from '../driver.ts';
 
 export interface RoleReport {
@@ -7,6 +9,17 @@ export interface RoleReport {
   role: string | undefined;
   /** In decimal. Of two members that claim to lead, the higher term is right. */
   term: string | undefined;
+  /** Where it takes clients, in a fixed order, if its configuration can change that. The Services follow. */
+  listeners?: Listener[];
+  /** Why it takes no new clients although it is well. A drain that this driver began need not be named. */
+  refusal?: string;
+}
+
+export interface Configuration {
+  /** The engine's own words, if it refused the parameters or documents and runs on the earlier ones. */
+  rejection?: string;
+  /** Whether they hold something that only a new start puts in force. Baton then replaces the pod in its turn. */
+  needsRestart?: boolean;
 }
 
 /**
@@ -45,6 +58,31 @@ export interface PeerDriver {
   listPeers(signal: AbortSignal): Promise<Peer[] | undefined>;
   /** Gives the action's output. It counts as done only when a later probe or list shows it. */
   perform(action: Task['action'], target: string, signal: AbortSignal): Promise<string>;
+
+  /**
+   * Puts the latest assignment's parameters and documents in force. It is called after a probe has succeeded: once after
+   * each start, before the member counts as ready, and then whenever the assignment changes, so it must be cheap when
+   * nothing is new. One call at a time. It fails if it cannot tell, and is then called again.
+   */
+  configure?(signal: AbortSignal): Promise<Configuration>;
+  /** As of the latest probe. Undefined if that could not tell. */
+  load?(): Load | undefined;
+
+  /**
+   * Why this member may not go now, as a clause: "stream ORDERS would lose its quorum". It is asked about once a second
+   * for as long as the member is to go, and may begin what ends the objection, such as moving data. A failure objects too.
+   */
+  objectionTo?(leave: Leave, signal: AbortSignal): Promise<string | undefined>;
+  /**
+   * Begins or continues the drain, and gives whether the engine is seen to hold no session and to accept none. It is
+   * called about once a second, from the time that the Services have dropped this member, and the recipients may change.
+   * An engine that ends its drain by exiting has not failed: that exit is not reported.
+   */
+  drain?(recipients: Colleague[], signal: AbortSignal): Promise<boolean>;
+  /** Resolves once the engine takes clients again. */
+  undrain?(signal: AbortSignal): Promise<void>;
+  /** Evens the sessions out, and gives a sentence on how that ended. It stops the engine's job if the signal aborts. */
+  rebalance?(job: Rebalance, signal: AbortSignal): Promise<string>;
 
   /** Afterwards no process of the engine is left. */
   stop(): Promise<void>;

@@ -4,17 +4,21 @@ import type { Clock, Random } from '../../base/clock.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { Assignment, ToAgent } from '../../protocol/messages.ts';
-import { HANDOVER_ON_EXIT_MS } from '../../protocol/pod-layout.ts';
+import { DRAIN_ON_EXIT_MS, HANDOVER_ON_EXIT_MS } from '../../protocol/pod-layout.ts';
 import type { Replication } from '../../protocol/replication.ts';
 import { ObservationFeed } from '../observation-feed.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';
+import { Leaver } from './leaver.ts';
+import { Rebalancer } from './rebalancer.ts';
 import { dueRefounding, refound } from './refounder.ts';
 import { TaskRunner } from './task-runner.ts';
 import { claimsToLead, Tenure } from './tenure.ts';
 import { isSeated } from './volume-check.ts';
 
 const STORE_AGAIN_MS = 1000;
+/** How long a member whose pod is being deleted waits to be told where its sessions go. */
+const AWAITS_DRAIN_MS = 5000;
 
 export interface PeerMemberOptions {
   name: string;
@@ -34,6 +38,9 @@ const toStore = (assignment: Assignment): Assignment => ({
   ...assignment,
   roster: { ...assignment.roster, task: undefined },
   password: undefined,
+  documents: undefined,
+  documentsVersion: undefined,
+  rebalance: undefined,
 });
 
 /** Runs an engine that Baton does not elect, for as long as the roster seats this volume. It needs no operator to resume. */
@@ -41,6 +48,8 @@ export class PeerMember {
   readonly feed: ObservationFeed;
   readonly #options: PeerMemberOptions;
   readonly #tasks: TaskRunner;
+  readonly #leaver: Leaver;
+  readonly #rebalancer: Rebalancer;
   #assignment: Assignment | undefined;
   #tenure: Tenure | undefined;
   #refounding: { serial: number; abort: AbortController } | undefined;
@@ -55,11 +64,14 @@ export class PeerMember {
     const refounded = driver.refound ? (volume.state.refounded ?? 0) : undefined;
     this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, roster: assignment?.roster, refounded });
     this.#tasks = new TaskRunner({ ...options, feed: this.feed }, () => this.#tenure?.probeNow());
+    this.#leaver = new Leaver({ ...options, feed: this.feed });
+    this.#rebalancer = new Rebalancer(driver, this.feed);
     this.feed.onChange(() => this.#assignment && !this.#isStopped && this.#tasks.consider(this.#assignment));
     driver.onExit((exit) => this.#tenure?.engineExited(exit));
     if (!assignment) return;
     this.#assignment = assignment;
     driver.assign(assignment);
+    this.#leaver.follow(assignment.leave);
     this.#followSeat();
   }
 
@@ -72,25 +84,31 @@ export class PeerMember {
     if (refusal !== undefined) return this.#options.log.warn({ refusal }, 'refused an order');
     this.#assignment = assignment;
     this.#options.driver.assign(assignment);
+    this.#leaver.follow(assignment.leave);
+    this.#rebalancer.follow(assignment.rebalance);
     this.feed.update({ orderId: assignment.id });
     this.#tasks.consider(assignment);
     void this.#store(assignment);
   }
 
   replication(): Replication {
-    return { unit: 'entries', position: this.#options.driver.position?.() };
+    const { driver } = this.#options;
+    return { unit: 'entries', position: driver.position?.(), load: driver.load?.() };
   }
 
   /** How much longer to stay, once the pod is being deleted, if nothing changes. */
   patienceMs(): number {
-    return this.#assignment?.handsOver && claimsToLead(this.#assignment, this.feed.current.role)
-      ? HANDOVER_ON_EXIT_MS
-      : 0;
+    const { role, hasServed, clearance } = this.feed.current;
+    if (this.#assignment?.handsOver && claimsToLead(this.#assignment, role)) return HANDOVER_ON_EXIT_MS;
+    if (!this.#assignment?.drainsOnExit || !hasServed || clearance?.drain === 'drained') return 0;
+    return clearance?.drain === 'draining' ? DRAIN_ON_EXIT_MS : AWAITS_DRAIN_MS;
   }
 
   async stop(): Promise<void> {
     this.#isStopped = true;
     this.#tasks.cancel();
+    this.#leaver.stop();
+    this.#rebalancer.follow(undefined);
     this.#tenure?.end();
     this.#refounding?.abort.abort();
     await this.#finished;
@@ -139,9 +157,10 @@ export class PeerMember {
   }
 
   #followSeat(): void {
-    const { name, volume } = this.#options;
+    const { name, volume, driver } = this.#options;
     const { assignment } = volume.state;
-    this.feed.update({ roster: assignment?.roster, generation: assignment?.generation });
+    // A driver that takes settings while it runs reports a generation once that is in force.
+    this.feed.update({ roster: assignment?.roster, ...(!driver.configure && { generation: assignment?.generation }) });
     if (this.#isStopped) return;
     this.#followRefounding();
     if (!isSeated(name, volume) || underWay(assignment?.roster)) this.#tenure?.end();

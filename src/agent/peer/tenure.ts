@@ -8,6 +8,7 @@ import type { EngineExited } from '../driver.ts';
 import type { ObservationFeed } from '../observation-feed.ts';
 import { PasswordCheck } from '../password-check.ts';
 import type { Volume } from '../volume.ts';
+import { Configurer } from './configurer.ts';
 import type { PeerDriver } from './driver.ts';
 import { checkVolume, isSeated } from './volume-check.ts';
 
@@ -25,6 +26,7 @@ const SERVES_NOBODY = {
   listProblem: undefined,
   passwordVersion: undefined,
   position: undefined,
+  refusal: undefined,
 } satisfies Partial<Observation>;
 
 export interface TenureOptions {
@@ -48,6 +50,7 @@ export class Tenure {
   readonly #options: TenureOptions;
   readonly #ended = new AbortController();
   readonly #password: PasswordCheck;
+  readonly #configurer: Configurer;
   /** Aborted when the engine exits. */
   #life = new AbortController();
   #pause: AbortController | undefined;
@@ -61,6 +64,7 @@ export class Tenure {
   constructor(options: TenureOptions) {
     this.#options = options;
     this.#password = new PasswordCheck(options);
+    this.#configurer = new Configurer(options, () => this.probeNow());
   }
 
   get hasEnded(): boolean {
@@ -138,14 +142,18 @@ export class Tenure {
     const { assignment } = volume.state;
     const leads = assignment !== undefined && claimsToLead(assignment, report.role);
     const lists = leads || !assignment?.roles.some(({ leader }) => leader);
+    const { listeners } = feed.current;
     feed.update({
       ...report,
+      refusal: report.refusal,
+      listeners: isSameJson(report.listeners, listeners) ? listeners : report.listeners,
       engine: 'up',
       position: undefined,
       data: volume.state.data,
       ...(!lists && { peers: undefined, listProblem: undefined }),
     });
-    if (leads) this.#serve();
+    if (!this.#configurer.keepUp(signal)) feed.update({ activity: 'applying its configuration' });
+    else if (leads) this.#serve();
     else if (!feed.current.ready && this.#isOutside())
       feed.update({ activity: 'waiting to be added to the group', problem: undefined });
     else this.#checkCaughtUp(signal);

@@ -7,7 +7,7 @@ import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
 import type { ActionName } from '../../api/actions.ts';
 import { timeoutMsOf } from '../../api/actions.ts';
 import type { Task } from '../../api/roster.ts';
-import type { Assignment, Peer } from '../../protocol/messages.ts';
+import type { Assignment, Colleague, Peer } from '../../protocol/messages.ts';
 import { awaitContainer, executeIn } from './action-client.ts';
 import { peersIn, roleIn } from './answers.ts';
 import { EngineProcess } from './engine-process.ts';
@@ -25,6 +25,7 @@ import {
   mountedCredentials,
   parameterLines,
   parametersFile,
+  recipientVariables,
   substitute,
 } from './variables.ts';
 
@@ -42,6 +43,7 @@ export class CommandDriver implements PeerDriver {
   readonly #lastFailures = new Map<ActionName, Outcome>();
   #assignment: Assignment | undefined;
   #engine: EngineProcess | undefined;
+  #recipients: Colleague[] = [];
   #onExit: (exit: EngineExited) => void = () => {};
 
   constructor(context: DriverContext) {
@@ -108,6 +110,16 @@ export class CommandDriver implements PeerDriver {
     return this.#excerpt(await this.#run(action, signal, target));
   }
 
+  async drain(recipients: Colleague[], signal: AbortSignal): Promise<boolean> {
+    this.#recipients = recipients;
+    await this.#run('drain', signal);
+    return true;
+  }
+
+  async undrain(signal: AbortSignal): Promise<void> {
+    await this.#run('undrain', signal);
+  }
+
   async stop(): Promise<void> {
     await this.#engine?.stop();
   }
@@ -129,7 +141,7 @@ export class CommandDriver implements PeerDriver {
     signal.throwIfAborted();
     const outcome = await this.#attempt(
       name,
-      actionVariables(this.#context, this.#assigned, target),
+      { ...actionVariables(this.#context, this.#assigned, target), ...recipientVariables(this.#recipients) },
       credentials,
       signal,
     );

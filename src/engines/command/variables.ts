@@ -2,7 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
-import type { Assignment } from '../../protocol/messages.ts';
+import type { Assignment, Colleague } from '../../protocol/messages.ts';
 
 export const LOOPBACK = '127.0.0.1';
 
@@ -35,6 +35,7 @@ export function memberVariables(context: DriverContext, { roster }: Assignment):
   return {
     BATON_MEMBER: member,
     BATON_DOMAIN: context.domain,
+    BATON_PARENT_DOMAIN: context.parentDomain ?? '',
     BATON_HOST: hostOf(member, context),
     BATON_ORDINAL: ordinalOf(member),
     BATON_PORT: context.port === 0 ? '' : String(context.port),
@@ -59,6 +60,10 @@ export function actionVariables(context: DriverContext, assignment: Assignment, 
     BATON_TARGET_HOST: hostOf(target, context),
     BATON_TARGET_ORDINAL: ordinalOf(target),
   };
+}
+
+export function recipientVariables(recipients: Colleague[]): Variables {
+  return { BATON_RECIPIENTS: recipients.map(({ address }) => address).join(' ') };
 }
 
 export async function mountedCredentials({ credentialsDirectory }: DriverContext): Promise<Credentials> {
