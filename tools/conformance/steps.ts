@@ -151,7 +151,7 @@ export const steps: Step[] = [
   { name: 'create', perform: create },
   {
     name: 'write',
-    perform: async (database) => `an id is written every 10 ms through the Service ${database.setName}`,
+    perform: async (database) => `an id is written every 10 ms through ${(await database.credentials()).host}`,
   },
   { name: 'roll', perform: roll },
   { name: 'hand over', perform: handOver, needsLeader: true },

@@ -18,9 +18,10 @@ export class Trial {
     this.#traits = traits;
   }
 
-  /** For an Engine that is installed in the lab. Its first component is the one on trial. */
+  /** For an Engine that is installed in the lab. Its first component that depends on no other is the one on trial. */
   static async of(engine: string, options: Omit<DatabaseOptions, 'component'> = {}): Promise<Trial> {
-    const [first] = Object.entries((await api().get(engines, { name: engine }))?.spec.components ?? {});
+    const components = Object.entries((await api().get(engines, { name: engine }))?.spec.components ?? {});
+    const first = components.find(([, { dependsOn }]) => dependsOn === undefined);
     if (!first) throw new Error(`The lab has no Engine named ${engine}. Give the path of its YAML file instead.`);
     const [component, runtime] = first;
     const name = `trial-${crypto.randomUUID().slice(0, 4)}`;

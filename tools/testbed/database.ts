@@ -6,7 +6,7 @@ import { applicationSecretName, LABEL, memberSetName, serviceHost } from '../../
 import { faultOf } from '../../src/control/conditions.ts';
 import { fieldOf } from '../../src/control/secrets.ts';
 import { events, pods, secrets } from '../../src/kube/kinds.ts';
-import type { KubeEvent, Pod, Ref } from '../../src/kube/objects.ts';
+import type { KubeEvent, Pod, Ref, Secret } from '../../src/kube/objects.ts';
 import type { Credentials } from '../ledger/client.ts';
 import type { Audit } from '../ledger/ledger.ts';
 import { audit } from '../ledger/ledger.ts';
@@ -45,8 +45,13 @@ export class Database {
     this.#client = client ?? bundledClient(engine);
   }
 
-  async create(component?: ComponentSpec): Promise<void> {
-    const components = component && { [this.#component]: component };
+  /** Another component of the same Cluster. */
+  tier(component: string): Database {
+    return new Database(this.ref.name, this.#engine, { version: this.#version, component, client: this.#client });
+  }
+
+  async create(component?: ComponentSpec, tiers: Record<string, ComponentSpec> = {}): Promise<void> {
+    const components = component && { [this.#component]: component, ...tiers };
     const spec = { engine: this.#engine, version: this.#version, components };
     await api().create(clusters, { apiVersion: clusters.apiVersion, kind: clusters.kind, metadata: this.ref, spec });
   }
@@ -118,7 +123,10 @@ export class Database {
 
   /** The application's Secret, or only the Service's address if the Engine declares no application. */
   async credentials(): Promise<Credentials> {
-    const secret = await api().get(secrets, { namespace: NAMESPACE, name: applicationSecretName(this.setName) });
+    const secretOf = (service: string): Promise<Secret | undefined> =>
+      api().get(secrets, { namespace: NAMESPACE, name: applicationSecretName(service) });
+    // Tiers share a Service and a Secret that are named after their engine.
+    const secret = (await secretOf(this.setName)) ?? (await secretOf(memberSetName(this.ref.name, this.#engine)));
     const port = (await this.cluster())?.status?.pinned?.components[this.#component]?.port;
     const fields = Object.keys(secret?.data ?? {}).map((key) => [key, fieldOf(secret, key)] as const);
     return { host: serviceHost(this.setName, NAMESPACE), port: String(port), ...Object.fromEntries(fields) };
@@ -158,7 +166,8 @@ export class Database {
   async remove(): Promise<void> {
     await this.stopWriters();
     await api().remove(clusters, this.ref);
-    await waitFor(`the pods of ${this.ref.name} to go`, async () => (await this.pods()).length === 0);
+    const ofEveryTier = { namespace: NAMESPACE, labelSelector: `${LABEL.cluster}=${this.ref.name}` };
+    await waitFor(`the pods of ${this.ref.name} to go`, async () => (await api().list(pods, ofEveryTier)).length === 0);
   }
 
   async removeWithData(): Promise<void> {
