@@ -145,7 +145,7 @@ export const clusterResource: Resource = {
   rules: [
     ...serviceSafeName('Cluster', 40),
     {
-      rule: `!(self.spec.engine in ${JSON.stringify(STATEFUL_DRIVERS)}) || !has(self.spec.components) || self.spec.components.all(c, c != self.spec.engine || !has(self.spec.components[c].replicas) || (self.spec.components[c].replicas >= 1 && self.spec.components[c].replicas <= ${MAX_REPLICAS}))`,
+      rule: `!(self.spec.engine in ${JSON.stringify(STATEFUL_DRIVERS)}) || !has(self.spec.components) || !(self.spec.engine in self.spec.components) || [self.spec.components[self.spec.engine]].all(c, !has(c.replicas) || (c.replicas >= 1 && c.replicas <= ${MAX_REPLICAS}))`,
       message: `replicas must be 1 to ${MAX_REPLICAS} for this engine: to run no members, set spec.stopped`,
     },
   ],

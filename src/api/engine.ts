@@ -79,11 +79,11 @@ const spec = z.object({
     atMost(MAX_COMPONENTS, z.record(z.string(), checked(component, ...drivingRules, dependentIsStateless))),
     componentNames,
     {
-      rule: 'self.all(a, !has(self[a].dependsOn) || (self[a].dependsOn in self && !has(self[self[a].dependsOn].dependsOn)))',
-      message: 'dependsOn must name a component of this Engine that depends on none itself',
+      rule: 'self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn != a && c.dependsOn in self)))',
+      message: 'dependsOn must name another component of this Engine',
     },
     {
-      rule: 'size(self.filter(a, has(self[a].dependsOn))) <= 1',
+      rule: 'size(self.filter(a, [self[a]].all(c, has(c.dependsOn)))) <= 1',
       message: 'only one component may have dependsOn',
     },
     {

@@ -75,6 +75,7 @@ export const memberStatus = z.object({
   name: text(63),
   role: text(63).optional(),
   ready: z.boolean(),
+  available: z.boolean().optional().describe('Where members drain or are stateless: whether it takes new clients.'),
   revision: text(63).optional(),
 });
 export type MemberStatus = z.infer<typeof memberStatus>;

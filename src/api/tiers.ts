@@ -57,6 +57,7 @@ export const departure = z.object({
   isForGood: z.boolean().describe('Whether the member leaves the set, and is not only restarted.'),
   recipients: z.array(member).describe('Who takes its sessions. None of them is taken down meanwhile.'),
   drainingSince: text(40).optional().describe('Unset while its engine may still object.'),
+  isOverdue: z.boolean().optional().describe('Whether its drain has run out of time.'),
 });
 export type Departure = z.infer<typeof departure>;
 

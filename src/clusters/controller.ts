@@ -43,7 +43,7 @@ export class ClusterController {
     caches.engines.onChange(() => {
       for (const cluster of caches.clusters.all()) this.#queue.add(keyOf(cluster));
     });
-    for (const cache of [caches.memberSets, caches.secrets, caches.claims]) {
+    for (const cache of [caches.memberSets, caches.secrets, caches.claims, caches.services]) {
       cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
         for (const object of [before, after]) {
           const key = object && labelledKey(object, LABEL.cluster);

@@ -14,17 +14,30 @@ const DEFAULT_STORAGE = '10Gi';
 export interface Component {
   cluster: Cluster;
   name: string;
+  version: string;
   image: string;
   runtime: Runtime;
   catalogue: Record<string, Parameter>;
+  /** Whether it depends on another component, or another on it. Such tiers share a Service and a Secret. */
+  isTier: boolean;
 }
 
-export function componentsOf(cluster: Cluster, engine: Engine, { image, components }: Pinned): Component[] {
+export function componentsOf(cluster: Cluster, engine: Engine, { version, image, components }: Pinned): Component[] {
   return Object.entries(components).map(([name, runtime]) => {
     const catalogue = engine.spec.components[name]?.parameters ?? {};
-    return { cluster, name, image, runtime, catalogue };
+    const isTier =
+      runtime.dependsOn !== undefined || Object.values(components).some(({ dependsOn }) => dependsOn === name);
+    return { cluster, name, version, image, runtime, catalogue, isTier };
   });
 }
+
+/** A component that depends on another runs only where the Cluster lists it. */
+export const isAskedFor = ({ cluster, name, runtime }: Component): boolean =>
+  runtime.dependsOn === undefined || cluster.spec.components?.[name] !== undefined;
+
+/** The Service that the application's Secret points to, and is named after. */
+export const entryNameOf = ({ cluster, name, isTier }: Component): string =>
+  memberSetName(cluster.metadata.name, isTier ? cluster.spec.engine : name);
 
 export function labelsOf({ cluster, name }: Component): Record<string, string> {
   return {
@@ -37,8 +50,13 @@ export function labelsOf({ cluster, name }: Component): Record<string, string> {
   };
 }
 
-function defaultSpread(set: string): PodSpec['topologySpreadConstraints'] {
-  const over = { maxSkew: 1, labelSelector: { matchLabels: { [LABEL.memberSet]: set } } };
+/** Members that surge are spread among their own revision, since the others are about to go. */
+function defaultSpread(set: string, surges = false): PodSpec['topologySpreadConstraints'] {
+  const over = {
+    maxSkew: 1,
+    labelSelector: { matchLabels: { [LABEL.memberSet]: set } },
+    ...(surges && { matchLabelKeys: [LABEL.revision] }),
+  };
   return [
     { ...over, topologyKey: 'kubernetes.io/hostname', whenUnsatisfiable: 'DoNotSchedule', nodeTaintsPolicy: 'Honor' },
     { ...over, topologyKey: 'topology.kubernetes.io/zone', whenUnsatisfiable: 'ScheduleAnyway' },
@@ -52,7 +70,7 @@ function podSpecOf({ image, runtime }: Component, set: string, { resources, sche
     sizedAtStart &&
     [...new Set(sizedAtStart)].map((resourceName) => ({ resourceName, restartPolicy: 'RestartContainer' }));
   return {
-    topologySpreadConstraints: defaultSpread(set),
+    topologySpreadConstraints: defaultSpread(set, traitsOf(runtime).isStateless),
     ...scheduling,
     securityContext: {
       runAsNonRoot: true,
@@ -85,9 +103,33 @@ function splitParameters(
   return split;
 }
 
+/** A size that the spec leaves out is an autoscaler's, unless it is the zero that removing the component gave it. */
+function sizeOf({ cluster, name }: Component, current: MemberSet | undefined): number {
+  const isEmptied = current?.metadata.annotations?.[ANNOTATION.replicas] === '0';
+  return isEmptied ? DEFAULT_REPLICAS : (current?.spec.replicas ?? cluster.status?.sizes?.[name] ?? DEFAULT_REPLICAS);
+}
+
+/** One that is no longer listed keeps its settings, so that its members drain as they were told to. */
+function renderEmptied({ cluster }: Component, current: MemberSet): MemberSet {
+  const { paused, stopped } = cluster.spec;
+  const annotations = {
+    ...current.metadata.annotations,
+    [ANNOTATION.generation]: String(cluster.metadata.generation),
+    [ANNOTATION.replicas]: '0',
+  };
+  return {
+    ...current,
+    metadata: { ...current.metadata, annotations },
+    spec: { ...current.spec, replicas: 0, paused, stopped },
+  };
+}
+
 export function renderMemberSet(component: Component, current: MemberSet | undefined): MemberSet {
+  if (current && !isAskedFor(component)) return renderEmptied(component, current);
   const { cluster, runtime } = component;
   const spec = cluster.spec.components?.[component.name] ?? {};
+  const { dependsOn } = runtime;
+  const inherited = dependsOn === undefined ? undefined : cluster.spec.components?.[dependsOn]?.configFrom;
   const name = memberSetName(cluster.metadata.name, component.name);
   const { paused, stopped, retention: { whenScaled } = {} } = cluster.spec;
   const { [ANNOTATION.replicas]: _, ...annotations } = current?.metadata.annotations ?? {};
@@ -111,17 +153,22 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       driver: runtime.driver,
       roles: runtime.roles,
       actions: runtime.actions,
+      stateless: runtime.stateless,
+      dependsOn: dependsOn && memberSetName(cluster.metadata.name, dependsOn),
+      version: component.isTier ? component.version : undefined,
       retire: spec.retire,
-      replicas: spec.replicas ?? current?.spec.replicas ?? cluster.status?.sizes?.[component.name] ?? DEFAULT_REPLICAS,
+      replicas: spec.replicas ?? sizeOf(component, current),
       template: { metadata: spec.podMetadata, spec: podSpecOf(component, name, spec) },
-      volumeClaimTemplates: [
-        { metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } },
-      ],
+      volumeClaimTemplates: traitsOf(runtime).isStateless
+        ? undefined
+        : [{ metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } }],
       port: runtime.port,
       service: spec.service,
       ...splitParameters(component, spec.parameters ?? {}, current?.spec),
+      configFrom:
+        inherited && traitsOf(runtime).takesDocuments ? [...inherited, ...(spec.configFrom ?? [])] : spec.configFrom,
       restartedAt: cluster.spec.restartedAt,
-      credentials: { secretName: applicationSecretName(name) },
+      credentials: { secretName: applicationSecretName(entryNameOf(component)) },
       durability: spec.durability,
       failover: spec.failover,
       update: spec.update,

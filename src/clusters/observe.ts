@@ -15,6 +15,7 @@ export function observeCluster(
     labelledSets: sources.memberSets.indexed(keyOf(cluster)),
     memberSetNamed: (name) => sources.memberSets.get(key(name)),
     secretNamed: (name) => sources.secrets.get(key(name)),
+    serviceNamed: (name) => sources.services.get(key(name)),
     retainedOf: (set) => ({ claims: sources.claims.indexed(key(set)), secrets: sources.secrets.indexed(key(set)) }),
     operations: begunOn(cluster, sources.operations),
   };

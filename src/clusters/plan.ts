@@ -5,7 +5,7 @@ import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, LABEL, memberSetName } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
-import { includesJson, isSameJson } from '../base/json.ts';
+import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
@@ -14,12 +14,13 @@ import { create, warning, writeStatus } from '../control/effects.ts';
 import type { Stage } from '../control/retention.ts';
 import { planRetention } from '../control/retention.ts';
 import { fieldOf } from '../control/secrets.ts';
-import { claims, secrets } from '../kube/kinds.ts';
-import type { Claim, KubeObject, Secret } from '../kube/objects.ts';
+import { claims, secrets, services } from '../kube/kinds.ts';
+import type { Claim, KubeObject, Secret, Service } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { renderApplicationSecret } from './application-secret.ts';
+import { renderEntry } from './entry.ts';
 import type { Component } from './member-set.ts';
-import { componentsOf, renderMemberSet } from './member-set.ts';
+import { componentsOf, entryNameOf, isAskedFor, renderMemberSet } from './member-set.ts';
 import { statusOf } from './status.ts';
 import { judge } from './validation.ts';
 import { newerMatch, repinned } from './version.ts';
@@ -31,6 +32,7 @@ export interface ClusterSnapshot {
   labelledSets: MemberSet[];
   memberSetNamed: (name: string) => MemberSet | undefined;
   secretNamed: (name: string) => Secret | undefined;
+  serviceNamed: (name: string) => Service | undefined;
   /** The claims and Secrets that carry a MemberSet's label. */
   retainedOf: (set: string) => { claims: Claim[]; secrets: Secret[] };
   /** Those that have begun on it. */
@@ -56,7 +58,7 @@ function planSecret(
   component: Component,
   set: string,
 ): Step {
-  const actual = secretNamed(applicationSecretName(set));
+  const actual = secretNamed(applicationSecretName(entryNameOf(component)));
   if (actual && actual.metadata.labels?.[LABEL.cluster] !== component.cluster.metadata.name)
     return blocked(inTheWay(actual));
   const wanted = renderApplicationSecret(component, fieldOf(actual, 'password') ?? newPassword());
@@ -71,8 +73,28 @@ function planSecret(
   return includesJson(actual, patch) ? done : doing({ verb: 'patch', kind: secrets, object: actual, patch });
 }
 
+/** It is stateless, so once its members have drained nothing is left to lose. */
+function planRemoval(set: MemberSet): Step {
+  const { metadata, status } = set;
+  const isEmpty = status?.observedGeneration === metadata.generation && status?.replicas === 0;
+  return isEmpty && !metadata.deletionTimestamp ? doing({ verb: 'delete', kind: memberSets, object: set }) : done;
+}
+
+function planEntry(snapshot: ClusterSnapshot, component: Component): Step {
+  const wanted = renderEntry(component, snapshot);
+  if (!wanted) return done;
+  const actual = snapshot.serviceNamed(wanted.metadata.name);
+  if (!actual) return doing(create(services, wanted));
+  if (!isControlledBy(actual, component.cluster)) return blocked(inTheWay(actual));
+  const { selector, ports } = wanted.spec;
+  if (isSameJson(actual.spec.selector, selector) && includesJson(actual.spec.ports, ports)) return done;
+  const patch = { spec: { selector: exactMergePatch(actual.spec.selector, selector), ports } };
+  return doing({ verb: 'patch', kind: services, object: actual, patch });
+}
+
 function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: Component, set: string): Step {
   const actual = memberSetNamed(set);
+  if (!isAskedFor(component) && !(actual && isControlledBy(actual, cluster))) return done;
   const wanted = renderMemberSet(component, actual);
   if (!actual) return doing(create(memberSets, wanted));
   if (!isControlledBy(actual, cluster)) {
@@ -84,7 +106,7 @@ function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: 
   const sizeOf = ({ metadata }: MemberSet): string | undefined => metadata.annotations?.[ANNOTATION.replicas];
   const hasSize = sizeOf(actual) === sizeOf(wanted);
   if (hasSize && isSameJson(actual.spec, wanted.spec) && isSameJson(actual.metadata.labels, wanted.metadata.labels))
-    return done;
+    return isAskedFor(component) ? done : planRemoval(actual);
   const field = `spec.components.${component.name}.replicas`;
   const notice = warning('ScaleUndone', `${set} was scaled, but the Cluster sets ${field}. Change that, or remove it.`);
   const events = hasSize && actual.spec.replicas !== wanted.spec.replicas ? [notice] : [];
@@ -95,7 +117,12 @@ function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinne
   const { cluster } = snapshot;
   return componentsOf(cluster, engine, pinned).flatMap((component) => {
     const set = memberSetName(cluster.metadata.name, component.name);
-    return [planSecret(snapshot, component, set), planMemberSet(snapshot, component, set)];
+    if (component.runtime.dependsOn !== undefined) return [planMemberSet(snapshot, component, set)];
+    return [
+      planSecret(snapshot, component, set),
+      planEntry(snapshot, component),
+      planMemberSet(snapshot, component, set),
+    ];
   });
 }
 

@@ -6,7 +6,7 @@ import type { RunningOperation, SetSummary } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
-import { conditionOf, conditionsOf, faultOf, oversizeIn } from '../control/conditions.ts';
+import { conditionOf, conditionsOf, faultOf, remarksIn } from '../control/conditions.ts';
 import { listedAsRunning } from '../control/operations.ts';
 import { phaseOf } from '../control/phase.ts';
 
@@ -44,16 +44,21 @@ function summaryOf({ status }: MemberSet): SetSummary | undefined {
 }
 
 function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
-  if (sets.length === 0 || sets.some((set) => !summaryOf(set))) {
+  // While a dependent set has no member to offer, clients are sent to its parent.
+  const parents = sets.filter(({ spec }) => spec.dependsOn === undefined);
+  if (parents.length === 0 || parents.some((set) => !summaryOf(set))) {
     const wait = refusal ?? CREATING;
     const none = refusal ? { reason: refusal.reason, message: `No member runs. ${refusal.message}` } : wait;
     return { Available: none, Ready: none, UpToDate: wait, Degraded: undefined };
   }
-  const first = (type: ConditionType): Wait | undefined => sets.map((set) => faultOf(set, type)).find(Boolean);
+  const first = (type: ConditionType, among = sets): Wait | undefined => {
+    const all = among.flatMap((set) => faultOf(set, type) ?? []);
+    return all.find(({ reason }) => !reason.startsWith('WaitingFor')) ?? all[0];
+  };
   const isObserved = isRendered && sets.every((set) => set.status?.observedGeneration === set.metadata.generation);
   return {
-    Available: first('Available'),
-    Ready: first('Ready'),
+    Available: first('Available', parents),
+    Ready: first('Ready') ?? (sets.every(summaryOf) ? undefined : CREATING),
     UpToDate: refusal ?? (isObserved ? first('UpToDate') : APPLYING),
     Degraded: first('Degraded'),
   };
@@ -87,11 +92,16 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     const summary = summaryOf(set);
     return summary ? [[componentOf(set), summary] as const] : [];
   });
-  const oversize = standing.sets.map(({ status }) => oversizeIn(status)).find(Boolean);
+  const remarks = new Map(
+    standing.sets
+      .toReversed()
+      .flatMap(({ status }) => remarksIn(status))
+      .map((one) => [one.type, one]),
+  );
   const conditions = [
     ...conditionsOf(cluster, faults, date),
     ...updateConditions(cluster, standing, date),
-    ...(oversize ? [conditionOf(cluster, oversize, date)] : []),
+    ...[...remarks.values()].map((remark) => conditionOf(cluster, remark, date)),
   ];
   const running = runningOf(standing);
   const phase = phaseOf(cluster, standing.sets, faults, standing.refusal !== undefined);
@@ -109,7 +119,7 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     highestVersionRun: highestVersionRun(cluster, standing),
     sizes: {
       ...cluster.status?.sizes,
-      ...Object.fromEntries(standing.sets.map((set) => [componentOf(set), set.spec.replicas ?? DEFAULT_REPLICAS])),
+      ...Object.fromEntries(standing.sets.map((set) => [componentOf(set), set.spec.replicas || DEFAULT_REPLICAS])),
     },
     components: Object.fromEntries(components),
     conditions,

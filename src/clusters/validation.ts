@@ -3,6 +3,8 @@ import { traitsOf } from '../api/drivers.ts';
 import type { Engine, EngineComponent } from '../api/engine.ts';
 import { isMemberName, memberName, memberSetName } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
+import { MAX_REPLICAS } from '../api/replication.ts';
+import { statelessUpdate } from '../api/tiers.ts';
 import { listOf } from '../base/wording.ts';
 import { parameterFaults } from './parameters.ts';
 import { pin } from './version.ts';
@@ -64,6 +66,29 @@ function drivingFaults(path: string, { durability, failover }: ComponentSpec, co
   return faults;
 }
 
+function statefulnessFaults(path: string, spec: ComponentSpec, component: EngineComponent): string[] {
+  const { replicas = 1, storage, update = {}, configFrom = [] } = spec;
+  const { isStateless, actions, takesDocuments } = traitsOf(component);
+  const surging = Object.keys(statelessUpdate).filter((field) => field in update);
+  const byKind = isStateless
+    ? [
+        storage && 'storage: this component is stateless, and has no volumes. Remove it.',
+        update.strategy && 'update.strategy: this component is stateless. Write maxSurge or maxUnavailable instead.',
+      ]
+    : [
+        (replicas < 1 || replicas > MAX_REPLICAS) &&
+          `replicas: write 1 to ${MAX_REPLICAS}. To run no members, set spec.stopped.`,
+        ...surging.map((field) => `update.${field}: only a stateless component has it. Use update.strategy instead.`),
+      ];
+  return [
+    ...byKind,
+    update.drainDeadlineSeconds !== undefined &&
+      !actions.includes('drain') &&
+      'update.drainDeadlineSeconds: Baton does not drain this component. Remove it.',
+    configFrom.length > 0 && !takesDocuments && 'configFrom: this engine takes no documents. Use parameters instead.',
+  ].flatMap((fault) => (fault ? [`${path}.${fault}`] : []));
+}
+
 function retireFaults(path: string, { retire = [] }: ComponentSpec, set: string): string[] {
   const strangers = retire.filter((name) => !isMemberName(name, set));
   return strangers.map(
@@ -85,6 +110,7 @@ function componentFaults(
     ...resourceFaults(path, spec),
     ...annotationFaults(path, spec),
     ...drivingFaults(path, spec, component),
+    ...statefulnessFaults(path, spec, component),
     ...retireFaults(path, spec, memberSetName(cluster, name)),
   ];
 }

@@ -14,6 +14,7 @@ import type { Client } from '../kube/client.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { claims, disruptionBudgets, pods, secrets, services } from '../kube/kinds.ts';
 import type { Claim, DisruptionBudget, KubeObject, Pod, Secret, Service } from '../kube/objects.ts';
+import { keyOf } from '../kube/objects.ts';
 import { indexOfOpen } from './operations.ts';
 
 /** The key of the object that a label names. */
@@ -21,6 +22,15 @@ export function labelledKey({ metadata }: KubeObject, label: string): string | u
   const name = metadata.labels?.[label];
   return name === undefined ? undefined : `${metadata.namespace}/${name}`;
 }
+
+/** Under its Cluster. A set that has none is found under the set that it depends on. */
+export function indexOfSet(set: MemberSet): string | undefined {
+  const { metadata, spec } = set;
+  return labelledKey(set, LABEL.cluster) ?? (spec.dependsOn && `${metadata.namespace}/${spec.dependsOn}/dependents`);
+}
+
+export const dependentsKeysOf = (set: MemberSet): string[] =>
+  [labelledKey(set, LABEL.cluster), `${keyOf(set)}/dependents`].filter((key) => key !== undefined);
 
 /** Baton never writes a whole pod back, and pods are most of what it would hold. */
 function trimPod(pod: Pod): Pod {
@@ -56,7 +66,7 @@ export class Caches {
     const bySet = { ...managed, indexBy: (object: KubeObject) => labelledKey(object, LABEL.memberSet) };
     this.clusters = cache(clusters, {});
     this.engines = cache(engines, {});
-    this.memberSets = cache(memberSets, { indexBy: (set) => labelledKey(set, LABEL.cluster) });
+    this.memberSets = cache(memberSets, { indexBy: indexOfSet });
     this.operations = cache(operations, { indexBy: indexOfOpen });
     this.pods = cache(pods, { ...bySet, project: trimPod });
     this.claims = cache(claims, bySet);

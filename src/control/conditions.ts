@@ -23,8 +23,13 @@ const ALL_WELL: Record<ConditionType, Wait> = {
 
 export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
 
-export const oversizeIn = (status: { conditions?: Condition[] } | undefined): Condition | undefined =>
-  status?.conditions?.find(({ type }) => type === VOLUMES_ABOVE_SPEC);
+export const VERSION_CHANGE_IS_OUTAGE = 'VersionChangeIsOutage';
+
+/** The conditions that appear only while they are true. */
+const REMARKS = [VOLUMES_ABOVE_SPEC, VERSION_CHANGE_IS_OUTAGE];
+
+export const remarksIn = (status: { conditions?: Condition[] } | undefined): Condition[] =>
+  status?.conditions?.filter(({ type }) => REMARKS.includes(type)) ?? [];
 
 type Conditioned = KubeObject & { status?: { conditions?: Condition[] } };
 

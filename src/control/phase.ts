@@ -7,13 +7,20 @@ import type { Faults } from './conditions.ts';
 const STANDSTILLS = ['ParametersRejected', 'Paused'];
 
 /** The phase of a Cluster over its sets, or of one set by itself. */
-export function phaseOf(subject: KubeObject, sets: MemberSet[], faults: Faults, isRefused: boolean): Phase {
+export function phaseOf(
+  subject: KubeObject & { status?: { phase?: Phase; observedGeneration?: number } },
+  sets: MemberSet[],
+  faults: Faults,
+  isRefused: boolean,
+): Phase {
   if (subject.metadata.deletionTimestamp) return 'Deleting';
   if (sets.length === 0) return isRefused ? 'Failed' : 'Creating';
   if (faults.Available?.reason === 'Stopped')
     return sets.some(({ status }) => status?.replicas) ? 'Stopping' : 'Stopped';
   if (faults.Degraded) return faults.Available ? 'Failed' : 'Degraded';
-  if (sets.some((set) => set.status?.hasBeenReady !== true)) return 'Creating';
+  const wasRunning = ['Running', 'Updating', 'Degraded'].includes(subject.status?.phase ?? '');
+  const isAddedTier = ({ spec }: MemberSet): boolean => wasRunning && spec.dependsOn !== undefined;
+  if (sets.some((set) => set.status?.hasBeenReady !== true && !isAddedTier(set))) return 'Creating';
   const isChanging = faults.UpToDate && !isRefused && !STANDSTILLS.includes(faults.UpToDate.reason);
   return faults.Ready || isChanging || sets.some(({ status }) => status?.operations) ? 'Updating' : 'Running';
 }

@@ -20,13 +20,13 @@ import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import type { IssueKeyring } from './keyring.ts';
 import { newKeyring } from './keyring.ts';
-import { planLeadership } from './leadership/plan.ts';
 import type { Dial } from './link.ts';
 import { Links } from './links.ts';
 import { observe } from './observe.ts';
 import { planMembers } from './plan.ts';
-import { planRoster } from './roster/plan.ts';
+import { planLane } from './regimes.ts';
 import type { Snapshot } from './snapshot.ts';
+import { dependentsOf, parentOf } from './tiers/relatives.ts';
 
 export interface MemberSetControllerOptions {
   caches: Caches;
@@ -62,7 +62,12 @@ export class MemberSetController {
   constructor(options: MemberSetControllerOptions) {
     const { caches, dial, clock, log } = options;
     this.#options = options;
-    this.#links = new Links({ caches, dial, clock, onChange: (key) => this.#enqueue(key) });
+    this.#links = new Links({
+      caches,
+      dial,
+      clock,
+      onChange: (key) => this.#withRelatives(key).forEach((one) => this.#enqueue(one)),
+    });
     const lane = (
       name: string,
       maxBackoffMs: number,
@@ -79,15 +84,16 @@ export class MemberSetController {
     this.#leadership = lane('leadership', 500, (snapshot, memory) => this.#lead(snapshot, memory));
     this.#members = lane('members', 10_000, (snapshot, memory) => this.#maintain(snapshot, memory));
 
-    const touch = (key: string | undefined): void => {
-      if (key === undefined) return;
-      this.#links.sync(key);
-      this.#enqueue(key);
+    const touch = (key: string | undefined, last?: MemberSet): void => {
+      for (const one of key === undefined ? [] : this.#withRelatives(key, last)) {
+        this.#links.sync(one);
+        this.#enqueue(one);
+      }
     };
     caches.memberSets.onChange((before, after) => {
       const set = after ?? before;
       if (set && !after) this.#memories.delete(keyOf(set));
-      touch(set && keyOf(set));
+      touch(set && keyOf(set), set);
     });
     for (const cache of [caches.pods, caches.claims, caches.services, caches.secrets, caches.budgets]) {
       cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
@@ -102,7 +108,12 @@ export class MemberSetController {
     });
     caches.watchedSecrets.onChange((before, after) => {
       const { name, namespace } = (after ?? before)?.metadata ?? {};
-      const users = caches.memberSets.all().filter(({ spec }) => spec.credentials?.secretName === name);
+      const users = caches.memberSets
+        .all()
+        .filter(
+          ({ spec }) =>
+            spec.credentials?.secretName === name || spec.configFrom?.some(({ secretRef }) => secretRef.name === name),
+        );
       for (const set of users) if (set.metadata.namespace === namespace) this.#enqueue(keyOf(set));
     });
   }
@@ -110,8 +121,7 @@ export class MemberSetController {
   /** The set with what its agents say now. */
   observe(set: MemberSet): Snapshot {
     const { caches, clock } = this.#options;
-    const key = keyOf(set);
-    return observe(set, caches, (pod) => this.#links.hear(key, pod), clock.date());
+    return observe(set, caches, (pod) => this.#links.hear(labelledKey(pod, LABEL.memberSet) ?? '', pod), clock.date());
   }
 
   /** Told whenever observing a set may give something new. */
@@ -136,6 +146,12 @@ export class MemberSetController {
     this.#links.close();
   }
 
+  #withRelatives(key: string, set = this.#options.caches.memberSets.get(key)): string[] {
+    const { caches } = this.#options;
+    const relatives = set ? [parentOf(set, caches) ?? [], dependentsOf(set, caches)].flat() : [];
+    return [key, ...relatives.map(keyOf)];
+  }
+
   #enqueue(key: string): void {
     this.#leadership.add(key);
     this.#members.add(key);
@@ -152,12 +168,11 @@ export class MemberSetController {
 
   async #lead(snapshot: Snapshot, memory: Memory): Promise<Next> {
     const { appliers, onCutOff, clock, random } = this.#options;
-    const { set, policy, record, roster } = snapshot;
+    const { set, record, roster } = snapshot;
     if (set.metadata.deletionTimestamp) return undefined;
     const key = keyOf(set);
     const timers = new Timers(memory.leadershipTimers, clock.now());
-    const planner = policy.traits.isElectedByBaton ? planLeadership : planRoster;
-    const plan = planner(snapshot, timers, (record ?? roster)?.datasetId ?? randomId(random));
+    const plan = planLane(snapshot, timers, (record ?? roster)?.datasetId ?? randomId(random));
     memory.leadershipTimers = timers.starts;
     if (!isSameJson(memory.leadership, plan.wait)) this.#members.add(key);
     memory.leadership = plan.wait;
@@ -176,15 +191,16 @@ export class MemberSetController {
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
     // The pods and Services of a deleted set go by garbage collection.
+    const ownsKeyring = set.spec.dependsOn === undefined;
     const effects = planRetention(memberSets, set, () => [
       [claims, snapshot.members.flatMap((member) => member.claims)],
-      [secrets, keyring ? [keyring] : []],
+      [secrets, keyring && ownsKeyring ? [keyring] : []],
     ]);
     if (!set.metadata.deletionTimestamp) {
       effects.push(
         ...planMembers(snapshot, timers, { agentImage, leadership: memory.leadership, refusals: memory.refusals }),
       );
-      if (!keyring) effects.push(create(secrets, await newKeyring(set, issueKeyring)));
+      if (!keyring && ownsKeyring) effects.push(create(secrets, await newKeyring(set, issueKeyring)));
     }
     memory.membersTimers = timers.starts;
 

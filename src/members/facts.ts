@@ -2,8 +2,10 @@
 import type { ActionName } from '../api/actions.ts';
 import { ANNOTATION, LABEL } from '../api/names.ts';
 import type { Role } from '../api/roles.ts';
+import type { Departure } from '../api/tiers.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
+import { isWithdrawn } from '../protocol/messages.ts';
 import { isAskedToRestart, isDueForRebuild } from './requests.ts';
 import { whyRestart } from './resizability.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -40,6 +42,22 @@ export function isPodReady(pod: Pod | undefined): boolean {
   return pod?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
 }
 
+/** Kubernetes counts it as ready, or would if its agent were not keeping clients away from it. */
+export const isInService = ({ pod, observation }: MemberView): boolean => isPodReady(pod) || isWithdrawn(observation);
+
+export function departureOf({ set }: Snapshot, { pod }: MemberView): Departure | undefined {
+  return pod && set.status?.departures?.find(({ podUid }) => podUid === pod.metadata.uid);
+}
+
+/** A new operator would take a member that it has yet to hear for one that is down. */
+export function isStillDialling(snapshot: Snapshot): boolean {
+  const isAwaited = (member: MemberView): boolean =>
+    member.contact === 'dialling' && (isPodReady(member.pod) || departureOf(snapshot, member) !== undefined);
+  return snapshot.members.some(isAwaited) || (snapshot.parent !== undefined && isStillDialling(snapshot.parent));
+}
+
+export const podVersion = ({ pod }: MemberView): string | undefined => pod?.metadata.labels?.[LABEL.version];
+
 export const isLeaving = ({ pod, observation }: MemberView): boolean =>
   pod?.metadata.deletionTimestamp !== undefined || observation?.leaving === true;
 
@@ -64,7 +82,7 @@ export function podRevision(member: MemberView): string | undefined {
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod) return false;
   if (isAskedToRestart(snapshot, member) || isDueForRebuild(snapshot, member)) return true;
-  if (member.observation?.needsRestart === true) return true;
+  if (member.observation?.needsRestart || member.observation?.isSpent) return true;
   return podRevision(member) !== snapshot.updateRevision && whyRestart(snapshot.set.spec, member.pod) !== undefined;
 }
 
@@ -78,6 +96,9 @@ export const isBeingReplaced = ({ set }: Snapshot, { name }: MemberView): boolea
 
 export const isHealthy = (snapshot: Snapshot, member: MemberView): boolean =>
   snapshot.regime.isHealthy(snapshot, member);
+
+export const takesClients = (snapshot: Snapshot, member: MemberView): boolean =>
+  isHealthy(snapshot, member) && !isWithdrawn(member.observation);
 
 /** Whether all members are to go at once, the leader among them. */
 export function isHalting(snapshot: Snapshot): boolean {

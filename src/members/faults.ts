@@ -1,10 +1,11 @@
+import type { Departure } from '../api/tiers.ts';
 import { isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { isBeingReplaced, isDueForResize, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
+import { can, isBeingReplaced, isDueForResize, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
 import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -19,6 +20,7 @@ const PLANNED_STEPS = ['HandingOver', 'HandoverFailed', 'NoCandidate', 'Scaling'
 export interface Progress {
   leadership: Wait | undefined;
   rollout: RolloutPlan;
+  departures: Departure[] | undefined;
   /** What the API refuses, or stands in the way. */
   obstacles: string[];
 }
@@ -48,14 +50,23 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
   if (leaving.length > 0) return step ?? { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.` };
   if (step?.reason === 'Scaling' || step?.reason === 'ActionFailed') return step;
   const unborn = members.filter((member) => member.isWanted && !regime.knows(snapshot, member));
-  if (unborn.length > 0)
+  if (unborn.length > 0 && !policy.traits.isStateless)
     return { reason: (record ?? roster) ? 'Scaling' : 'Creating', message: diagnoseAll(snapshot, unborn) };
+  return application(snapshot);
+}
+
+function application({ set, members, documents, policy }: Snapshot): Wait | undefined {
+  const { generation } = set.metadata;
+  const version = documents && 'version' in documents && !policy.isPaused ? documents.version : undefined;
   const behind = members.filter(
-    ({ observation }) => (observation?.generation ?? set.metadata.generation) !== set.metadata.generation,
+    ({ observation }) =>
+      (observation?.generation ?? generation) !== generation ||
+      (version !== undefined && (observation?.documentsVersion ?? version) !== version),
   );
-  return behind.length > 0
-    ? { reason: 'Applying', message: `Applying the spec to ${listOf(namesOf(behind))}.` }
-    : undefined;
+  if (behind.length === 0) return undefined;
+  const problem = behind.map(({ observation }) => observation?.configurationProblem).find(Boolean);
+  const why = problem === undefined ? '' : `: ${problem.replace(/\.$/, '')}`;
+  return { reason: 'Applying', message: `Applying the spec to ${listOf(namesOf(behind))}${why}.` };
 }
 
 /** A member that is being restarted, or has never been up, is expected to be down until it is in trouble. */
@@ -99,7 +110,10 @@ function withGrowth(snapshot: Snapshot, work: Wait | undefined): Wait | undefine
 }
 
 function isDegraded(snapshot: Snapshot, down: MemberView[], timers: Timers): boolean {
-  const isUnexpected = down.some((member) => !isExpectedDown(snapshot, member));
+  // A member that takes clients again, after a drain or a rebalance, is Ready only at the next probe.
+  const isReturning = ({ name, observation }: MemberView): boolean =>
+    can(snapshot, 'drain') && observation?.ready === true && !timers.hasLasted(`returning/${name}`, TROUBLE_LASTS_MS);
+  const isUnexpected = down.filter((member) => !isExpectedDown(snapshot, member) && !isReturning(member)).length > 0;
   if (isUnexpected && !snapshot.regime.isPlannedChange(snapshot, timers)) return true;
   const troubles = down.map((member) => diagnose(snapshot, member)).filter(({ isTrouble }) => isTrouble);
   return troubles.some(({ text }) => lasts(snapshot, 'Degraded', 'MembersDown', timers, text));

@@ -1,5 +1,5 @@
 import type { MemberSet } from '../api/member-set.ts';
-import { ANNOTATION, keyringName, memberHost, readServiceName, serviceHost } from '../api/names.ts';
+import { ANNOTATION, keyringName, memberHost, membersServiceName, readServiceName, serviceHost } from '../api/names.ts';
 import { encodeFields, fieldOf, SECRET_FORMAT } from '../control/secrets.ts';
 import type { Secret } from '../kube/objects.ts';
 import { KEYRING_FILE } from '../protocol/pod-layout.ts';
@@ -26,7 +26,10 @@ export interface OperatorCredentials extends KeyPair {
 
 export async function newKeyring(set: MemberSet, issue: IssueKeyring): Promise<Secret> {
   const { name, namespace = '' } = set.metadata;
-  const services = [name, readServiceName(name)].flatMap((service) => [service, serviceHost(service, namespace)]);
+  const services = [name, readServiceName(name), membersServiceName(name)].flatMap((service) => [
+    service,
+    serviceHost(service, namespace),
+  ]);
   const { authority, member, operator } = await issue([memberHost('*', name, namespace), ...services, 'localhost']);
   return {
     apiVersion: 'v1',

@@ -10,6 +10,7 @@ import { Link } from './link.ts';
 import { policyOf } from './policy.ts';
 import type { Hearing } from './snapshot.ts';
 import { UNHEARD } from './snapshot.ts';
+import { keyringOwnerOf } from './tiers/relatives.ts';
 
 export interface LinksOptions {
   caches: Caches;
@@ -63,7 +64,8 @@ export class Links {
     const entries = new Map<string, Entry>();
     const set = caches.memberSets.get(setKey);
     if (!set) return entries;
-    const { name, namespace = '' } = set.metadata;
+    const { namespace = '' } = set.metadata;
+    const name = keyringOwnerOf(set);
     const { detectionMs } = policyOf(set);
     const keyring = caches.secrets.get(`${namespace}/${keyringName(name)}`);
     for (const pod of caches.pods.indexed(setKey)) {

@@ -3,12 +3,12 @@ import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { isHalted } from '../api/record.ts';
-import { faultOf, oversizeIn } from '../control/conditions.ts';
+import { faultOf, remarksIn } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
 import { describeDifference } from './revision.ts';
 
-const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected', 'VolumeGrowthFailed'];
+const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected', 'Vetoed', 'VolumeGrowthFailed'];
 const OUTAGES = [
   'FailoverUnsafe',
   'FailoverIsManual',
@@ -68,12 +68,12 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   const failures = [...fresh('Available', wasAskedFor ? [] : outages), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
   const hasRecovered = faultOf(set, 'Degraded') && !isDegraded;
-  const oversize = oversizeIn(before) ? undefined : oversizeIn(after);
+  const remarks = remarksIn(after).filter(({ type }) => !remarksIn(before).some((earlier) => earlier.type === type));
   return [
     ...leaders,
     ...rolloutNews(set, before, after),
     ...failures,
-    ...(oversize ? [warning(oversize.reason, oversize.message)] : []),
+    ...remarks.map(({ reason, message }) => warning(reason, message)),
     ...(isExplained ? [] : fresh('Degraded', ['MembersDown', 'WritingAlone'])),
     ...(hasRecovered ? [normal('Recovered', 'No member is down unplanned any more.')] : []),
   ];

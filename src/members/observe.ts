@@ -3,17 +3,27 @@ import { keyringName, LABEL } from '../api/names.ts';
 import type { Sources } from '../control/caches.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
 import { isControlledBy, keyOf } from '../kube/objects.ts';
-import { byRecord } from './leadership/regime.ts';
+import { documentsOf } from './documents.ts';
 import { policyOf } from './policy.ts';
+import { regimeOf } from './regimes.ts';
 import { observeOperations } from './requests.ts';
 import { revisionOf } from './revision.ts';
-import { byRoster } from './roster/regime.ts';
 import type { Hearing, MemberView, Snapshot } from './snapshot.ts';
 import { UNHEARD } from './snapshot.ts';
+import { dependentsOf, keyringOwnerOf, parentOf } from './tiers/relatives.ts';
 
 const memberOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.member] ?? '';
 
 export function observe(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
+  const alone = (one: MemberSet): Snapshot => observeAlone(one, caches, hear, date);
+  const parent = parentOf(set, caches);
+  return Object.assign(alone(set), {
+    parent: parent && alone(parent),
+    dependents: dependentsOf(set, caches).map(alone),
+  });
+}
+
+function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
   const { name, namespace } = set.metadata;
   const key = (objectName: string): string => `${namespace}/${objectName}`;
   const policy = policyOf(set);
@@ -41,7 +51,7 @@ export function observe(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hea
   const secret = set.spec.credentials && key(set.spec.credentials.secretName);
   return {
     set,
-    regime: policy.traits.isElectedByBaton ? byRecord : byRoster,
+    regime: regimeOf(policy.traits),
     record,
     roster,
     policy,
@@ -50,8 +60,13 @@ export function observe(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hea
     services: caches.services.indexed(keyOf(set)),
     serviceNamed: (service) => caches.services.get(key(service)),
     budget: caches.budgets.get(key(name)),
-    keyring: caches.secrets.get(key(keyringName(name))),
+    keyring: caches.secrets.get(key(keyringName(keyringOwnerOf(set)))),
     credentials: secret === undefined ? undefined : (caches.secrets.get(secret) ?? caches.watchedSecrets.get(secret)),
+    documents: policy.traits.takesDocuments
+      ? documentsOf(set, (one) => caches.watchedSecrets.get(key(one)))
+      : undefined,
+    parent: undefined,
+    dependents: [],
     ...observeOperations(set, caches),
     date,
   };

@@ -6,9 +6,14 @@ import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { writeStatus } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
-import { isPodReady } from './facts.ts';
+import type { Occurrence } from '../kube/events.ts';
+import { needsClearing } from './departures/clearance.ts';
+import { departureNews, planDepartures } from './departures/plan.ts';
+import { isStillDialling } from './facts.ts';
 import { newsOf } from './news.ts';
 import { planPodMetadata } from './pod-metadata.ts';
+import { planPool } from './pool/plan.ts';
+import { planPoolPods } from './pool/presence.ts';
 import { planPresence } from './presence.ts';
 import { dueInOrder } from './replacement.ts';
 import { planResize } from './resize.ts';
@@ -39,7 +44,7 @@ function isStale({ set, members }: Snapshot): boolean {
 
 /** A new operator reports nothing until it has heard the members, and nobody reports the middle of a quick change. */
 function isSettling(snapshot: Snapshot, timers: Timers): boolean {
-  if (snapshot.members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return true;
+  if (isStillDialling(snapshot)) return true;
   return snapshot.regime.isChangingLeader(snapshot) && !timers.hasLasted('leader-change', LEADER_CHANGE_MS);
 }
 
@@ -55,27 +60,33 @@ function isWorthWriting(status: MemberSetStatus, stored: MemberSetStatus | undef
 
 /** Restarts go first. So resources that no node has room for stop at one member, whichever way they came. */
 function planUpdate(snapshot: Snapshot, timers: Timers, refusals: string[]): RolloutPlan {
-  const rollout = planRollout(snapshot, timers);
-  if (snapshot.policy.isStopped || rollout.replacing || dueInOrder(snapshot).length > 0) return rollout;
+  const { traits, isStopped } = snapshot.policy;
+  const rollout = (traits.isStateless ? planPool : planRollout)(snapshot, timers);
+  if (isStopped || rollout.replacing || dueInOrder(snapshot).length > 0) return rollout;
   const resize = planResize(snapshot, timers, refusals);
-  return { effects: [...rollout.effects, ...resize.effects], wait: resize.wait ?? rollout.wait };
+  return { ...rollout, effects: [...rollout.effects, ...resize.effects], wait: resize.wait ?? rollout.wait };
 }
 
 /** Everything but leadership: supporting objects, pods and claims, the rollout, labels and status. */
 export function planMembers(snapshot: Snapshot, timers: Timers, context: MembersContext): Effect[] {
   if (isStale(snapshot)) return [];
-  const { set } = snapshot;
+  const { set, policy, regime } = snapshot;
   const supporting = planSupporting(snapshot);
-  const upkeep = [...supporting.flatMap(({ effects }) => effects), ...planPresence(snapshot, context.agentImage)];
+  const presence = policy.traits.isStateless ? [] : planPresence(snapshot, context.agentImage);
+  const upkeep = [...supporting.flatMap(({ effects }) => effects), ...presence];
   if (isSettling(snapshot, timers)) return upkeep;
 
   const rollout = planUpdate(snapshot, timers, context.refusals);
   const obstacles = [...supporting.flatMap((step) => step.obstacles), ...context.refusals];
-  const status = statusOf(snapshot, { leadership: context.leadership, rollout, obstacles }, timers);
+  const removal = needsClearing(snapshot) ? regime.nextToLeave(snapshot, timers) : undefined;
+  const departures = planDepartures(snapshot, [rollout.going ?? [], removal ?? []].flat(), timers);
+  const status = statusOf(snapshot, { leadership: context.leadership, rollout, departures, obstacles }, timers);
+  const news = (): Occurrence[] => [...newsOf(set, status), ...departureNews(snapshot, departures)];
   return [
     ...upkeep,
+    ...(rollout.pool ? planPoolPods(snapshot, rollout.pool.members, context.agentImage) : []),
     ...rollout.effects,
     ...planPodMetadata(snapshot),
-    ...(isWorthWriting(status, set.status, timers) ? [writeStatus(memberSets, set, status, newsOf(set, status))] : []),
+    ...(isWorthWriting(status, set.status, timers) ? [writeStatus(memberSets, set, status, news())] : []),
   ];
 }

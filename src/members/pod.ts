@@ -19,6 +19,7 @@ import { givenMetadata, ownedMetadata } from './labels.ts';
 import { isTied, spreadFor } from './placement.ts';
 import { policyOf } from './policy.ts';
 import { revisionInputsOf, revisionOf } from './revision.ts';
+import { keyringOwnerOf } from './tiers/relatives.ts';
 
 export interface PodInputs {
   set: MemberSet;
@@ -47,11 +48,14 @@ const SHARED_GROUP = 65532;
 
 function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNullable<Container['env']> {
   const { name, namespace = '' } = set.metadata;
+  const { dependsOn } = set.spec;
   // Kubernetes would expand $(NAME) in a value, and JSON has another way to write the dollar.
   const startupParameters = JSON.stringify(inputs.startupParameters ?? {}).replaceAll('$', '\\u0024');
   return [
     { name: ENV.member, value: member },
     { name: ENV.domain, value: serviceHost(membersServiceName(name), namespace) },
+    ...(dependsOn ? [{ name: ENV.parentDomain, value: serviceHost(membersServiceName(dependsOn), namespace) }] : []),
+    { name: ENV.address, valueFrom: { fieldRef: { fieldPath: 'status.podIP' } } },
     { name: ENV.podUid, valueFrom: { fieldRef: { fieldPath: 'metadata.uid' } } },
     { name: ENV.driver, value: driverOf(set.spec) },
     { name: ENV.port, value: String(policyOf(set).port ?? 0) },
@@ -125,7 +129,7 @@ function volumes({ set, claims }: PodInputs): NonNullable<PodSpec['volumes']> {
   return [
     ...claims.map((claim) => ({ name: volumeOf(claim), persistentVolumeClaim: { claimName: claim.metadata.name } })),
     ...(claims.length === 0 ? [{ name: EPHEMERAL_DATA, emptyDir: {} }] : []),
-    { name: 'baton-keyring', secret: { secretName: keyringName(set.metadata.name), items, defaultMode: 0o440 } },
+    { name: 'baton-keyring', secret: { secretName: keyringName(keyringOwnerOf(set)), items, defaultMode: 0o440 } },
     ...(credentials
       ? [{ name: 'baton-credentials', secret: { ...credentials, optional: true, defaultMode: 0o440 } }]
       : []),
@@ -139,7 +143,11 @@ export function renderPod(pod: PodInputs): Pod {
   const engine = spec.containers.find(({ name }) => name === 'engine') ?? { name: 'engine' };
   const user = claims[0]?.metadata.annotations?.[ANNOTATION.user];
   const given = givenMetadata(set.spec.template.metadata);
-  const owned = ownedMetadata(set, member, { [LABEL.member]: member, [LABEL.revision]: revisionOf(inputs) });
+  const owned = ownedMetadata(set, member, {
+    [LABEL.member]: member,
+    [LABEL.revision]: revisionOf(inputs),
+    ...(inputs.version !== undefined && { [LABEL.version]: inputs.version }),
+  });
   const installer: Container = {
     name: 'baton-install',
     image: agentImage,

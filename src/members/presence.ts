@@ -16,6 +16,10 @@ export function removePods(verb: 'delete' | 'evict', members: MemberView[]): Eff
   );
 }
 
+export function hasSecrets({ set, keyring, credentials }: Snapshot): boolean {
+  return Boolean(keyring && (!set.spec.credentials || credentials || set.status?.hasBeenReady));
+}
+
 /** The first claim and the pod are what shows the need, so they go last. */
 function planNewVolume(member: MemberView): Effect[] {
   const { name, claim, claims } = member;
@@ -32,7 +36,7 @@ function planNewVolume(member: MemberView): Effect[] {
 }
 
 function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string): Effect[] {
-  const { set, keyring, credentials, policy, regime } = snapshot;
+  const { set, policy, regime } = snapshot;
   const { name, pod } = member;
   const rebuild = planRebuild(snapshot, member);
   if (rebuild) return rebuild;
@@ -42,8 +46,7 @@ function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string)
   const placement = planPlacement(member);
   if (placement.length > 0) return placement;
   const claims = usableClaims(set, member);
-  const hasSecrets = keyring && (!set.spec.credentials || credentials || set.status?.hasBeenReady);
-  if (pod || member.strayPod || !claims || !hasSecrets || policy.isStopped) return planClaims(set, member);
+  if (pod || member.strayPod || !claims || !hasSecrets(snapshot) || policy.isStopped) return planClaims(set, member);
   return [create(pods, renderPod({ set, member: name, claims, inputs: inputsFor(snapshot, member), agentImage }))];
 }
 

@@ -17,7 +17,7 @@ export type FailoverOutlook = { refusal: string } | { candidates: string[]; risk
 
 /**
  * The questions whose answer depends on who elects the leader. `leadership/` answers them from the record, where Baton
- * does, and `roster/` from the roster, where the engine does or nobody leads. Every other planner is the same for both.
+ * does, and `roster/` from the roster, where the engine does or nobody leads. `pool/` answers for a stateless set.
  */
 export interface Regime {
   /** The member that is seen to lead now. */
@@ -40,6 +40,8 @@ export interface Regime {
   needsNewVolume(snapshot: Snapshot, member: MemberView): boolean;
   /** Whether the others could take it back in if its volume were lost now. */
   canReadmit(snapshot: Snapshot, member: MemberView): boolean;
+  /** The member that is to be cleared for its removal now. */
+  nextToLeave(snapshot: Snapshot, timers: Timers): MemberView | undefined;
 
   budget(snapshot: Snapshot): Budget;
   /** The last word before healthy members are taken down, while `rest` stay. */

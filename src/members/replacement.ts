@@ -2,8 +2,19 @@
 import type { RevisionInputs } from '../api/member-set.ts';
 import { access } from '../api/roles.ts';
 import type { Timers } from '../control/timers.ts';
-import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, podRevision, roleNamed } from './facts.ts';
+import {
+  departureOf,
+  isBeingReplaced,
+  isHealthy,
+  isLeaving,
+  isOutdated,
+  isPodReady,
+  podRevision,
+  roleNamed,
+  takesClients,
+} from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { isKept, keptInputs } from './tiers/keepers.ts';
 
 /** Nobody says that it serves: not Kubernetes, not its agent, and not the other members. */
 export function isBroken(snapshot: Snapshot, member: MemberView): boolean {
@@ -14,7 +25,7 @@ export function isBroken(snapshot: Snapshot, member: MemberView): boolean {
 
 /** The one member that tries a revision out. */
 function trialMember(snapshot: Snapshot): string | undefined {
-  const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
+  const wanted = snapshot.members.filter((member) => member.isWanted && !isKept(snapshot, member));
   const trying =
     wanted.find((member) => podRevision(member) === snapshot.updateRevision) ??
     wanted.find((member) => isBeingReplaced(snapshot, member)) ??
@@ -24,6 +35,8 @@ function trialMember(snapshot: Snapshot): string | undefined {
 
 export function inputsFor(snapshot: Snapshot, member: MemberView): RevisionInputs {
   const { set, policy, updateRevision } = snapshot;
+  const kept = keptInputs(snapshot, member);
+  if (kept) return kept;
   const proven = set.status?.proven;
   if (!proven || proven.revision === updateRevision || podRevision(member) === updateRevision) return set.spec;
   if (policy.isPaused) return proven.inputs;
@@ -45,16 +58,24 @@ export function inRolloutOrder(snapshot: Snapshot, members: MemberView[]): Membe
   return members.toReversed().toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
 }
 
-/** The healthy members that are outdated. */
+/** The healthy members that are outdated, and that no dependent set keeps up. */
 export function dueInOrder(snapshot: Snapshot): MemberView[] {
   const isDue = (member: MemberView): boolean =>
-    member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member);
+    member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member) && !isKept(snapshot, member);
   return inRolloutOrder(snapshot, snapshot.members.filter(isDue));
 }
 
 /** Whether a healthy member has stayed so for `minReadySeconds`. */
 export function hasSoaked({ policy }: Snapshot, { pod }: MemberView, timers: Timers): boolean {
   return policy.minReadyMs === 0 || timers.hasLasted(`healthy/${pod?.metadata.uid}`, policy.minReadyMs);
+}
+
+/** Whether it takes clients and is to go on doing so. Status vouches for one that a new operator has not timed. */
+export function isAvailable(snapshot: Snapshot, member: MemberView, timers: Timers): boolean {
+  if (!takesClients(snapshot, member) || departureOf(snapshot, member)) return false;
+  const { set, policy } = snapshot;
+  const wasAvailable = set.status?.members?.some(({ name, available }) => name === member.name && available);
+  return !policy.traits.isStateless || wasAvailable === true || hasSoaked(snapshot, member, timers);
 }
 
 /** The members that came back outside the rollout's order, and have yet to stay healthy for long enough. */

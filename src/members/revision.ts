@@ -7,11 +7,12 @@ const revisions = new WeakMap<RevisionInputs, string>();
 
 /** Takes a spec, or what it gave before. */
 export function revisionInputsOf(source: RevisionInputs & Pick<MemberSetSpec, 'actions'>): RevisionInputs {
-  const { template, startupParameters = {}, restartedAt, actionImages = imagesOf(source.actions) } = source;
+  const { template, startupParameters = {}, restartedAt, version, actionImages = imagesOf(source.actions) } = source;
   return {
     template: { spec: template.spec },
     startupParameters,
     restartedAt,
+    version,
     ...(actionImages.length > 0 && { actionImages }),
   };
 }
@@ -37,6 +38,7 @@ export function describeDifference(before: RevisionInputs, after: RevisionInputs
   const parameters = Object.keys({ ...before.startupParameters, ...after.startupParameters });
   const changed = [
     ...(before.restartedAt === after.restartedAt ? [] : ['restartedAt']),
+    ...(before.version === after.version ? [] : ['the version']),
     ...parameters.filter((name) => before.startupParameters?.[name] !== after.startupParameters?.[name]),
     ...templateDifferences(before, after),
     ...(isSameJson(before.actionImages, revisionInputsOf(after).actionImages) ? [] : ["the actions' images"]),

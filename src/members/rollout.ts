@@ -7,13 +7,16 @@
  * 3. The leader is never replaced: it hands over, and then it is a follower. If it has no way or nobody to hand over to,
  *    it goes last and alone.
  * 4. A revision that no engine has yet come up on runs on one wave, and on one member that was down anyway.
+ * 5. Where the engine can object or drain, a member goes only once it is cleared. A dependent set's keepers do not go.
  */
 import type { Replacement } from '../api/member-set.ts';
+import type { Pool } from '../api/tiers.ts';
 import { listOf } from '../base/wording.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { normal } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
+import { awaitClearance, isCleared } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import {
   can,
@@ -32,6 +35,7 @@ import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking } from './replaceme
 import { isAskedToRestart, isDueForRebuild } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { describeKeeping, isKept } from './tiers/keepers.ts';
 
 /** Longer than a leader may take to seal itself. */
 const HALT_ANYWAY_MS = 50_000;
@@ -39,6 +43,9 @@ const HALT_ANYWAY_MS = 50_000;
 export interface RolloutPlan {
   effects: Effect[];
   replacing?: Replacement[];
+  pool?: Pool;
+  /** The members that it wants cleared. */
+  going?: MemberView[];
   wait?: Wait & { isTrouble: boolean };
 }
 
@@ -50,11 +57,16 @@ const rolling = (message: string, isTrouble = false): RolloutPlan['wait'] => ({
 
 const replacementOf = ({ name, pod }: MemberView): Replacement => ({ member: name, podUid: pod?.metadata.uid ?? '' });
 
-function replaceBroken(snapshot: Snapshot): Effect[] {
-  return snapshot.members.flatMap((member): Effect[] => {
-    if (!isBroken(snapshot, member)) return [];
+function brokenAndDue(snapshot: Snapshot): MemberView[] {
+  return snapshot.members.filter((member) => {
+    if (!isBroken(snapshot, member)) return false;
     const isCurrent = podRevision(member) === revisionOf(inputsFor(snapshot, member));
-    if (isCurrent && !isAskedToRestart(snapshot, member)) return [];
+    return !isCurrent || isAskedToRestart(snapshot, member) || member.observation?.isSpent === true;
+  });
+}
+
+function replaceBroken(broken: MemberView[]): Effect[] {
+  return broken.flatMap((member): Effect[] => {
     const events = [
       normal('RestartingMember', `Restarting ${member.name}, which is due for a restart and not serving.`),
     ];
@@ -94,6 +106,7 @@ function sparable(snapshot: Snapshot, members: MemberView[]): MemberView[] {
 function takeDown(snapshot: Snapshot, going: MemberView[]): Effect[] {
   const { regime } = snapshot;
   return going.flatMap((member, index) => {
+    if (!isCleared(snapshot, member)) return [];
     const isOutage = isTooSmall(snapshot) && regime.budget(snapshot).names.includes(member.name);
     const rest = healthyBesides(snapshot, going.slice(0, index + 1));
     return regime.allowsRestart(snapshot, rest, isOutage) ? removePods(isOutage ? 'delete' : 'evict', [member]) : [];
@@ -126,7 +139,7 @@ function waveOf(snapshot: Snapshot, timers: Timers): Record<'pending' | 'coming'
     // A pod that cannot end is on a lost node. That is no fault of the revision, and only uses up budget.
     if (!member?.isWanted || timers.isOver(msUntilStuckStopping(snapshot, member))) continue;
     if (member.pod?.metadata.uid === podUid && !isLeaving(member)) {
-      if (isOutdated(snapshot, member)) wave.pending.push(member);
+      if (isOutdated(snapshot, member) && !isKept(snapshot, member)) wave.pending.push(member);
     } else if (!isHealthy(snapshot, member) || !hasSoaked(snapshot, member, timers)) wave.coming.push(member);
   }
   return wave;
@@ -154,9 +167,14 @@ function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
   if (fresh.length > 0) return { effects: [], wait: awaiting(snapshot, fresh) };
   const due = dueInOrder(snapshot);
   const going = sparable(snapshot, snapshot.policy.strategy === 'Serial' ? due.slice(0, 1) : due);
-  if (going.length > 0) return planWave(snapshot, going, [], []);
+  if (going.length > 0) return { ...planWave(snapshot, going, [], []), going };
 
   const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const kept = snapshot.members.filter((member) => isOutdated(snapshot, member) && isKept(snapshot, member));
+  if (due.length === 0 && kept.length > 0) {
+    const message = kept.map((member) => describeKeeping(snapshot, member)).join(' ');
+    return { effects: [], wait: { reason: 'WaitingForDependents', message, isTrouble: false } };
+  }
   const isInDoubt = down.some(
     (member) => isOutdated(snapshot, member) && snapshot.regime.mayBeServing(snapshot, member),
   );
@@ -188,7 +206,8 @@ function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
     return planAllAtOnce(snapshot, outdated, coming, timers);
 
   const going = policy.isPaused || dueInOrder(snapshot).length === 0 ? [] : sparable(snapshot, pending);
-  if (going.length + coming.length > 0) return planWave(snapshot, going, coming, takeDown(snapshot, going));
+  if (going.length + coming.length > 0)
+    return { ...planWave(snapshot, going, coming, takeDown(snapshot, going)), going };
   return outdated.length > 0 && !policy.isPaused ? planNext(snapshot, fresh) : { effects: [] };
 }
 
@@ -196,10 +215,14 @@ export function planRollout(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const { policy, members } = snapshot;
   if (policy.isStopped) return { effects: members.some(({ pod }) => pod) ? halt(snapshot, members, timers) : [] };
   const plan = planHealthy(snapshot, timers);
-  const broken = policy.isPaused ? [] : replaceBroken(snapshot);
+  const due = policy.isPaused ? [] : brokenAndDue(snapshot);
+  const broken = replaceBroken(due.filter((member) => isCleared(snapshot, member) || isHalting(snapshot)));
+  const going = [...new Set([...(plan.going ?? []), ...due])];
+  const uncleared = isHalting(snapshot) ? undefined : going.find((member) => !isCleared(snapshot, member));
   const others = plan.effects.filter(({ object }) => !broken.some((effect) => effect.object === object));
   const goesLast = hasLeaderRole(snapshot) && !can(snapshot, 'switchover') && policy.strategy !== 'Parallel';
   const remark = goesLast ? ' The leader has no way to hand over, so it goes last.' : '';
-  const wait = plan.wait && { ...plan.wait, message: plan.wait.message + remark };
-  return { ...plan, effects: [...broken, ...others], wait };
+  const awaited = uncleared ? { ...awaitClearance(snapshot, uncleared), isTrouble: false } : plan.wait;
+  const wait = awaited && { ...awaited, message: awaited.message + remark };
+  return { ...plan, effects: [...broken, ...others], going, wait };
 }

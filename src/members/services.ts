@@ -60,7 +60,11 @@ export function renderServices(snapshot: Snapshot): Service[] {
   const driver = driverOf(set.spec);
   const own = policy.port === undefined ? [] : [{ name: driver === 'command' ? 'engine' : driver, port: policy.port }];
   const render = (wanted: RoleService, selector: Record<string, string>, spec?: Service['spec']): Service => {
-    const ports = (wanted.ports ?? own).map((port) => ({ name: `port-${port.port}`, targetPort: port.port, ...port }));
+    const ports = (wanted.ports ?? (spec?.clusterIP ? own : (set.status?.listeners ?? own))).map((port) => ({
+      name: `port-${port.port}`,
+      targetPort: port.port,
+      ...port,
+    }));
     return {
       apiVersion: 'v1',
       kind: 'Service',

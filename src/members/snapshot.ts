@@ -5,6 +5,7 @@ import type { Roster } from '../api/roster.ts';
 import type { Request } from '../api/work.ts';
 import type { Claim, DisruptionBudget, Pod, Secret, Service } from '../kube/objects.ts';
 import type { Observation } from '../protocol/messages.ts';
+import type { Documents } from './documents.ts';
 import type { Policy } from './policy.ts';
 import type { Regime } from './regime.ts';
 
@@ -48,6 +49,11 @@ export interface Snapshot {
   budget: DisruptionBudget | undefined;
   keyring: Secret | undefined;
   credentials: Secret | undefined;
+  /** Unset where the driver takes none. */
+  documents: Documents | undefined;
+  /** The set that it depends on, and those that depend on it. They have no relatives of their own here. */
+  parent: Snapshot | undefined;
+  dependents: Snapshot[];
   /** The Operations that are running on it, and what they ask. */
   operations: RunningOperation[];
   requests: Request[];

@@ -1,15 +1,19 @@
 import type { MemberSetStatus } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { MemberStatus } from '../api/replication.ts';
-import { conditionOf, conditionsOf, VOLUMES_ABOVE_SPEC } from '../control/conditions.ts';
+import { conditionOf, conditionsOf, VERSION_CHANGE_IS_OUTAGE, VOLUMES_ABOVE_SPEC } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { diagnose } from './diagnosis.ts';
-import { isDueForResize, isHealthy, isOutdated, podRevision } from './facts.ts';
+import { can, isDueForResize, isHealthy, isOutdated, podRevision } from './facts.ts';
 import type { Progress } from './faults.ts';
 import { faultsOf } from './faults.ts';
+import { historyOf } from './history.ts';
+import { listenersOf } from './listeners.ts';
 import { roleOf } from './pod-metadata.ts';
+import { isAvailable } from './replacement.ts';
 import { revisionInputsOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { keepersOf, loneParentWarning } from './tiers/keepers.ts';
 import { oversizeOf } from './volume-growth.ts';
 
 /** A revision that once worked can stop working, as when the data outgrows its memory. */
@@ -33,23 +37,30 @@ function provenRevision(snapshot: Snapshot, timers: Timers): MemberSetStatus['pr
 export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers): MemberSetStatus {
   const { set, record, roster, policy, regime, updateRevision, date } = snapshot;
   const faults = faultsOf(snapshot, progress, timers);
+  const { departures, rollout } = progress;
+  const showsAvailability = policy.traits.isStateless || can(snapshot, 'drain');
+  const isGoing = ({ name }: MemberView): boolean => departures?.some(({ member }) => member === name) ?? false;
   const members = snapshot.members
     .filter(({ isWanted, pod }) => (isWanted && !policy.isStopped) || pod)
     .map((member): MemberStatus => ({
       name: member.name,
       role: roleOf(snapshot, member),
       ready: isHealthy(snapshot, member),
+      available: showsAvailability ? isAvailable(snapshot, member, timers) && !isGoing(member) : undefined,
       revision: podRevision(member),
     }));
   const isServing = regime.leader(snapshot) !== undefined || !faults.Available;
   const isBehind =
-    progress.rollout.wait ||
+    rollout.wait ||
     policy.isStopped ||
     snapshot.members.some(
       (member) => (member.isWanted && isOutdated(snapshot, member)) || isDueForResize(snapshot, member),
     );
-  const oversize = oversizeOf(snapshot);
-  const remarks = oversize ? [conditionOf(set, { type: VOLUMES_ABOVE_SPEC, status: 'True', ...oversize }, date)] : [];
+  const remarks = Object.entries({
+    [VOLUMES_ABOVE_SPEC]: oversizeOf(snapshot),
+    [VERSION_CHANGE_IS_OUTAGE]: loneParentWarning(snapshot),
+  }).flatMap(([type, remark]) => (remark ? [conditionOf(set, { type, status: 'True', ...remark }, date)] : []));
+  const keepers = keepersOf(snapshot);
   return {
     observedGeneration: set.metadata.generation,
     leader: isServing ? regime.lastLeader(snapshot) : undefined,
@@ -57,6 +68,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     durability: policy.durability,
     replicas: members.length,
     readyReplicas: members.filter(({ ready }) => ready).length,
+    availableReplicas: members.filter(({ ready, available = ready }) => available).length,
     updatedReplicas: members.filter(({ revision }) => revision === updateRevision).length,
     currentRevision: isBehind ? (set.status?.currentRevision ?? updateRevision) : updateRevision,
     updateRevision,
@@ -65,10 +77,15 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     operations: snapshot.operations.length > 0 ? snapshot.operations : undefined,
     record,
     roster,
+    pool: rollout.pool,
+    revisions: policy.traits.isStateless || set.spec.version !== undefined ? historyOf(snapshot, keepers) : undefined,
+    departures,
+    keepers: keepers.length > 0 ? keepers : undefined,
+    listeners: listenersOf(snapshot),
     accepted: policy.accepted,
     servedEpoch: isServing ? record?.epoch : set.status?.servedEpoch,
     hasBeenReady: set.status?.hasBeenReady === true || !faults.Ready,
-    replacing: progress.rollout.replacing,
+    replacing: rollout.replacing,
     proven: provenRevision(snapshot, timers),
   };
 }

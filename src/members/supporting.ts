@@ -25,7 +25,7 @@ function renderBudget(snapshot: Snapshot): DisruptionBudget {
   const { names, minAvailable } = regime.budget(snapshot);
   const selector = {
     matchLabels: selectorOf(set),
-    matchExpressions: [{ key: LABEL.member, operator: 'In', values: names }],
+    matchExpressions: [{ key: LABEL.member, operator: 'In', values: names.length > 0 ? names : ['none'] }],
   };
   return {
     apiVersion: disruptionBudgets.apiVersion,
@@ -58,6 +58,7 @@ function credentialsObstacles({ set, credentials }: Snapshot): string[] {
 
 /** The Services and the disruption budget. */
 export function planSupporting(snapshot: Snapshot): Upkeep[] {
+  const { documents } = snapshot;
   const wanted = renderServices(snapshot);
   const unwanted = snapshot.services
     .filter((service) => isControlledBy(service, snapshot.set) && !service.metadata.deletionTimestamp)
@@ -67,7 +68,10 @@ export function planSupporting(snapshot: Snapshot): Upkeep[] {
     ensure(snapshot, disruptionBudgets, snapshot.budget, renderBudget(snapshot)),
     {
       effects: unwanted.map((object) => ({ verb: 'delete', kind: services, object })),
-      obstacles: credentialsObstacles(snapshot),
+      obstacles: [
+        ...credentialsObstacles(snapshot),
+        ...(documents && 'obstacle' in documents ? [documents.obstacle] : []),
+      ],
     },
   ];
 }

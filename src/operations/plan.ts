@@ -9,7 +9,7 @@ import { isSameJson } from '../base/json.ts';
 import type { Effect } from '../control/effects.ts';
 import { writeStatus } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
-import { isPodReady } from '../members/facts.ts';
+import { isStillDialling } from '../members/facts.ts';
 import { BLOCKED, blockageOf, checkNotSuperseded, specDigestOf } from './blockage.ts';
 import { formerValuesOf } from './edit.ts';
 import { Failure, orFailure } from './failure.ts';
@@ -79,9 +79,7 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
   if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;
   if (work && (work.targetUid !== target.object.metadata.uid || target.object.metadata.deletionTimestamp))
     throw new Failure('TargetDeleting', `${describe(target)} was deleted.`);
-  // A new operator would take a member that it has yet to hear for one that is down.
-  const members = target.sets.flatMap((set) => set.members);
-  if (members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return undefined;
+  if (target.sets.some(isStillDialling)) return undefined;
 
   const { ahead, behind } = neighboursOf(operation, queue);
   if (!operation.spec.cancel) checkNotSuperseded(operation, target, behind);

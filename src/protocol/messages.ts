@@ -39,6 +39,8 @@ const colleague = z.object({ name: z.string(), address: z.string(), host: z.stri
 export type Colleague = z.infer<typeof colleague>;
 
 const leave = z.object({
+  /** Differs whenever anything else here does. */
+  id: z.string(),
   /** Only the pod that it names obeys it. */
   podUid: z.string(),
   /** Whether it leaves the set, and is not only restarted. */
@@ -106,8 +108,8 @@ const outcome = { state: z.enum(['running', 'succeeded', 'failed']), output: z.s
 
 /** How far a member has got with an order to leave. */
 const clearance = z.object({
-  /** Whether it may go now, under the last order that it has received. */
-  isClear: z.boolean(),
+  /** The order that this answers. */
+  leaveId: z.string().optional(),
   /** Why it may not go now. It can arise at any stage. */
   objection: z.string().optional(),
   /** Unset while it takes clients as usual. */

@@ -58,8 +58,8 @@ spec:
             - rule: self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')
               message: "metadata.name becomes part of Service names: start it with a letter, and use only a-z, 0-9 and '-'"
             - rule: '!(self.spec.engine in ["postgres","valkey","etcd","nats","emqx"]) || !has(self.spec.components) ||
-                self.spec.components.all(c, c != self.spec.engine || !has(self.spec.components[c].replicas) ||
-                (self.spec.components[c].replicas >= 1 && self.spec.components[c].replicas <= 15))'
+                !(self.spec.engine in self.spec.components) || [self.spec.components[self.spec.engine]].all(c,
+                !has(c.replicas) || (c.replicas >= 1 && c.replicas <= 15))'
               message: "replicas must be 1 to 15 for this engine: to run no members, set spec.stopped"
           properties:
             spec:
@@ -1256,6 +1256,9 @@ spec:
                               type: string
                               maxLength: 63
                             ready:
+                              type: boolean
+                            available:
+                              description: "Where members drain or are stateless: whether it takes new clients."
                               type: boolean
                             revision:
                               type: string

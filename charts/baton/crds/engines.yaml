@@ -74,9 +74,9 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.all(name, name.matches('^[a-z][a-z0-9]{0,13}$'))
                       message: a component's name is a letter and up to 13 more letters or digits, with no '-'
-                    - rule: self.all(a, !has(self[a].dependsOn) || (self[a].dependsOn in self && !has(self[self[a].dependsOn].dependsOn)))
-                      message: dependsOn must name a component of this Engine that depends on none itself
-                    - rule: size(self.filter(a, has(self[a].dependsOn))) <= 1
+                    - rule: self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn != a && c.dependsOn in self)))
+                      message: dependsOn must name another component of this Engine
+                    - rule: size(self.filter(a, [self[a]].all(c, has(c.dependsOn)))) <= 1
                       message: only one component may have dependsOn
                     - rule: size(self) > 0
                       message: declare at least one component

@@ -1238,6 +1238,9 @@ spec:
                         maxLength: 63
                       ready:
                         type: boolean
+                      available:
+                        description: "Where members drain or are stateless: whether it takes new clients."
+                        type: boolean
                       revision:
                         type: string
                         maxLength: 63
@@ -1677,6 +1680,9 @@ spec:
                         description: Unset while its engine may still object.
                         type: string
                         maxLength: 40
+                      isOverdue:
+                        description: Whether its drain has run out of time.
+                        type: boolean
                 keepers:
                   description: For each version that dependent members run, who stays up for them.
                   type: array

@@ -37,11 +37,8 @@ export class Leaver {
 
   follow(leave: Leave | undefined): void {
     const order = leave?.podUid === this.#options.podUid ? leave : undefined;
-    if (isSameJson(order, this.#order)) return;
+    if (order?.id === this.#order?.id) return;
     this.#order = order;
-    // What was found under another order clears nothing.
-    const { clearance } = this.#options.feed.current;
-    if (clearance) this.#report({ ...clearance, isClear: false });
     this.#pause?.abort();
     if (!this.#isRunning) void this.#run();
   }
@@ -56,10 +53,8 @@ export class Leaver {
     while (!this.#stopped.signal.aborted && (this.#order ?? this.#options.feed.current.clearance)) {
       const pause = new AbortController();
       this.#pause = pause;
-      const asked = this.#order;
-      const order = asked ?? (this.#begun?.order.drain?.isReversible === false ? this.#begun.order : undefined);
-      const clearance = order ? await this.#clear(order) : await this.#undo();
-      this.#report(clearance && { ...clearance, isClear: clearance.isClear && asked === this.#order });
+      const order = this.#order ?? (this.#begun?.order.drain?.isReversible === false ? this.#begun.order : undefined);
+      this.#report(order ? { ...(await this.#clear(order)), leaveId: order.id } : await this.#undo());
       await sleep(this.#options.clock, STEP_MS, pause.signal);
     }
     this.#isRunning = false;
@@ -70,18 +65,15 @@ export class Leaver {
     const { signal } = this.#stopped;
     // A pod that is being deleted goes whatever its engine says.
     const objection = feed.current.leaving ? undefined : await driver.objectionTo?.(order, signal).catch(messageOf);
-    if (!order.drain || (objection !== undefined && this.#withdrawnAt === undefined))
-      return { isClear: objection === undefined, objection };
+    if (!order.drain || (objection !== undefined && this.#withdrawnAt === undefined)) return { objection };
 
     this.#withdrawnAt ??= clock.now();
     const isOrdered = this.#begun !== undefined || order === this.#order;
-    if (clock.now() - this.#withdrawnAt < WITHDRAWAL_MS || !isOrdered)
-      return { isClear: false, objection, drain: 'draining' };
+    if (clock.now() - this.#withdrawnAt < WITHDRAWAL_MS || !isOrdered) return { objection, drain: 'draining' };
     this.#begun = { order, sessions: this.#begun?.sessions ?? driver.load?.()?.sessions };
     if (!order.drain.isReversible) feed.update({ isSpent: true });
     const outcome = await driver.drain?.(order.drain.recipients, signal).catch(messageOf);
     return {
-      isClear: outcome === true && objection === undefined,
       objection,
       drain: outcome === true ? 'drained' : 'draining',
       problem: typeof outcome === 'string' ? outcome : undefined,
@@ -92,7 +84,7 @@ export class Leaver {
   async #undo(): Promise<Clearance | undefined> {
     const undone = this.#begun && this.#options.driver.undrain?.(this.#stopped.signal);
     const problem = await undone?.then(() => undefined, messageOf);
-    if (problem !== undefined) return { isClear: false, drain: 'undoing', problem };
+    if (problem !== undefined) return { drain: 'undoing', problem };
     this.#begun = undefined;
     this.#withdrawnAt = undefined;
     return undefined;

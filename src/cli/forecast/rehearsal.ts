@@ -13,11 +13,10 @@ import type { TimerStarts } from '../../control/timers.ts';
 import { Timers } from '../../control/timers.ts';
 import type { Pod } from '../../kube/objects.ts';
 import { keyOf } from '../../kube/objects.ts';
-import { planLeadership } from '../../members/leadership/plan.ts';
 import { observe } from '../../members/observe.ts';
 import { planMembers } from '../../members/plan.ts';
 import { policyOf } from '../../members/policy.ts';
-import { planRoster } from '../../members/roster/plan.ts';
+import { planLane } from '../../members/regimes.ts';
 import type { Hearing, Snapshot } from '../../members/snapshot.ts';
 import { planOperation } from '../../operations/plan.ts';
 import { queueOf } from '../../operations/queue.ts';
@@ -131,8 +130,7 @@ export class Rehearsal {
       cast.journal.note(snapshot, this.#apply(this.#timed(`${name}/${key}`, (timers) => plan(snapshot, timers))));
     };
     lane('leadership', (snapshot, timers) => {
-      const planner = snapshot.policy.traits.isElectedByBaton ? planLeadership : planRoster;
-      const { effects, messages, wait } = planner(snapshot, timers, STAND_IN);
+      const { effects, messages, wait } = planLane(snapshot, timers, STAND_IN);
       cast.troupe.receive(messages);
       cast.leadership = wait;
       return effects;

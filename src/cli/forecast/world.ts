@@ -1,7 +1,7 @@
 import { LABEL } from '../../api/names.ts';
 import { isSameJson } from '../../base/json.ts';
 import type { Sources } from '../../control/caches.ts';
-import { labelledKey } from '../../control/caches.ts';
+import { indexOfSet, labelledKey } from '../../control/caches.ts';
 import type { Effect } from '../../control/effects.ts';
 import { indexOfOpen } from '../../control/operations.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
@@ -32,7 +32,7 @@ export class World {
     this.sources = {
       clusters: this.#lookup('Cluster'),
       engines: this.#lookup('Engine'),
-      memberSets: this.#lookup('MemberSet', (set) => labelledKey(set, LABEL.cluster)),
+      memberSets: this.#lookup('MemberSet', indexOfSet),
       operations: this.#lookup('Operation', indexOfOpen),
       pods: this.#lookup('Pod', bySet),
       claims: this.#lookup('PersistentVolumeClaim', bySet),

@@ -50,6 +50,8 @@ export const byRecord: Regime = {
 
   canReadmit: () => true,
 
+  nextToLeave: () => undefined,
+
   budget({ members, record, policy }) {
     const names = namesOf(members.filter(({ name, isWanted }) => isWanted || (record && isCounted(record, name))));
     return { names, minAvailable: names.length === 2 && canDegrade(policy, 2) ? 1 : majorityOf(names.length) };

@@ -2,7 +2,7 @@
 import type { Seat } from '../../api/roster.ts';
 import { underWay } from '../../api/roster.ts';
 import type { Observation, Peer } from '../../protocol/messages.ts';
-import { can, hasLeaderRole, isBeingReplaced, isLeaving, isPodReady, namesOf, roleNamed } from '../facts.ts';
+import { can, hasLeaderRole, isBeingReplaced, isInService, isLeaving, namesOf, roleNamed } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 
 export const seatOf = ({ roster }: Snapshot, name: string): Seat | undefined => roster?.seats[name];
@@ -60,7 +60,7 @@ export function roleSeen(snapshot: Snapshot, member: MemberView): string | undef
 }
 
 export function isHealthy(snapshot: Snapshot, member: MemberView): boolean {
-  if (!seatedView(snapshot, member)?.ready || isLeaving(member) || !isPodReady(member.pod)) return false;
+  if (!seatedView(snapshot, member)?.ready || isLeaving(member) || !isInService(member)) return false;
   if (snapshot.policy.traits.roles.length > 0 && roleSeen(snapshot, member) === undefined) return false;
   if (hasLeaderRole(snapshot) && !electedLeader(snapshot)) return false;
   return peersOf(snapshot)?.some(({ name }) => name === member.name) ?? true;

@@ -2,10 +2,12 @@
 import { isMemberName } from '../../api/names.ts';
 import type { Timers } from '../../control/timers.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
+import { awaitClearance, isCleared } from '../departures/clearance.ts';
 import { diagnoseAll } from '../diagnosis.ts';
-import { can, hasLeaderRole, preferring } from '../facts.ts';
-import type { MemberView } from '../snapshot.ts';
+import { can, departureOf, hasLeaderRole, preferring } from '../facts.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
 import { awaitsSuccessor } from '../succession.ts';
+import { describeKeeping, isKept } from '../tiers/keepers.ts';
 import type { Decision, Rostered } from './decision.ts';
 import { amended, waiting } from './decision.ts';
 import {
@@ -35,12 +37,12 @@ function removal(snapshot: Rostered, target: string, detail: string): Decision {
   return { wish: { action: 'memberLeave', runner: runner.name, target, detail } };
 }
 
-function mayBeRunning(snapshot: Rostered, member: MemberView): boolean {
+function mayBeRunning(snapshot: Snapshot, member: MemberView): boolean {
   return member.observation ? seatedView(snapshot, member)?.state === 'running' : member.contact !== 'absent';
 }
 
 /** Losing a member that is down, or has no vote, leaves a majority no worse off. */
-function whyRestCouldNotServe(snapshot: Rostered, member: MemberView): string | undefined {
+function whyRestCouldNotServe(snapshot: Snapshot, member: MemberView): string | undefined {
   const voters = votersOf(snapshot);
   if (!voters.includes(member.name) || !mayBeRunning(snapshot, member)) return undefined;
   const staysListed = !can(snapshot, 'memberLeave') && listing(snapshot, member.name) !== undefined;
@@ -50,18 +52,46 @@ function whyRestCouldNotServe(snapshot: Rostered, member: MemberView): string | 
   return diagnoseAll(snapshot, down) || 'The engine would go on counting it, and there is no memberLeave action.';
 }
 
+function whyItStays(snapshot: Snapshot, member: MemberView): string | undefined {
+  const why = whyRestCouldNotServe(snapshot, member);
+  if (why !== undefined) return `${member.name} stays until a majority can do without it. ${why}`;
+  return isKept(snapshot, member) ? describeKeeping(snapshot, member) : undefined;
+}
+
 function planLeave(snapshot: Rostered, member: MemberView, timers: Timers): Decision {
   const { name } = member;
   if (peersOf(snapshot) && !listing(snapshot, name)) return withoutSeat(snapshot, name);
-  const why = whyRestCouldNotServe(snapshot, member);
-  if (why !== undefined) return waiting('Scaling', `${name} stays until a majority can do without it. ${why}`);
+  const why = whyItStays(snapshot, member);
+  if (why !== undefined) return waiting('Scaling', why);
   if (member === electedLeader(snapshot) && can(snapshot, 'switchover'))
     return planHandover(snapshot, member, `${name} is being removed`, timers);
+  if (!member.isWanted && !isCleared(snapshot, member))
+    return waiting('Scaling', awaitClearance(snapshot, member).message);
   if (!can(snapshot, 'memberLeave')) return withoutSeat(snapshot, name);
   return removal(snapshot, name, member.isWanted ? 'its data is gone, so it has to join anew' : 'it is being removed');
 }
 
-/** The next step for the member whose turn it is to go: those that are down first, and the leader last. */
+/** Those that are down first, and the leader last. */
+function whoseTurn(snapshot: Snapshot): MemberView | undefined {
+  const leader = electedLeader(snapshot);
+  return snapshot.members
+    .filter((member) => seatOf(snapshot, member.name) && (!member.isWanted || hasLostItsVolume(snapshot, member)))
+    .toReversed()
+    .toSorted(
+      preferring<MemberView>(
+        (member) => !isHealthy(snapshot, member),
+        (member) => departureOf(snapshot, member) !== undefined,
+        (member) => !isKept(snapshot, member),
+        (member) => member !== leader,
+      ),
+    )[0];
+}
+
+function staysForSuccessor(snapshot: Snapshot, member: MemberView, timers: Timers): boolean {
+  const isOfUse = isHealthy(snapshot, member) && !seatOf(snapshot, member.name)?.isJoining;
+  return isOfUse && awaitsSuccessor(snapshot, timers);
+}
+
 export function planLeaving(snapshot: Rostered, timers: Timers): Decision | undefined {
   const { set } = snapshot;
   const unseated = peersOf(snapshot)?.find(
@@ -74,19 +104,18 @@ export function planLeaving(snapshot: Rostered, timers: Timers): Decision | unde
   // Even if it is wanted again, it can come back only as a new member.
   if (removed) return withoutSeat(snapshot, removed.name);
 
-  const leader = electedLeader(snapshot);
-  const [next] = snapshot.members
-    .filter((member) => seatOf(snapshot, member.name) && (!member.isWanted || hasLostItsVolume(snapshot, member)))
-    .toReversed()
-    .toSorted(
-      preferring<MemberView>(
-        (member) => !isHealthy(snapshot, member),
-        (member) => member !== leader,
-      ),
-    );
+  const next = whoseTurn(snapshot);
   if (!next) return undefined;
-  if (hasLeaderRole(snapshot) && !leader && mayBeRunning(snapshot, next))
+  if (hasLeaderRole(snapshot) && !electedLeader(snapshot) && mayBeRunning(snapshot, next))
     return waiting('Scaling', `${next.name} stays until it is known who leads.`);
-  const isOfUse = isHealthy(snapshot, next) && !seatOf(snapshot, next.name)?.isJoining;
-  return isOfUse && awaitsSuccessor(snapshot, timers) ? undefined : planLeave(snapshot, next, timers);
+  return staysForSuccessor(snapshot, next, timers) ? undefined : planLeave(snapshot, next, timers);
+}
+
+/** A clearing that has begun goes on for as long as the member is unwanted, and could be spared. */
+export function memberToClear(snapshot: Snapshot, timers: Timers): MemberView | undefined {
+  const begun = snapshot.members.find((member) => !member.isWanted && departureOf(snapshot, member)?.isForGood);
+  const next = whoseTurn(snapshot);
+  if (begun && !seatOf(snapshot, begun.name)) return begun;
+  if (!next || next.isWanted) return undefined;
+  return (next !== begun && staysForSuccessor(snapshot, next, timers)) || whyItStays(snapshot, next) ? undefined : next;
 }

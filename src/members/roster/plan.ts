@@ -8,7 +8,7 @@ import { faultOf } from '../../control/conditions.ts';
 import type { Effect } from '../../control/effects.ts';
 import { writeStatus } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
-import { can, isHalting, isLeaving, isPodReady } from '../facts.ts';
+import { can, isHalting, isLeaving, isPodReady, isStillDialling } from '../facts.ts';
 import type { LeadershipPlan } from '../lane.ts';
 import { newerFormat } from '../lane.ts';
 import { hasReachedLeader } from '../replacement.ts';
@@ -56,8 +56,7 @@ function decide(snapshot: Rostered, timers: Timers): Decision {
   const { task } = roster;
   const cleared = task ? amended(roster, { task: undefined }) : {};
   if (isHalting(snapshot)) return cleared;
-  // A new operator would take a member that it has yet to hear for one that is down.
-  if (snapshot.members.some(({ contact, pod }) => contact === 'dialling' && isPodReady(pod))) return {};
+  if (isStillDialling(snapshot)) return {};
   const refounding = planRefounding(snapshot, timers);
   if (refounding) return refounding;
 

@@ -19,6 +19,7 @@ import {
   votersOf,
 } from './facts.ts';
 import { steadySuccessors } from './handover.ts';
+import { memberToClear } from './leaving.ts';
 import { failoverOutlook } from './refounding.ts';
 
 /** An election, and the probes that see its result. */
@@ -69,6 +70,8 @@ export const byRoster: Regime = {
     const isQuorum = snapshot.policy.traits.roles.some(({ voter }) => voter) && voters.includes(member.name);
     return !isQuorum || healthy.length >= majorityOf(voters.length);
   },
+
+  nextToLeave: memberToClear,
 
   budget(snapshot) {
     const names = votersOf(snapshot);

@@ -1,0 +1,60 @@
+/** What a member is told where Baton does not elect. */
+import type { Roster } from '../api/roster.ts';
+import { fieldOf } from '../control/secrets.ts';
+import type { Assignment, Rebalance } from '../protocol/messages.ts';
+import { colleagueOf, leaveOf } from './departures/leave.ts';
+import { can, isHalting, isHealthy } from './facts.ts';
+import type { MemberView, Snapshot } from './snapshot.ts';
+
+function rebalanceOf(snapshot: Snapshot, { pod }: MemberView): Rebalance | undefined {
+  const asked = snapshot.requests.find(
+    ({ rebalance }) => rebalance && rebalance.podUid === pod?.metadata.uid,
+  )?.rebalance;
+  if (!asked) return undefined;
+  const among = snapshot.members.filter((member) => member.isWanted && isHealthy(snapshot, member));
+  return { id: asked.id, settings: asked.settings, among: among.map((member) => colleagueOf(snapshot, member)) };
+}
+
+/** A pause holds new documents back from a member that has some. */
+function documentsFor({ documents, policy }: Snapshot, { observation }: MemberView): Partial<Assignment> {
+  const isHeld = policy.isPaused && observation?.documentsVersion !== undefined;
+  if (!documents || 'obstacle' in documents || isHeld) return {};
+  return { documents: documents.all, documentsVersion: documents.version };
+}
+
+/** Undefined if the member has it already. */
+export function assignmentFor(
+  snapshot: Snapshot,
+  member: MemberView,
+  group: { roster: Roster } & Pick<Assignment, 'peers' | 'handsOver'>,
+): Assignment | undefined {
+  const { set, policy, credentials } = snapshot;
+  const { generation = 0 } = set.metadata;
+  const passwordVersion = credentials?.metadata.resourceVersion;
+  const leave = leaveOf(snapshot, member);
+  const rebalance = rebalanceOf(snapshot, member);
+  const documents = documentsFor(snapshot, member);
+  const drainsOnExit = can(snapshot, 'drain') && !isHalting(snapshot);
+  const listed = group.peers?.map(({ name, isVoter }) => `${name}:${isVoter}`);
+  const id = [
+    [group.roster.serial, generation, group.handsOver, listed, passwordVersion],
+    [drainsOnExit, leave?.id, rebalance?.id, documents.documentsVersion],
+  ]
+    .flat()
+    .join('/');
+  if (member.observation?.orderId === id) return undefined;
+  return {
+    id,
+    ...group,
+    generation,
+    roles: policy.traits.roles,
+    actions: set.spec.actions ?? {},
+    password: fieldOf(credentials, 'password'),
+    passwordVersion,
+    parameters: policy.accepted.parameters,
+    ...documents,
+    drainsOnExit,
+    leave,
+    rebalance,
+  };
+}

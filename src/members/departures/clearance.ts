@@ -1,0 +1,62 @@
+/** Whether a member may be taken down as far as its engine and its sessions go, and if not, what is awaited. */
+import { listOf } from '../../base/wording.ts';
+import type { Wait } from '../../control/conditions.ts';
+import type { Clearance } from '../../protocol/messages.ts';
+import { can, departureOf, isHealthy } from '../facts.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
+import { leaveOf } from './leave.ts';
+import { donorsTo } from './recipients.ts';
+
+export const needsClearing = (snapshot: Snapshot): boolean =>
+  can(snapshot, 'drain') || snapshot.policy.traits.vetoes === true;
+
+/** Only an engine that is known not to have served since it started has none. Silence proves nothing. */
+export function mayHoldSessions({ observation, contact }: MemberView): boolean {
+  return observation ? observation.hasServed === true : contact !== 'absent';
+}
+
+/** What the member says of the order as it now stands. */
+function answerOf(snapshot: Snapshot, member: MemberView): Clearance | undefined {
+  const clearance = member.observation?.clearance;
+  return clearance?.leaveId !== undefined && clearance.leaveId === leaveOf(snapshot, member)?.id
+    ? clearance
+    : undefined;
+}
+
+/** A member that is down already can make nothing worse by going. */
+export function mayObject(snapshot: Snapshot, member: MemberView): boolean {
+  if (!snapshot.policy.traits.vetoes || !isHealthy(snapshot, member)) return false;
+  const answer = answerOf(snapshot, member);
+  return !answer || answer.objection !== undefined;
+}
+
+export function isDrained(snapshot: Snapshot, member: MemberView): boolean {
+  return !can(snapshot, 'drain') || !mayHoldSessions(member) || answerOf(snapshot, member)?.drain === 'drained';
+}
+
+export function isCleared(snapshot: Snapshot, member: MemberView): boolean {
+  if (mayObject(snapshot, member)) return false;
+  return isDrained(snapshot, member) || departureOf(snapshot, member)?.isOverdue === true;
+}
+
+export function awaitClearance(snapshot: Snapshot, member: MemberView): Wait {
+  const { name, observation } = member;
+  const { objection, problem } = observation?.clearance ?? {};
+  const draining = (text: string): Wait => ({ reason: 'Draining', message: `${name} ${text.replace(/\.$/, '')}.` });
+  if (!departureOf(snapshot, member)) {
+    const donors = donorsTo(snapshot, member);
+    if (donors.length > 0) return draining(`goes once it has taken the sessions of ${listOf(donors)}`);
+    if (snapshot.requests.some(({ rebalance }) => rebalance)) return draining('goes once the rebalance has ended');
+  }
+  if (objection !== undefined && isHealthy(snapshot, member))
+    return { reason: 'Vetoed', message: `The engine keeps ${name} from going: ${objection.replace(/\.$/, '')}.` };
+  if (!can(snapshot, 'drain'))
+    return { reason: 'Rolling', message: `The engine is being asked whether ${name} can go.` };
+  const limit = `${snapshot.policy.drainDeadlineMs / 1000} s`;
+  const trouble = observation ? (problem ?? objection) : 'its agent does not answer';
+  return draining(
+    trouble === undefined
+      ? `is being drained, for at most ${limit}`
+      : `may still hold sessions, so it stays for up to ${limit}: ${trouble}`,
+  );
+}

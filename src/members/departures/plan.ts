@@ -1,0 +1,74 @@
+/**
+ * Before a member that may serve is taken down, its engine may object, and it is drained.
+ *
+ * 1. A departure is stored before its agent hears of it, so it outlasts the operator, and those that go together
+ *    know of each other.
+ * 2. It lasts for as long as a planner wants the member gone. Once it is dropped, the agent undoes the drain.
+ * 3. A drain has a deadline. An objection has none.
+ */
+import type { Departure } from '../../api/tiers.ts';
+import { timeOf } from '../../control/conditions.ts';
+import { normal, warning } from '../../control/effects.ts';
+import type { Timers } from '../../control/timers.ts';
+import type { Occurrence } from '../../kube/events.ts';
+import { can, departureOf, isHalting, isLeaving, memberNamed, takesClients } from '../facts.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
+import { isDrained, mayHoldSessions, mayObject, needsClearing } from './clearance.ts';
+import { donorsTo, recipientsFor } from './recipients.ts';
+
+function mayBegin(snapshot: Snapshot, member: MemberView): boolean {
+  if (departureOf(snapshot, member) || isLeaving(member)) return true;
+  if (snapshot.requests.some(({ rebalance }) => rebalance)) return false;
+  return !takesClients(snapshot, member) || donorsTo(snapshot, member).length === 0;
+}
+
+function advance(snapshot: Snapshot, member: MemberView, going: MemberView[], timers: Timers): Departure {
+  const { policy, date } = snapshot;
+  const earlier = departureOf(snapshot, member);
+  const departure = {
+    member: member.name,
+    podUid: member.pod?.metadata.uid ?? '',
+    isForGood: policy.traits.isStateless === true || !member.isWanted,
+    recipients: [],
+  };
+  if (!can(snapshot, 'drain')) return departure;
+  if (earlier && isDrained(snapshot, member) && isLeaving(member)) return earlier;
+  const drainingSince = earlier?.drainingSince ?? (mayObject(snapshot, member) ? undefined : timeOf(date));
+  // The stored time is cut to whole seconds, and a deadline must not come early.
+  const leftMs = Date.parse(drainingSince ?? '') + policy.drainDeadlineMs + 1000 - date.getTime();
+  const isOverdue =
+    earlier?.isOverdue ?? (drainingSince !== undefined && !isDrained(snapshot, member) && timers.isOver(leftMs));
+  const recipients = recipientsFor(snapshot, going, earlier?.recipients);
+  return { ...departure, recipients, drainingSince, isOverdue: isOverdue || undefined };
+}
+
+/** For the members that the planners want gone, and those whose pod somebody else has deleted. */
+export function planDepartures(snapshot: Snapshot, wantedGone: MemberView[], timers: Timers): Departure[] | undefined {
+  if (!(needsClearing(snapshot) || snapshot.policy.traits.isStateless) || isHalting(snapshot)) return undefined;
+  const isDeleted = (member: MemberView): boolean =>
+    isLeaving(member) && can(snapshot, 'drain') && member.observation !== undefined && mayHoldSessions(member);
+  const stored = snapshot.set.status?.departures?.flatMap(({ member }) => memberNamed(snapshot, member) ?? []) ?? [];
+  const going = [...wantedGone.filter(({ pod }) => pod), ...snapshot.members.filter(isDeleted)];
+  const inOrder = [...new Set([...stored.filter((member) => going.includes(member)), ...going])];
+  const departures = inOrder
+    .filter((member) => mayBegin(snapshot, member))
+    .map((member) => advance(snapshot, member, inOrder, timers));
+  return departures.length > 0 ? departures : undefined;
+}
+
+export function departureNews(snapshot: Snapshot, after: Departure[] = []): Occurrence[] {
+  return snapshot.members.flatMap((member): Occurrence[] => {
+    const { name, pod } = member;
+    const [was, is] = [departureOf(snapshot, member), after.find(({ podUid }) => podUid === pod?.metadata.uid)];
+    if (is?.isOverdue && !was?.isOverdue) {
+      const limit = `${snapshot.policy.drainDeadlineMs / 1000} s`;
+      return [
+        warning('DrainTimedOut', `${name} was not seen to be drained within ${limit}. Its sessions may be lost.`),
+      ];
+    }
+    if (is?.drainingSince && !was?.drainingSince && mayHoldSessions(member))
+      return [normal('Draining', `Draining ${name}.`)];
+    const isSpared = was?.drainingSince && !is && !isLeaving(member) && !isHalting(snapshot);
+    return isSpared ? [normal('DrainCancelled', `${name} is to stay, so its drain is called off.`)] : [];
+  });
+}

@@ -1,0 +1,41 @@
+/** Who takes the sessions of a member that goes. Never one that is going too. */
+import { departureOf, isBeingReplaced, isOutdated, namesOf, takesClients } from '../facts.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
+
+function stayers(tier: Snapshot | undefined, going: MemberView[]): MemberView[] {
+  if (!tier) return [];
+  return tier.members.filter(
+    (member) =>
+      member.isWanted &&
+      takesClients(tier, member) &&
+      !going.includes(member) &&
+      !departureOf(tier, member) &&
+      !isBeingReplaced(tier, member),
+  );
+}
+
+/** Updated members, so that a session moves once. Failing that any that stay, and failing that the parent's. */
+function fittest(snapshot: Snapshot, going: MemberView[]): string[] {
+  const choices = [snapshot, ...(snapshot.parent ? [snapshot.parent] : [])].flatMap((tier) => {
+    const all = stayers(tier, going);
+    return [all.filter((member) => !isOutdated(tier, member)), all];
+  });
+  return namesOf(choices.find((members) => members.length > 0) ?? []);
+}
+
+/** A drain keeps its recipients for as long as all of them are fit, since an engine may have to begin anew for others. */
+export function recipientsFor(snapshot: Snapshot, going: MemberView[], earlier: string[] = []): string[] {
+  const fit = namesOf([...stayers(snapshot, going), ...stayers(snapshot.parent, [])]);
+  if (earlier.length > 0 && earlier.every((name) => fit.includes(name))) return earlier;
+  const fresh = fittest(snapshot, going);
+  // Those that are down may return before the deadline.
+  return fresh.length > 0 ? fresh : earlier.filter((name) => !namesOf(going).includes(name));
+}
+
+/** The members, of this set or of one that depends on it, that are sending their sessions to this one. */
+export function donorsTo(snapshot: Snapshot, { name }: MemberView): string[] {
+  return [snapshot, ...snapshot.dependents]
+    .flatMap(({ set }) => set.status?.departures ?? [])
+    .filter(({ recipients }) => recipients.includes(name))
+    .map(({ member }) => member);
+}

@@ -1,0 +1,149 @@
+/**
+ * Keeps a stateless set at its size and on its revision, by adding members and clearing others to go.
+ *
+ * 1. A member is listed in status before its pod is made, so no lagging cache or second operator makes one too many.
+ * 2. The listed members never exceed `replicas + maxSurge`.
+ * 3. No member that takes clients is cleared unless `replicas - maxUnavailable` others do.
+ * 4. Replacements that are on their way are waited for, so that with a full surge a client moves once.
+ * 5. The oldest revision goes first, and within one the lowest number.
+ */
+import { memberName } from '../../api/names.ts';
+import type { Pool } from '../../api/tiers.ts';
+import { POOL_FORMAT } from '../../api/tiers.ts';
+import type { Timers } from '../../control/timers.ts';
+import { isCleared, mayHoldSessions } from '../departures/clearance.ts';
+import { diagnose } from '../diagnosis.ts';
+import {
+  departureOf,
+  isLeaving,
+  isOutdated,
+  isPodReady,
+  namesOf,
+  podRevision,
+  preferring,
+  takesClients,
+} from '../facts.ts';
+import { removePods } from '../presence.ts';
+import { isAvailable } from '../replacement.ts';
+import { isAskedToRestart } from '../requests.ts';
+import type { RolloutPlan } from '../rollout.ts';
+import type { MemberView, Snapshot } from '../snapshot.ts';
+import type { Goal } from './goal.ts';
+import { goalOf, isDue } from './goal.ts';
+import { describeProgress } from './progress.ts';
+
+/** A replacement that is this slow, although nothing is wrong with it, holds the others up no longer. */
+const AWAITED_MS = 60_000;
+
+const ordinalOf = ({ name }: MemberView): number => Number(name.slice(name.lastIndexOf('-') + 1));
+const hasEnded = ({ pod }: MemberView): boolean => ['Failed', 'Succeeded'].includes(pod?.status?.phase ?? '');
+const mayServe = (member: MemberView): boolean => isPodReady(member.pod) || mayHoldSessions(member);
+
+interface Census {
+  /** Those that stay. */
+  fresh: MemberView[];
+  /** Those that are to be replaced, and those that are not needed, in the order that they go. */
+  due: MemberView[];
+  surplus: MemberView[];
+}
+
+function censusOf(snapshot: Snapshot, goal: Goal, listed: string[]): Census {
+  const { members, policy } = snapshot;
+  const ageOf = (member: MemberView): number => goal.ages.indexOf(podRevision(member) ?? snapshot.updateRevision);
+  const live = members
+    .filter((member) => (member.pod ? !isLeaving(member) && !hasEnded(member) : listed.includes(member.name)))
+    .filter(({ strayPod }) => !strayPod)
+    .toSorted((a, b) => ageOf(a) - ageOf(b) || ordinalOf(a) - ordinalOf(b));
+  // A parent that is down for a moment is no reason to undo a drain.
+  const isUnderWay = (member: MemberView): boolean =>
+    !goal.source && departureOf(snapshot, member) !== undefined && isOutdated(snapshot, member);
+  const due = live.filter((member) => isDue(snapshot, goal, member) || isUnderWay(member));
+  const rest = live
+    .filter((member) => !due.includes(member))
+    .toSorted(
+      preferring<MemberView>(
+        (member) => departureOf(snapshot, member) !== undefined,
+        ({ pod }) => !pod,
+        (member) => !mayServe(member),
+        (member) => !takesClients(snapshot, member),
+      ),
+    );
+  const excess = Math.max(0, rest.length - policy.size);
+  return { fresh: rest.slice(excess), due, surplus: rest.slice(0, excess) };
+}
+
+/** One that stands in for a lost pod while the spec is on trial is outdated from birth, and gets time to start. */
+function isWorthless(snapshot: Snapshot, { standby }: Goal, member: MemberView): boolean {
+  const isStandIn = standby !== undefined && podRevision(member) === standby.revision;
+  return !mayServe(member) && !(isStandIn && !isAskedToRestart(snapshot, member) && !member.observation?.isSpent);
+}
+
+function awaitsReplacements(snapshot: Snapshot, goal: Goal, coming: MemberView[], timers: Timers): boolean {
+  const { policy, updateRevision } = snapshot;
+  const isOnTrial = (member: MemberView): boolean =>
+    goal.standby !== undefined && podRevision(member) === updateRevision;
+  const isOnItsWay = (member: MemberView): boolean =>
+    !diagnose(snapshot, member).isTrouble && !timers.hasLasted(`coming/${member.name}`, AWAITED_MS + policy.minReadyMs);
+  return coming.filter((member) => isOnItsWay(member) || isOnTrial(member)).length > 0;
+}
+
+/** As many of the candidates as the budget allows, in their order. */
+function admit(snapshot: Snapshot, candidates: MemberView[], available: MemberView[], inFlight: number): MemberView[] {
+  const { size, maxUnavailable } = snapshot.policy;
+  const admitted: MemberView[] = [];
+  let spare = available.length - (size - maxUnavailable);
+  for (const member of candidates) {
+    const cost = Number(available.includes(member));
+    // One that is out of service costs nothing. But all of them may be back in a moment, so few go at once.
+    const isRepair = !isPodReady(member.pod) && inFlight + admitted.length < Math.max(1, maxUnavailable);
+    if (spare < cost && !(cost === 0 && isRepair)) continue;
+    spare -= cost;
+    admitted.push(member);
+  }
+  return admitted;
+}
+
+function grown({ set }: Snapshot, { next }: Pool, members: MemberView[], count: number): Pool {
+  const first = Math.max(next, ...members.map((member) => ordinalOf(member) + 1));
+  const added = Array.from({ length: count }, (_, index) => memberName(set.metadata.name, first + index));
+  const kept = namesOf(members.toSorted((a, b) => ordinalOf(a) - ordinalOf(b)));
+  return { format: POOL_FORMAT, members: [...kept, ...added], next: first + count };
+}
+
+export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
+  const { set, policy, members } = snapshot;
+  const pool = set.status?.pool ?? { format: POOL_FORMAT, members: [], next: 0 };
+  if (pool.format !== POOL_FORMAT) {
+    const message = `The pool has format ${pool.format}, from a newer Baton: upgrade the operator.`;
+    return { effects: [], pool, wait: { reason: 'NewerFormat', message, isTrouble: true } };
+  }
+  if (policy.isStopped) return { effects: removePods('delete', members), pool: { ...pool, members: [] } };
+
+  const goal = goalOf(snapshot);
+  const { fresh, due, surplus } = censusOf(snapshot, goal, pool.members);
+  const unneeded = [...due, ...surplus].filter(({ pod }) => pod);
+  const departing = unneeded.filter((member) => departureOf(snapshot, member));
+  const worthless = unneeded.filter((member) => !departing.includes(member) && isWorthless(snapshot, goal, member));
+  const waiting = unneeded.filter((member) => !departing.includes(member) && mayServe(member));
+
+  const listed = [...fresh, ...unneeded];
+  const room = Math.min(policy.size - fresh.length, policy.size + policy.maxSurge - listed.length);
+  const added = goal.source ? Math.max(0, room) : 0;
+  const coming = fresh.filter((member) => !isAvailable(snapshot, member, timers));
+  const available = [
+    ...fresh.filter((member) => !coming.includes(member)),
+    ...waiting.filter((member) => takesClients(snapshot, member)),
+  ];
+  const isAwaiting = awaitsReplacements(snapshot, goal, coming, timers) || added > 0;
+  const candidates = waiting.filter((member) => !isAwaiting || surplus.includes(member) || member.observation?.isSpent);
+  const admitted = admit(snapshot, candidates, available, departing.length + coming.length);
+
+  const going = [...departing, ...worthless, ...admitted];
+  const cleared = departing.filter((member) => isCleared(snapshot, member));
+  return {
+    effects: [...removePods('evict', cleared), ...removePods('delete', members.filter(hasEnded))],
+    pool: grown(snapshot, pool, listed, added),
+    going,
+    wait: describeProgress(snapshot, { hold: goal.hold, due, going, coming, missing: policy.size - fresh.length }),
+  };
+}
