@@ -81,7 +81,7 @@ export const REFUSED = [
   [cluster('').replace('apiVersion', 'apiversion'), 'Did you mean apiVersion?'],
   [`[${named({})}]`, 'the items of a List'],
   ['# nothing\n', 'holds no object'],
-  [component('replicas: 16'), 'Write at most 15.'],
+  [component('replicas: 16'), 'replicas: write 1 to 15.'],
   [component('replicas: 1.5'), 'expected a whole number'],
   [component('durability: required'), 'Did you mean Required?'],
   [component('storage: {size: 10GB}'), 'write a Kubernetes quantity'],

@@ -200,6 +200,7 @@ export class Tableau {
       record: set.status.record,
       roster: set.status.roster,
       policy: policyOf(set),
+      dependents: [],
       updateRevision,
       members: this.members.toSorted((a, b) => b.isWanted - a.isWanted).map(view),
       services: [],

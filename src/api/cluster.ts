@@ -146,7 +146,7 @@ export const clusterResource: Resource = {
     ...serviceSafeName('Cluster', 40),
     {
       rule: `!(self.spec.engine in ${JSON.stringify(STATEFUL_DRIVERS)}) || !has(self.spec.components) || !(self.spec.engine in self.spec.components) || [self.spec.components[self.spec.engine]].all(c, !has(c.replicas) || (c.replicas >= 1 && c.replicas <= ${MAX_REPLICAS}))`,
-      message: `replicas must be 1 to ${MAX_REPLICAS} for this engine: to run no members, set spec.stopped`,
+      message: `spec.components must give this engine 1 to ${MAX_REPLICAS} replicas: to run no members, set spec.stopped`,
     },
   ],
   columns: [

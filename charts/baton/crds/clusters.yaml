@@ -60,7 +60,7 @@ spec:
             - rule: '!(self.spec.engine in ["postgres","valkey","etcd","nats","emqx"]) || !has(self.spec.components) ||
                 !(self.spec.engine in self.spec.components) || [self.spec.components[self.spec.engine]].all(c,
                 !has(c.replicas) || (c.replicas >= 1 && c.replicas <= 15))'
-              message: "replicas must be 1 to 15 for this engine: to run no members, set spec.stopped"
+              message: "spec.components must give this engine 1 to 15 replicas: to run no members, set spec.stopped"
           properties:
             spec:
               type: object
