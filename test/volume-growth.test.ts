@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LABEL } from '../src/api/names.ts';
-import { faultOf, oversizeIn } from '../src/control/conditions.ts';
+import { faultOf, remarksIn } from '../src/control/conditions.ts';
 import { Timers } from '../src/control/timers.ts';
 import { planMembers } from '../src/members/plan.ts';
 import { Tableau } from './tableau.ts';
@@ -32,7 +32,7 @@ function plan({ size, request, capacity, conditions = [] }, spec = {}) {
       .map(({ patch }) => patch.spec.resources.requests.storage),
     removesPod: effects.some(({ verb }) => verb === 'evict' || verb === 'delete'),
     wait: faultOf(written, 'UpToDate'),
-    remark: oversizeIn(written.status)?.message,
+    remark: remarksIn(written.status)[0]?.message,
   };
 }
 

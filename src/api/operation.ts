@@ -7,6 +7,7 @@ import { MAX_PARAMETERS } from './member-set.ts';
 import { replicas, retire } from './replication.ts';
 import type { CelRule, Resource } from './schema.ts';
 import { ageColumn, API_VERSION, atMost, checked, conditions, objectName, quantity, text } from './schema.ts';
+import { rebalancing } from './tiers.ts';
 import { work } from './work.ts';
 
 export const DEFAULT_TIMEOUT_SECONDS = 3600;
@@ -79,6 +80,12 @@ const verbs = z.object({
   stop: z.object({}).describe('Removes the pods, and keeps the volumes.'),
   start: z.object({}).describe('Starts what was stopped.'),
   rotateCredentials: z.object({}).describe("Gives the application a new password, in the Cluster's Secret."),
+  rebalance: z
+    .object({
+      component: text(63).min(1).optional().describe('The default is the one that clients are sent to.'),
+      ...rebalancing.shape,
+    })
+    .describe('Evens out the sessions of a broker that can move them.'),
 });
 export type VerbFields = z.infer<typeof verbs>;
 export type VerbName = keyof VerbFields;

@@ -22,7 +22,7 @@ const request = z.object({
   switchover: z.object({ epoch, from: name, candidate: name.optional() }).optional(),
   failover: failover.optional(),
   rebuild: z.array(uid).optional().describe('The claims to replace.'),
-  rebalance: z.object({ id: uid, podUid: uid.describe('The pod that runs it.'), settings: rebalancing }).optional(),
+  rebalance: z.object({ podUid: uid.describe('The pod that runs it.'), settings: rebalancing }).optional(),
 });
 /** What the MemberSet controller is asked for. */
 export type Request = z.infer<typeof request>;

@@ -106,7 +106,11 @@ export const fullName = (target: Target, component: string | undefined, member: 
 /** The member that the flags name, or else the leader, if there is one. */
 export function chooseMember(target: Target, { component, member }: MemberFlags): { set: MemberSet; member?: string } {
   if (member === undefined) {
-    const set = onlySet(target, component);
+    const parents = target.sets.filter(({ spec }) => spec.dependsOn === undefined);
+    const set = onlySet(
+      component === undefined && parents.length > 0 ? { ...target, sets: parents } : target,
+      component,
+    );
     return { set, member: set.status?.leader };
   }
   const name = fullName(target, component, member);

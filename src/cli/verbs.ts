@@ -1,9 +1,7 @@
-import { InvalidArgumentError } from 'commander';
 import type { Option } from 'commander';
 import type { VerbFields, VerbName } from '../api/operation.ts';
 import { CliError } from './errors.ts';
 import type { ResourceFlags, SubmitFlags } from './flags.ts';
-import { programName } from './invocation.ts';
 import {
   bytes,
   component,
@@ -14,10 +12,16 @@ import {
   required,
   resources,
   resourcesOf,
+  seconds,
   version,
 } from './options.ts';
 
 export interface VerbFlags extends SubmitFlags, ResourceFlags {
+  rate?: number;
+  waitHealthCheck?: number;
+  waitTakeover?: number;
+  absoluteThreshold?: number;
+  relativeThreshold?: string;
   ttl?: number;
   yes?: boolean;
   /** Lists for `restart`, and one name elsewhere. */
@@ -53,11 +57,6 @@ const plain = (summary: string): VerbCommand<Record<string, never>> => ({
 
 function lacking(flags: string): never {
   throw new CliError(`nothing to change: give ${flags}`);
-}
-
-function replicaCount(text: string): number {
-  if (count(text) > 0) return count(text);
-  throw new InvalidArgumentError(`To run no members and keep their volumes, use \`${programName} stop\`.`);
 }
 
 export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
@@ -103,7 +102,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     example: '--replicas 5',
     options: [
       component(),
-      option('--replicas <number>', 'how many members to run', replicaCount),
+      option('--replicas <number>', 'how many members to run', count),
       option('--retire <member>', 'remove these members, by name or number', names),
     ],
     fields: ({ component, replicas, retire }, member) =>
@@ -149,6 +148,29 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
   stop: plain('Remove the pods, and keep the volumes'),
   start: plain('Start what was stopped'),
   rotateCredentials: plain('Give the application a new password'),
+  rebalance: {
+    summary: "Even out a broker's sessions",
+    example: '--rate 100',
+    options: [
+      component(),
+      option('--rate <number>', 'connections and sessions a second, from each member', count),
+      option('--wait-health-check <duration>', 'for load balancers to notice', seconds),
+      option('--wait-takeover <duration>', 'for clients to reconnect', seconds),
+      option('--absolute-threshold <number>', 'a difference that counts as even', count),
+      option('--relative-threshold <ratio>', 'a ratio that counts as even, such as 1.1'),
+    ],
+    fields: ({ component, rate, waitHealthCheck, waitTakeover, absoluteThreshold, relativeThreshold }) => ({
+      component,
+      connectionEvictionRate: rate,
+      sessionEvictionRate: rate,
+      waitHealthCheckSeconds: waitHealthCheck,
+      waitTakeoverSeconds: waitTakeover,
+      absoluteConnectionThreshold: absoluteThreshold,
+      absoluteSessionThreshold: absoluteThreshold,
+      relativeConnectionThreshold: relativeThreshold,
+      relativeSessionThreshold: relativeThreshold,
+    }),
+  },
 };
 
 export const commandName = (verb: string): string => verb.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -6,7 +6,7 @@ import type { RunningOperation, SetSummary } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
-import { conditionOf, conditionsOf, faultOf, remarksIn } from '../control/conditions.ts';
+import { conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
 import { listedAsRunning } from '../control/operations.ts';
 import { phaseOf } from '../control/phase.ts';
 
@@ -51,10 +51,8 @@ function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
     const none = refusal ? { reason: refusal.reason, message: `No member runs. ${refusal.message}` } : wait;
     return { Available: none, Ready: none, UpToDate: wait, Degraded: undefined };
   }
-  const first = (type: ConditionType, among = sets): Wait | undefined => {
-    const all = among.flatMap((set) => faultOf(set, type) ?? []);
-    return all.find(({ reason }) => !reason.startsWith('WaitingFor')) ?? all[0];
-  };
+  const first = (type: ConditionType, among = sets): Wait | undefined =>
+    foremost(among.flatMap((set) => faultOf(set, type) ?? []));
   const isObserved = isRendered && sets.every((set) => set.status?.observedGeneration === set.metadata.generation);
   return {
     Available: first('Available', parents),

@@ -61,6 +61,10 @@ export function conditionsOf(object: Conditioned, findings: Faults, date: Date):
   });
 }
 
+/** Of several sets' waits, one that is not only for another of them. */
+export const foremost = (waits: Wait[]): Wait | undefined =>
+  waits.find(({ reason }) => reason !== 'WaitingForParent' && reason !== 'WaitingForDependents') ?? waits[0];
+
 /** What an object's status says is wrong under one condition. */
 export function faultOf(object: Conditioned, type: ConditionType): Wait | undefined {
   const condition = object.status?.conditions?.find((candidate) => candidate.type === type);

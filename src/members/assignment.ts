@@ -7,12 +7,14 @@ import { can, isHalting, isHealthy } from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 function rebalanceOf(snapshot: Snapshot, { pod }: MemberView): Rebalance | undefined {
-  const asked = snapshot.requests.find(
-    ({ rebalance }) => rebalance && rebalance.podUid === pod?.metadata.uid,
-  )?.rebalance;
-  if (!asked) return undefined;
+  const asked = snapshot.requests.find(({ rebalance }) => rebalance && rebalance.podUid === pod?.metadata.uid);
+  if (!asked?.rebalance) return undefined;
   const among = snapshot.members.filter((member) => member.isWanted && isHealthy(snapshot, member));
-  return { id: asked.id, settings: asked.settings, among: among.map((member) => colleagueOf(snapshot, member)) };
+  return {
+    id: asked.operationUid,
+    settings: asked.rebalance.settings,
+    among: among.map((member) => colleagueOf(snapshot, member)),
+  };
 }
 
 /** A pause holds new documents back from a member that has some. */

@@ -18,7 +18,11 @@ export function observeOperations(set: MemberSet, sources: Sources): Pick<Snapsh
     set.status?.operations?.some(({ uid }) => uid === metadata.uid);
   return {
     operations: listedAsRunning(running),
-    requests: running.filter(isListed).flatMap(({ status }) => status?.work?.request ?? []),
+    requests: running
+      .filter(isListed)
+      .flatMap(({ metadata, status }) =>
+        status?.work?.request ? [{ ...status.work.request, operationUid: metadata.uid ?? '' }] : [],
+      ),
   };
 }
 

@@ -56,6 +56,6 @@ export interface Snapshot {
   dependents: Snapshot[];
   /** The Operations that are running on it, and what they ask. */
   operations: RunningOperation[];
-  requests: Request[];
+  requests: (Request & { operationUid: string })[];
   date: Date;
 }

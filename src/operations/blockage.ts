@@ -20,7 +20,7 @@ const BLOCKED_AFTER_MS = 10_000;
 /** A member that seems to be on its way may end an outage, or may be waiting for its end. */
 const STALLED_AFTER_MS = 30_000;
 
-const STUCK = ['InvalidSpec', 'Blocked', 'RolloutBlocked', 'HandoverFailed', 'NoCandidate', 'ActionFailed'];
+const STUCK = ['InvalidSpec', 'Blocked', 'RolloutBlocked', 'HandoverFailed', 'NoCandidate', 'ActionFailed', 'Vetoed'];
 
 function standstillOf({ object }: Target, sets: Snapshot[]): string | undefined {
   const stuck = [object, ...sets.map(({ set }) => set)]

@@ -1,4 +1,5 @@
 /** Turns the names in an Operation into parts of its target, or fails and says which there are. */
+import type { Runtime } from '../api/engine.ts';
 import { isMemberName, LABEL, memberSetName } from '../api/names.ts';
 import { listOf } from '../base/wording.ts';
 import { memberNamed, namesOf } from '../members/facts.ts';
@@ -12,11 +13,23 @@ export interface Part {
   setName: string;
 }
 
+/** The components that run only where the Cluster lists them. */
+export function optionalComponentsOf(target: Target): string[] {
+  return Object.entries(runtimesOf(target)).flatMap(([name, { dependsOn }]) => (dependsOn === undefined ? [] : [name]));
+}
+
+function runtimesOf({ object, engine }: Target): Record<string, Runtime> {
+  return (isCluster(object) ? (object.status?.pinned?.components ?? engine?.spec.components) : undefined) ?? {};
+}
+
 /** A Cluster has its Engine's components even before it has sets. */
-export function partsOf({ object, engine }: Target): Part[] {
+export function partsOf(target: Target): Part[] {
+  const { object } = target;
   const { name, labels } = object.metadata;
   if (!isCluster(object)) return [{ component: labels?.[LABEL.component] ?? name, setName: name }];
-  const components = Object.keys(object.status?.pinned?.components ?? engine?.spec.components ?? {});
+  const components = Object.keys(runtimesOf(target)).filter(
+    (component) => object.spec.components?.[component] ?? !optionalComponentsOf(target).includes(component),
+  );
   return components.map((component) => ({ component, setName: memberSetName(name, component) }));
 }
 
@@ -25,6 +38,11 @@ export function partNamed(target: Target, field: string, name: string | undefine
   const [part, ...others] = parts.filter(({ component }) => component === (name ?? component));
   if (part && others.length === 0) return part;
   if (parts.length === 0) throw new Failure('InvalidSpec', `${describe(target)} has no Engine, and so no components.`);
+  if (name !== undefined && optionalComponentsOf(target).includes(name))
+    throw new Failure(
+      'UnknownComponent',
+      `${field}: ${describe(target)} runs no ${name}. List it in spec.components first.`,
+    );
   const choices = parts.map(({ component }) => component);
   const fault = name === undefined ? 'has several components' : `has no component "${name}"`;
   throw new Failure('UnknownComponent', `${field}: ${describe(target)} ${fault}. Write ${listOf(choices, 'or')}.`);
@@ -33,8 +51,14 @@ export function partNamed(target: Target, field: string, name: string | undefine
 export const setsNamed = ({ sets }: Target, names: string[]): Snapshot[] =>
   sets.filter(({ set }) => names.includes(set.metadata.name));
 
+/** A component that depends on another has no leader, so it need not be ruled out. */
+function partToLead(target: Target, field: string, component: string | undefined): Part {
+  const [only, ...others] = partsOf(target).filter((part) => !optionalComponentsOf(target).includes(part.component));
+  return partNamed(target, field, component ?? (others.length === 0 ? only?.component : undefined));
+}
+
 function setOf(target: Target, field: string, component: string | undefined): Snapshot {
-  const [snapshot] = setsNamed(target, [partNamed(target, field, component).setName]);
+  const [snapshot] = setsNamed(target, [partToLead(target, field, component).setName]);
   if (!snapshot) throw new Failure('NoMembers', `${describe(target)} has no members yet.`);
   return snapshot;
 }
@@ -70,7 +94,7 @@ export function checkLeaderChange(
   fields: { component?: string; candidate?: string },
 ): void {
   const { component, candidate } = fields;
-  if (component !== undefined || candidate === undefined) partNamed(target, `${verb}.component`, component);
+  if (component !== undefined || candidate === undefined) partToLead(target, `${verb}.component`, component);
   if (candidate !== undefined) checkMember(target, `${verb}.candidate`, candidate);
 }
 

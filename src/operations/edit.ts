@@ -5,6 +5,7 @@ import type { Edit, FieldChange } from '../api/work.ts';
 import { exactMergePatch, isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 import type { Effect } from '../control/effects.ts';
+import { optionalComponentsOf } from './choices.ts';
 import { Failure } from './failure.ts';
 import type { Target } from './target.ts';
 import { describe, isCluster } from './target.ts';
@@ -24,7 +25,12 @@ function withValue(json: unknown, [key, ...rest]: string[], value: unknown): unk
 }
 
 export function edited(target: Target, changes: FieldChange[]): Target {
-  const spec = changes.reduce<unknown>((json, { path, value }) => withValue(json, path, value), target.object.spec);
+  const changed = changes.reduce<unknown>((json, { path, value }) => withValue(json, path, value), target.object.spec);
+  // An optional component is asked for by its entry, however empty.
+  const spec = optionalComponentsOf(target)
+    .map((name) => ['components', name])
+    .filter((path) => valueAt(target, path) && !path.reduce(fieldOf, changed))
+    .reduce((json, path) => withValue(json, path, {}), changed);
   return { ...target, object: { ...target.object, spec: JSON.parse(JSON.stringify(spec)) } as Target['object'] };
 }
 

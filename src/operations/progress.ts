@@ -1,7 +1,8 @@
 /** How far one member has got, from what its agent and Kubernetes say. No clock is asked. */
-import { faultOf } from '../control/conditions.ts';
+import { faultOf, foremost } from '../control/conditions.ts';
+import { awaitClearance, isCleared } from '../members/departures/clearance.ts';
 import { diagnose } from '../members/diagnosis.ts';
-import { isBeingReplaced, isHealthy, isLeaving } from '../members/facts.ts';
+import { can, departureOf, isBeingReplaced, isHealthy, isLeaving } from '../members/facts.ts';
 import type { MemberView, Snapshot } from '../members/snapshot.ts';
 import type { MemberStanding } from './verb.ts';
 
@@ -28,6 +29,12 @@ export function comingBack(snapshot: Snapshot, member: MemberView, outcome: stri
 /** For a member whose pod has yet to go. */
 export function goingDown(snapshot: Snapshot, member: MemberView): MemberStanding {
   if (isLeaving(member)) return diagnosed(snapshot, member);
+  if (departureOf(snapshot, member) && !isCleared(snapshot, member)) {
+    const isVetoed = awaitClearance(snapshot, member).reason === 'Vetoed';
+    return isVetoed
+      ? pending(member, 'held back by its engine')
+      : running(member, can(snapshot, 'drain') ? 'draining' : 'being cleared');
+  }
   const isHandingOver = faultOf(snapshot.set, 'UpToDate')?.reason === 'HandingOver';
   const isLeader = member.name === snapshot.set.status?.leader;
   if (isHandingOver && isLeader) return running(member, 'handing over');
@@ -35,8 +42,12 @@ export function goingDown(snapshot: Snapshot, member: MemberView): MemberStandin
   return pending(member, isLeader ? 'waiting, as the leader' : undefined);
 }
 
+/** A stateless member is done when it is gone. Its set is done only when others have taken its place. */
+export const isStillReplacing = ({ set, policy }: Snapshot): boolean =>
+  policy.traits.isStateless === true && !['ParametersRejected', undefined].includes(faultOf(set, 'UpToDate')?.reason);
+
 export function activityOf(sets: Snapshot[], members: MemberStanding[]): string {
-  const wait = sets.map(({ set }) => faultOf(set, 'UpToDate') ?? faultOf(set, 'Available')).find(Boolean);
+  const wait = foremost(sets.flatMap(({ set }) => faultOf(set, 'UpToDate') ?? faultOf(set, 'Available') ?? []));
   const awaited = members.find(({ phase }) => phase === 'Running') ?? members.find(({ phase }) => phase === 'Pending');
   return wait?.message ?? `Waiting for ${awaited?.name ?? 'the members'}.`;
 }

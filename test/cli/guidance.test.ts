@@ -179,7 +179,7 @@ test.each([
   ['resize orders --memory-limit 512m', 'Did you mean 512Mi?'],
   ['create shop --engine sql --storage 10', 'Did you mean 10Gi?'],
   ['expand-volume orders --size 512', 'Did you mean 512Mi?'],
-  ['scale orders --replicas 0', '`baton stop`'],
+  ['scale orders --replicas 0', 'keep their volumes, use stop'],
   ['connect orders -c select', 'go after --'],
   ['logs orders-db-1', 'write orders, and --member orders-db-1'],
   ['delete orders', 'kubectl delete bcl'],

@@ -58,9 +58,10 @@ spec:
                 - rule: "(has(self.restart) ? 1 : 0) + (has(self.switchover) ? 1 : 0) + (has(self.failover) ? 1 : 0) + (has(self.rebuild)
                     ? 1 : 0) + (has(self.scale) ? 1 : 0) + (has(self.resize) ? 1 : 0) + (has(self.expandVolume) ? 1 : 0)
                     + (has(self.upgrade) ? 1 : 0) + (has(self.reconfigure) ? 1 : 0) + (has(self.stop) ? 1 : 0) +
-                    (has(self.start) ? 1 : 0) + (has(self.rotateCredentials) ? 1 : 0) == 1"
+                    (has(self.start) ? 1 : 0) + (has(self.rotateCredentials) ? 1 : 0) + (has(self.rebalance) ? 1 : 0) ==
+                    1"
                   message: "give exactly one verb, such as restart: {}. The verbs are restart, switchover, failover, rebuild, scale,
-                    resize, expandVolume, upgrade, reconfigure, stop, start, rotateCredentials"
+                    resize, expandVolume, upgrade, reconfigure, stop, start, rotateCredentials, rebalance"
                 - rule: has(self.target) == has(oldSelf.target) && (!has(self.target) || self.target == oldSelf.target)
                   message: "target cannot change: set cancel, and create another Operation"
                 - rule: has(self.restart) == has(oldSelf.restart) && (!has(self.restart) || self.restart == oldSelf.restart)
@@ -91,6 +92,8 @@ spec:
                 - rule: has(self.rotateCredentials) == has(oldSelf.rotateCredentials) && (!has(self.rotateCredentials) ||
                     self.rotateCredentials == oldSelf.rotateCredentials)
                   message: "rotateCredentials cannot change: set cancel, and create another Operation"
+                - rule: has(self.rebalance) == has(oldSelf.rebalance) && (!has(self.rebalance) || self.rebalance == oldSelf.rebalance)
+                  message: "rebalance cannot change: set cancel, and create another Operation"
                 - rule: has(self.timeoutSeconds) == has(oldSelf.timeoutSeconds) && (!has(self.timeoutSeconds) || self.timeoutSeconds ==
                     oldSelf.timeoutSeconds)
                   message: "timeoutSeconds cannot change: set cancel, and create another Operation"
@@ -343,6 +346,55 @@ spec:
                 rotateCredentials:
                   type: object
                   description: Gives the application a new password, in the Cluster's Secret.
+                rebalance:
+                  type: object
+                  description: Evens out the sessions of a broker that can move them.
+                  properties:
+                    component:
+                      description: The default is the one that clients are sent to.
+                      type: string
+                      minLength: 1
+                      maxLength: 63
+                    connectionEvictionRate:
+                      description: Connections a second, from each member. The default is 500.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000000
+                    sessionEvictionRate:
+                      description: Sessions a second, from each member. The default is 500.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000000
+                    waitHealthCheckSeconds:
+                      description: How long load balancers get to notice that a member takes no clients. The default is 60.
+                      type: integer
+                      minimum: 0
+                      maximum: 86400
+                    waitTakeoverSeconds:
+                      description: How long clients get to reconnect. The default is 60.
+                      type: integer
+                      minimum: 0
+                      maximum: 86400
+                    absoluteConnectionThreshold:
+                      description: A difference that counts as even. The default is 1000.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000000
+                    absoluteSessionThreshold:
+                      description: The same for sessions. The default is 1000.
+                      type: integer
+                      minimum: 1
+                      maximum: 1000000
+                    relativeConnectionThreshold:
+                      description: A ratio above 1, in quotes, that counts as even. The default is "1.1".
+                      type: string
+                      maxLength: 16
+                      pattern: ^(1\.[0-9]*[1-9][0-9]*|([2-9]|[1-9][0-9]+)(\.[0-9]+)?)$
+                    relativeSessionThreshold:
+                      description: The same for sessions. The default is "1.1".
+                      type: string
+                      maxLength: 16
+                      pattern: ^(1\.[0-9]*[1-9][0-9]*|([2-9]|[1-9][0-9]+)(\.[0-9]+)?)$
                 timeoutSeconds:
                   description: How long it may wait for its turn, and then how long it may run. The default is 3600.
                   type: integer
@@ -532,13 +584,9 @@ spec:
                         rebalance:
                           type: object
                           required:
-                            - id
                             - podUid
                             - settings
                           properties:
-                            id:
-                              type: string
-                              maxLength: 63
                             podUid:
                               type: string
                               maxLength: 63

@@ -30,7 +30,9 @@ interface CreateFlags extends SubmitFlags, ResourceFlags {
 const DEFAULT_WAIT_SECONDS = 600;
 
 function componentName(flags: CreateFlags, engine: Engine | undefined): string {
-  const [only = flags.engine, ...others] = Object.keys(engine?.spec.components ?? {});
+  const [only = flags.engine, ...others] = Object.entries(engine?.spec.components ?? {}).flatMap(
+    ([name, { dependsOn }]) => (dependsOn ? [] : [name]),
+  );
   if (flags.component !== undefined || others.length === 0) return flags.component ?? only;
   throw new CliError(
     `Engine ${flags.engine} has several components: pass --component ${listOf([only, ...others], 'or')}`,
@@ -42,7 +44,7 @@ function manifestOf(name: string, flags: CreateFlags, engine: Engine | undefined
   const { replicas, storage: size, storageClass: storageClassName } = flags;
   const storage = (size ?? storageClassName) ? { size, storageClassName } : undefined;
   const component: ComponentSpec = { replicas, storage, resources: resourcesOf(flags), parameters: flags.set };
-  const isPlain = Object.values(component).every((value) => value === undefined);
+  const isPlain = flags.component === undefined && Object.values(component).every((value) => value === undefined);
   return {
     apiVersion: clusters.apiVersion,
     kind: clusters.kind,

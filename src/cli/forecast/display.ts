@@ -15,7 +15,7 @@ const SENTENCES: Record<Step['action'], (members: string, step: Step) => string>
   restart: (members, step) => `Restart ${members}${step.members.length > 1 ? ' together' : ''}: ${step.detail}`,
   rebuild: (members) => `Stop ${members}, to copy its data anew`,
   stop: (members) => `Stop ${members}`,
-  remove: (members) => `Remove ${members}`,
+  remove: (members, { detail }) => `Remove ${members}${detail === undefined ? '' : `, ${detail}`}`,
   handOver: (members, { to }) => `Hand the lead from ${members} to ${to}`,
   failOver: (members, { detail }) => `Replace ${members} as leader: ${detail}`,
   reload: (members, { detail }) => `Reload ${detail} in place on ${members}`,

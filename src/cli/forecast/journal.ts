@@ -6,11 +6,12 @@ import { listOf } from '../../base/wording.ts';
 import type { Effect } from '../../control/effects.ts';
 import type { Claim, KubeObject, Pod, Service } from '../../kube/objects.ts';
 import { diagnose } from '../../members/diagnosis.ts';
-import { hasLeaderRole, memberNamed, namesOf, podRevision } from '../../members/facts.ts';
+import { departureOf, hasLeaderRole, memberNamed, namesOf, podRevision } from '../../members/facts.ts';
 import { isAskedToRestart, isDueForRebuild } from '../../members/requests.ts';
 import { engineAmong } from '../../members/resizability.ts';
 import { describeDifference } from '../../members/revision.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
+import { loneParentWarning } from '../../members/tiers/keepers.ts';
 import { oversizeOf } from '../../members/volume-growth.ts';
 import { changesBetween } from './changes.ts';
 import { patched, resized } from './merging.ts';
@@ -146,7 +147,7 @@ export class Journal {
     const oversize = oversizeOf(end);
     const warnings = [
       ...(this.#hasOutage ? [`${name} does not serve during the restart, because no other member stays up.`] : []),
-      ...(oversize ? [oversize.message] : []),
+      ...[oversize, loneParentWarning(end)].flatMap((remark) => remark?.message ?? []),
     ];
     return { name, leaderBefore: start.set.status?.leader, leaderAfter: isSure ? leader : undefined, warnings, notes };
   }
@@ -200,8 +201,10 @@ export class Journal {
     if (effect.verb === 'resize') return { action: 'resize', members, detail: resizeDetail(effect) };
     if (effect.verb === 'create')
       return this.#returning.delete(member.name) ? undefined : { action: isKnown ? 'start' : 'add', members };
-    if (!member.isWanted) return { action: 'remove', members };
-    if (snapshot.policy.isStopped) return { action: 'stop', members };
+    const wasDrained = departureOf(snapshot, member)?.drainingSince !== undefined;
+    if (snapshot.policy.isStopped && (member.isWanted || snapshot.policy.traits.isStateless))
+      return { action: 'stop', members };
+    if (!member.isWanted) return { action: 'remove', members, detail: wasDrained ? 'once drained' : undefined };
     this.#returning.add(member.name);
     if (isDueForRebuild(snapshot, member)) return { action: 'rebuild', members };
     const isNew = !isKnown && !memberNamed(this.#start, member.name)?.pod;

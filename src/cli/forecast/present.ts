@@ -23,6 +23,13 @@ async function setsOf({ client, namespace }: Api, cluster: Cluster | undefined):
   return sets.filter((set) => isControlledBy(set, cluster));
 }
 
+/** The set that it waits for, and those that it stays up for. */
+async function relativesOf({ client, namespace }: Api, { metadata, spec }: MemberSet): Promise<MemberSet[]> {
+  if (spec.dependsOn === undefined && spec.version === undefined) return [];
+  const all = (await unlessForbidden(client.list(memberSets, { namespace }))) ?? [];
+  return all.filter((other) => other.metadata.name === spec.dependsOn || other.spec.dependsOn === metadata.name);
+}
+
 /** A MemberSet that has a Cluster is forecast with it, since the Cluster writes its spec. */
 export async function rootNameOf({ client, namespace }: Api, { kind, name }: TargetName): Promise<TargetName> {
   const set = kind === 'MemberSet' ? await client.get(memberSets, { namespace, name }) : undefined;
@@ -39,7 +46,7 @@ export async function loadPresent(
   const isCluster = kind === 'Cluster';
   const cluster = isCluster ? await client.get(clusters, { namespace, name }) : undefined;
   const set = isCluster ? undefined : await client.get(memberSets, { namespace, name });
-  const sets = set ? [set] : await setsOf(api, cluster);
+  const sets = set ? [set, ...(await relativesOf(api, set))] : await setsOf(api, cluster);
   const labelSelector = `${isCluster ? LABEL.cluster : LABEL.memberSet}=${name}`;
   const [live, ownClaims, ownServices] = await Promise.all([
     loadLive(api, { kind, name, cluster, sets }),
@@ -56,6 +63,7 @@ export async function loadPresent(
       ...sources.clusters.all(),
       ...sets,
       ...sources.pods.all(),
+      ...sources.claims.all(),
       ...ownClaims,
       ...(ownServices ?? []),
       ...openOn(kind, { namespace, name }, sources),

@@ -3,10 +3,11 @@
  * No rule of theirs is repeated here: this file and its stand-ins only carry out what they plan.
  */
 import type { MemberSet } from '../../api/member-set.ts';
-import { keyringName } from '../../api/names.ts';
+import { keyringName, LABEL } from '../../api/names.ts';
 import { hasEnded } from '../../api/operation.ts';
 import { observeCluster } from '../../clusters/observe.ts';
 import { planCluster } from '../../clusters/plan.ts';
+import { labelledKey } from '../../control/caches.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Effect } from '../../control/effects.ts';
 import type { TimerStarts } from '../../control/timers.ts';
@@ -75,9 +76,9 @@ export class Rehearsal {
   }
 
   observe(set: MemberSet): Snapshot {
-    const { sources } = this.#world;
-    const cast = this.#casts.get(keyOf(set));
-    return observe(set, sources, (pod) => cast?.troupe.hear(pod) ?? { contact: 'absent' }, this.#date);
+    const hear = (pod: Pod): Hearing =>
+      this.#casts.get(labelledKey(pod, LABEL.memberSet) ?? '')?.troupe.hear(pod) ?? { contact: 'absent' };
+    return observe(set, this.#world.sources, hear, this.#date);
   }
 
   /** How each set has come out. */
@@ -90,12 +91,15 @@ export class Rehearsal {
   }
 
   /** No Secret is read. Those that a set needs are taken to be there. */
-  #cast(now: Snapshot): Cast {
-    const { metadata, spec } = now.set;
+  #supplySecrets({ metadata, spec }: MemberSet): void {
     const { name, namespace } = metadata;
-    const own = metadata.ownerReferences ? undefined : spec.credentials?.secretName;
-    for (const secret of own === undefined ? [keyringName(name)] : [keyringName(name), own])
-      this.#world.put({ apiVersion: 'v1', kind: 'Secret', metadata: { name: secret, namespace } }, this.#date);
+    const own = (metadata.ownerReferences ? undefined : spec.credentials?.secretName) ?? [];
+    for (const secret of [keyringName(name), own, spec.configFrom?.map(({ secretRef }) => secretRef.name) ?? []].flat())
+      if (!this.#world.sources.secrets.get(`${namespace}/${secret}`))
+        this.#world.put({ apiVersion: 'v1', kind: 'Secret', metadata: { name: secret, namespace } }, this.#date);
+  }
+
+  #cast(now: Snapshot): Cast {
     const troupe = new Troupe(now);
     const cast = { troupe, journal: new Journal(now, troupe, this.steps) };
     this.#casts.set(keyOf(now.set), cast);
@@ -125,6 +129,7 @@ export class Rehearsal {
     const lane = (name: string, plan: (snapshot: Snapshot, timers: Timers) => Effect[]): void => {
       const set = this.#world.sources.memberSets.get(key);
       if (!set) return;
+      this.#supplySecrets(set);
       cast.troupe.act(this.observe(set));
       const snapshot = this.observe(set);
       cast.journal.note(snapshot, this.#apply(this.#timed(`${name}/${key}`, (timers) => plan(snapshot, timers))));

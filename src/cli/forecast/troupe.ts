@@ -6,11 +6,11 @@ import type { MemberSet } from '../../api/member-set.ts';
 import { faultOf } from '../../control/conditions.ts';
 import type { Pod } from '../../kube/objects.ts';
 import { diagnose } from '../../members/diagnosis.ts';
-import { isHealthy, isLeaving, isPodReady, namesOf } from '../../members/facts.ts';
+import { departureOf, isHealthy, isLeaving, isPodReady, namesOf } from '../../members/facts.ts';
 import type { LeadershipPlan } from '../../members/lane.ts';
 import type { Hearing, MemberView, Snapshot } from '../../members/snapshot.ts';
 import { UNHEARD } from '../../members/snapshot.ts';
-import type { Observation } from '../../protocol/messages.ts';
+import type { Assignment, Observation } from '../../protocol/messages.ts';
 import { Group } from './group.ts';
 import { underRecord } from './record.ts';
 
@@ -22,6 +22,7 @@ const volumeKey = ({ claim, pod }: MemberView): string => claim?.metadata.uid ??
 /** Where the user cannot hear the agents, status has to speak for them. */
 function isInTrouble(snapshot: Snapshot, member: MemberView): boolean {
   const { set } = snapshot;
+  if (departureOf(snapshot, member)?.drainingSince !== undefined) return false;
   if (!member.observation && !isLeaving(member)) {
     const isShownReady = set.status?.members?.some(({ name, ready }) => name === member.name && ready);
     if (isShownReady && isPodReady(member.pod)) return false;
@@ -35,6 +36,7 @@ export class Troupe {
   readonly #stuck = new Map<string, Hearing>();
   readonly #volumeIds = new Map<string, string>();
   readonly #orderIds = new Map<string, string>();
+  readonly #assignments = new Map<string, Assignment>();
   readonly #askingToRestart = new Set<string>();
   readonly #group: Group;
   #heard = new Map<string, Observation>();
@@ -72,7 +74,7 @@ export class Troupe {
   receive(messages: LeadershipPlan['messages']): void {
     for (const { pod, message } of messages) {
       if (message.type === 'obey') this.#orderIds.set(uidOf(pod), message.order.id);
-      if (message.type === 'assign') this.#orderIds.set(uidOf(pod), message.assignment.id);
+      if (message.type === 'assign') this.#assignments.set(uidOf(pod), message.assignment);
     }
   }
 
@@ -82,11 +84,15 @@ export class Troupe {
     const running = members.filter(({ pod }) => isPodReady(pod) && !this.isStuck(pod));
     const idOf = (member: MemberView): string => this.#volumeIds.get(volumeKey(member)) ?? volumeKey(member);
     const known = running.filter(
-      (member) => (record?.volumes[member.name] ?? roster?.seats[member.name]?.volumeId) === idOf(member),
+      (member) =>
+        policy.traits.isStateless ||
+        (record?.volumes[member.name] ?? roster?.seats[member.name]?.volumeId) === idOf(member),
     );
-    if (!policy.traits.isElectedByBaton) this.#group.act(snapshot, namesOf(known));
-    const conductOf = ({ name }: MemberView): Partial<Observation> =>
-      record ? underRecord(record, name, namesOf(known)) : this.#group.seenBy(snapshot, name);
+    if (roster) this.#group.act(snapshot, namesOf(known));
+    const conductOf = ({ name }: MemberView): Partial<Observation> => {
+      if (policy.traits.isStateless) return { state: 'running', ready: true, hasServed: true };
+      return record ? underRecord(record, name, namesOf(known)) : this.#group.seenBy(snapshot, name);
+    };
     const observations = running.map((member) => ({
       ...this.#waiting(snapshot.set, member, idOf(member)),
       passwordVersion: snapshot.credentials?.metadata.resourceVersion,
@@ -98,10 +104,13 @@ export class Troupe {
   #waiting(set: MemberSet, member: MemberView, volumeId: string): Observation {
     const podUid = uidOf(member.pod);
     const isUsed = this.#volumeIds.has(volumeKey(member));
+    const { id, leave, rebalance } = this.#assignments.get(podUid) ?? {};
     return {
       podUid,
       volumeId,
-      orderId: this.#orderIds.get(podUid),
+      orderId: id ?? this.#orderIds.get(podUid),
+      clearance: leave && { leaveId: leave.id, drain: leave.drain && 'drained' },
+      rebalance: rebalance && { id: rebalance.id, state: 'succeeded', output: '' },
       generation: set.metadata.generation,
       data: isUsed ? 'intact' : 'empty',
       engine: 'stopped',

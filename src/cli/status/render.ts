@@ -18,10 +18,21 @@ const cell = (text: string | undefined, colour?: Colour): string =>
 const paragraph = (text: string, width: number, colour?: Colour): string[] =>
   wrap(printable(text), width - 2).map((line) => `  ${paint(colour, line)}`);
 
+function drainNote({ name, drain, sessions }: MemberReport, now: Date): string[] {
+  if (!drain) return [];
+  const total = Math.max(drain.sessions ?? 0, sessions ?? 0);
+  const left = sessions === undefined ? 'sessions unknown' : `${sessions} of ${total} sessions left`;
+  return [`${name}: draining for ${age(drain.since, now)}, ${left}`];
+}
+
 function componentLines(component: ComponentReport, { width, isWide, now }: Layout): string[] {
-  const { name, leader, epoch, durability, unit, members } = component;
+  const { name, leader, epoch, durability, unit, isStateless, members } = component;
+  const counted = (fits: (member: MemberReport) => unknown): number => members.filter(fits).length;
+  const hasSessions = members.some(({ sessions, drain }) => sessions !== undefined || drain);
   const facts = [
-    `${members.filter(({ ready }) => ready).length}/${members.length} ready`,
+    `${counted(({ ready }) => ready)}/${members.length} ready`,
+    isStateless && `${counted(({ available }) => available)} available`,
+    isStateless && `${counted(({ upToDate }) => upToDate)} updated`,
     durability && `${durability} durability`,
     epoch !== undefined && `epoch ${epoch}`,
   ];
@@ -34,7 +45,7 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
     cell(member.role, member.name === leader ? 'cyan' : undefined),
     member.ready ? cell('yes', 'green') : cell('no', 'red'),
     cell(member.revision && (member.upToDate ? 'yes' : 'no'), member.upToDate ? undefined : 'yellow'),
-    cell(lagOf(member)),
+    cell(hasSessions ? String(member.sessions ?? 'unknown') : lagOf(member)),
     cell(age(member.createdAt, now)),
     cell(member.node),
     ...(isWide ? [cell(member.address), cell(member.revision), cell(member.position)] : []),
@@ -44,14 +55,14 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
     'ROLE',
     'READY',
     'CURRENT',
-    'LAG',
+    hasSessions ? 'SESSIONS' : 'LAG',
     'AGE',
     'NODE',
     ...(isWide ? ['IP', 'REVISION', 'POSITION'] : []),
   ];
-  const notes = members.flatMap((member) =>
-    member.note ? paragraph(`${member.name}: ${member.note}`, width, 'yellow') : [],
-  );
+  const notes = members
+    .flatMap((member) => [...drainNote(member, now), ...(member.note ? [`${member.name}: ${member.note}`] : [])])
+    .flatMap((note) => paragraph(note, width, 'yellow'));
   return [heading, ...table([header, ...rows]).map((line) => `  ${line}`), ...notes];
 }
 

@@ -1,4 +1,5 @@
 /** What `status` shows, as data. This is also its JSON. */
+import { traitsOf } from '../../api/drivers.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { LABEL } from '../../api/names.ts';
 import { hasEnded, verbOf } from '../../api/operation.ts';
@@ -24,6 +25,11 @@ export interface MemberReport extends MemberStatus {
   /** Both in decimal, and in the component's unit. Unset means unknown. */
   position?: string;
   lag?: string;
+  /** Of a broker. Unset means unknown. */
+  sessions?: number;
+  connections?: number;
+  /** Set while it is being drained. `sessions` is how many it had at the start. */
+  drain?: { since: string; sessions?: number; recipients: string[] };
   note?: string;
 }
 
@@ -33,6 +39,9 @@ export interface ComponentReport {
   epoch?: number;
   durability?: string;
   unit?: Replication['unit'];
+  isStateless: boolean;
+  currentRevision?: string;
+  updateRevision?: string;
   members: MemberReport[];
 }
 
@@ -73,9 +82,12 @@ function lagOf(name: string, leader: Replication | undefined, own: Replication |
 function noteOn(pod: Pod | undefined, { observation }: Reading = {}): string | undefined {
   if (!pod) return 'It has no pod';
   if (pod.metadata.deletionTimestamp) return 'Terminating';
+  if (observation?.clearance?.drain === 'drained') return undefined;
   const containers = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])];
   return (
+    observation?.clearance?.problem ??
     observation?.problem ??
+    observation?.refusal ??
     observation?.activity ??
     containers.find(({ state }) => state?.waiting)?.state?.waiting?.reason ??
     (pod.spec.nodeName ? undefined : 'Not scheduled')
@@ -83,7 +95,7 @@ function noteOn(pod: Pod | undefined, { observation }: Reading = {}): string | u
 }
 
 function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<string, Reading>): ComponentReport {
-  const { leader, members = [], record, durability, updateRevision } = set.status ?? {};
+  const { leader, members = [], record, durability, currentRevision, updateRevision, departures } = set.status ?? {};
   const figuresOf = (name = ''): Replication | undefined => readings.get(name)?.replication;
   return {
     name: componentOf(set),
@@ -91,9 +103,14 @@ function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<
     epoch: record?.epoch,
     durability,
     unit: members.map(({ name }) => figuresOf(name)?.unit).find(Boolean),
+    isStateless: traitsOf(set.spec).isStateless === true,
+    currentRevision,
+    updateRevision,
     members: members.map((member): MemberReport => {
       const { name, revision } = member;
       const pod = pods?.find(({ metadata }) => metadata.name === name);
+      const { drainingSince: since, recipients = [] } = departures?.find((one) => one.member === name) ?? {};
+      const sessions = readings.get(name)?.observation?.clearance?.sessions;
       return {
         ...member,
         upToDate: revision === updateRevision,
@@ -102,6 +119,8 @@ function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<
         createdAt: pod?.metadata.creationTimestamp,
         position: figuresOf(name)?.position ?? readings.get(name)?.observation?.seal?.position,
         lag: name === leader ? undefined : lagOf(name, figuresOf(leader), figuresOf(name)),
+        ...figuresOf(name)?.load,
+        drain: since === undefined ? undefined : { since, sessions, recipients },
         note: pods && noteOn(pod, readings.get(name)),
       };
     }),
@@ -144,7 +163,8 @@ function notesOf({ pods, operations, readings }: Findings): string[] {
   const unreachable = silent('unreachable');
   return [
     !pods && 'Nodes and lag are unknown, because you may not list pods.',
-    silent('forbidden').length > 0 && 'Lag is unknown, because you may not get pods/proxy. The rest is from status.',
+    silent('forbidden').length > 0 &&
+      'Lag and sessions are unknown, because you may not get pods/proxy. The rest is from status.',
     unreachable.length > 0 && `No answer from ${listOf(unreachable)}. What is shown of it is from status.`,
     !operations && 'Operations are not shown, because you may not list them.',
   ].filter((note) => note !== false);

@@ -10,7 +10,7 @@ import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { setsNamed } from '../choices.ts';
 import { edited, editOf, planEdit, reversed } from '../edit.ts';
 import { Failure } from '../failure.ts';
-import { areDone, comingBack, diagnosed, done, goingDown, pending, running } from '../progress.ts';
+import { areDone, comingBack, diagnosed, done, goingDown, isStillReplacing, pending, running } from '../progress.ts';
 import type { Target } from '../target.ts';
 import { describe, hasTakenUpSpec, isCluster } from '../target.ts';
 import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
@@ -89,7 +89,11 @@ function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>,
     );
   });
   const isChanging = ({ set }: Snapshot): boolean => (faultOf(set, 'UpToDate')?.reason ?? REJECTED) !== REJECTED;
-  const isDone = isTakenUp && areDone(members) && (standingOf !== undefined || !sets.some(isChanging));
+  const isDone =
+    isTakenUp &&
+    areDone(members) &&
+    !sets.some(isStillReplacing) &&
+    (standingOf !== undefined || !sets.some(isChanging));
   const result = object.spec.stopped ? 'The spec is in force, and no member runs.' : 'The members run the spec.';
   return {
     members,

@@ -4,6 +4,7 @@ import type { Verb } from '../verb.ts';
 import { expandVolume } from './expand-volume.ts';
 import { failover } from './failover.ts';
 import { start, stop } from './power.ts';
+import { rebalance } from './rebalance.ts';
 import { rebuild } from './rebuild.ts';
 import { reconfigure } from './reconfigure.ts';
 import { resize } from './resize.ts';
@@ -26,6 +27,7 @@ const HANDLERS: { [Name in VerbName]: Verb<VerbFields[Name]> } = {
   stop,
   start,
   rotateCredentials,
+  rebalance,
 };
 
 export interface Handler {

@@ -1,9 +1,10 @@
 /** Names the pods that run when it begins. The rollout replaces those, and their successors are not among them. */
+import { isMemberName } from '../../api/names.ts';
 import type { VerbFields } from '../../api/operation.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { checkMember, partNamed, setsNamed } from '../choices.ts';
 import { Failure } from '../failure.ts';
-import { areDone, comingBack, done, goingDown } from '../progress.ts';
+import { areDone, comingBack, done, goingDown, isStillReplacing } from '../progress.ts';
 import { describe } from '../target.ts';
 import type { Course, MemberStanding, Verb } from '../verb.ts';
 
@@ -11,12 +12,17 @@ function standingOf({ operation, work }: Course, sets: Snapshot[], name: string)
   const earlier = operation.status?.members?.find((member) => member.name === name);
   if (earlier?.phase === 'Succeeded') return earlier;
   for (const snapshot of sets) {
-    const member = snapshot.members.find((one) => one.name === name && one.isWanted);
+    const member = snapshot.members.find(
+      (one) => one.name === name && (one.isWanted || (one.pod && snapshot.policy.traits.isStateless)),
+    );
     if (!member) continue;
     const isOld = work.request?.restart?.includes(member.pod?.metadata.uid ?? '');
     return isOld ? goingDown(snapshot, member) : comingBack(snapshot, member, 'restarted');
   }
-  return sets.length === work.sets.length ? done({ name }, 'no longer a member') : { name, phase: 'Pending' };
+  const isReplaced = sets.some(({ set, policy }) => policy.traits.isStateless && isMemberName(name, set.metadata.name));
+  return sets.length === work.sets.length
+    ? done({ name }, isReplaced ? 'replaced' : 'no longer a member')
+    : { name, phase: 'Pending' };
 }
 
 export const restart: Verb<VerbFields['restart']> = {
@@ -49,6 +55,6 @@ export const restart: Verb<VerbFields['restart']> = {
     const sets = setsNamed(course.target, course.work.sets);
     const members = (course.work.members ?? []).map((name) => standingOf(course, sets, name));
     const count = members.length === 1 ? members[0]?.name : `${members.length} members`;
-    return { members, result: areDone(members) ? `Restarted ${count}.` : undefined };
+    return { members, result: areDone(members) && !sets.some(isStillReplacing) ? `Restarted ${count}.` : undefined };
   },
 };

@@ -1,4 +1,4 @@
-import { ANNOTATION, applicationSecretName } from '../../api/names.ts';
+import { ANNOTATION } from '../../api/names.ts';
 import type { VerbFields } from '../../api/operation.ts';
 import { renderApplicationSecret } from '../../clusters/application-secret.ts';
 import type { Effect } from '../../control/effects.ts';
@@ -18,7 +18,8 @@ function planRotation(course: Course, snapshot: Snapshot): Effect[] {
   const { operation, target, work, newPassword } = course;
   const { set, credentials } = snapshot;
   const component = componentOfSet(target, set);
-  if (!credentials || !component || isRotated(course, snapshot)) return [];
+  // Tiers share their parent's Secret.
+  if (!credentials || !component || snapshot.parent || isRotated(course, snapshot)) return [];
   const { name, resourceVersion = '0' } = credentials.metadata;
   const isNewer = BigInt(resourceVersion) - BigInt(work.secrets?.[name] ?? 0);
   if (isNewer > 0n) throw new Failure('Superseded', `The Secret ${name} was changed meanwhile.`);
@@ -68,7 +69,7 @@ export const rotateCredentials: Verb<VerbFields['rotateCredentials']> = {
     const effects = sets.flatMap((snapshot) => planRotation(course, snapshot));
     const members = sets.flatMap((snapshot) => standingsOf(course, snapshot));
     const isDone = sets.length === work.sets.length && areDone(members);
-    const result = `The new password is in force, and in the Secret ${work.sets.map(applicationSecretName).join(', ')}.`;
+    const result = `The new password is in force, and in the Secret ${Object.keys(work.secrets ?? {}).join(', ')}.`;
     // A password that applications may already have read is not taken back.
     return { members, effects, isMidStep: !work.ending, result: isDone ? result : undefined };
   },

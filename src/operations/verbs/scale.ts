@@ -1,9 +1,10 @@
 import type { VerbFields } from '../../api/operation.ts';
-import { DEFAULT_REPLICAS } from '../../api/replication.ts';
+import { DEFAULT_REPLICAS, MAX_REPLICAS } from '../../api/replication.ts';
 import type { FieldChange } from '../../api/work.ts';
 import { wantedMembers } from '../../members/policy.ts';
 import { checkMember, partNamed, setsNamed } from '../choices.ts';
 import { valueAt } from '../edit.ts';
+import { Failure } from '../failure.ts';
 import { comingBack, running } from '../progress.ts';
 import { isCluster } from '../target.ts';
 import { below, editing, removal } from './editing.ts';
@@ -23,13 +24,20 @@ export const scale = editing<VerbFields['scale']>({
       ...(replicas === undefined ? [] : [{ path: pathOf('replicas'), value: replicas, previous: size }]),
       ...(going.length === 0 ? [] : [{ path: pathOf('retire'), value: [...retired, ...going] }]),
     ];
+    const isImplied = replicas !== undefined && valueAt(target, pathOf('replicas')) === undefined;
+    const proposal = { sets: [part.setName], changes, implied: isImplied ? [pathOf('replicas')] : undefined };
+    // Which members of a stateless set come and go is not known yet.
+    if (snapshot?.policy.traits.isStateless) return proposal;
+    if (snapshot && replicas !== undefined && (replicas < 1 || replicas > MAX_REPLICAS))
+      throw new Failure(
+        'InvalidSpec',
+        `scale.replicas: write 1 to ${MAX_REPLICAS}. To run no members and keep their volumes, use stop.`,
+      );
     const after = wantedMembers(part.setName, { replicas: replicas ?? size, retire: [...retired, ...going] });
     const present = snapshot?.members.filter(({ isWanted, pod }) => isWanted || pod) ?? [];
     const joined = present.filter((member) => snapshot?.regime.hasJoined(snapshot, member)).map(({ name }) => name);
     const leaving = present.map(({ name }) => name).filter((name) => !after.includes(name));
-    const members = [...after.filter((name) => !joined.includes(name)), ...leaving];
-    const isImplied = replicas !== undefined && valueAt(target, pathOf('replicas')) === undefined;
-    return { sets: [part.setName], members, changes, implied: isImplied ? [pathOf('replicas')] : undefined };
+    return { ...proposal, members: [...after.filter((name) => !joined.includes(name)), ...leaving] };
   },
 
   standingOf(snapshot, member) {

@@ -12,6 +12,7 @@ afterAll(async () => {
 test.each([
   'docs/clusters.md',
   'docs/member-sets.md',
+  'docs/tiers.md',
   'docs/operations.md',
   'docs/cli.md',
   ...['postgres', 'valkey', 'etcd'].map((engine) => `docs/engines/${engine}.md`),
