@@ -5,7 +5,7 @@ import { indexOfSet, labelledKey } from '../../control/caches.ts';
 import type { Effect } from '../../control/effects.ts';
 import { indexOfOpen } from '../../control/operations.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
-import { keyOf } from '../../kube/objects.ts';
+import { isControlledBy, keyOf } from '../../kube/objects.ts';
 import { patched, resized } from './merging.ts';
 
 type Stored = KubeObject & { spec?: unknown; status?: unknown };
@@ -65,8 +65,11 @@ export class World {
     this.#all(object.kind).set(keyOf(object), JSON.parse(JSON.stringify({ ...object, metadata })) as Stored);
   }
 
+  /** What it owns goes with it. */
   remove(object: KubeObject): void {
-    if (this.#all(object.kind).delete(keyOf(object))) this.#version++;
+    if (!this.#all(object.kind).delete(keyOf(object))) return;
+    this.#version++;
+    for (const owned of this.#everything().filter((one) => isControlledBy(one, object))) this.remove(owned);
   }
 
   /** False if the server would refuse it, because the object is no longer the one that was observed. */
@@ -89,8 +92,11 @@ export class World {
 
   /** Those whose deletion has been asked for. */
   doomed(): KubeObject[] {
-    const all = [...this.#byKind.values()].flatMap((objects) => [...objects.values()]);
-    return all.filter(({ metadata }) => metadata.deletionTimestamp);
+    return this.#everything().filter(({ metadata }) => metadata.deletionTimestamp);
+  }
+
+  #everything(): Stored[] {
+    return [...this.#byKind.values()].flatMap((objects) => [...objects.values()]);
   }
 
   #stored(object: KubeObject): Stored | undefined {
