@@ -14,6 +14,7 @@ const template = { spec: { containers: [{ name: 'engine', image: 'any', command:
 const volumeClaimTemplates = [{ metadata: { name: 'data' }, spec: {} }];
 const memberSet = (spec, name = 'tried') =>
   manifest('MemberSet', { template, volumeClaimTemplates, ...spec }, { name });
+const stateless = (spec) => memberSet({ stateless: true, volumeClaimTemplates: undefined, ...spec });
 const probed = (roles, more = {}) => ({ roles, actions: { roleProbe: exec, ...more } });
 const leader = { name: 'a', leader: true };
 const engine = (components) =>
@@ -45,7 +46,10 @@ export const ACCEPTED = [
   memberSet({ driver: 'etcd', roles: [{ name: 'follower', access: 'ReadOnly' }], retire: ['tried-1'] }),
   memberSet({ driver: 'postgres', durability: 'Async', services: [{ name: 'x', roles: ['leader'] }] }),
   memberSet({ template: { ...template, metadata: { labels: { 'example.com/a': 'c' } } } }),
+  stateless({ replicas: 0, update: { maxSurge: '100%', maxUnavailable: 0 }, dependsOn: 'other', version: '1.2' }),
+  operation('rebalance: {relativeSessionThreshold: "1.05"}'),
   engine({ tried: runtime }),
+  engine({ tried: runtime, edge: { ...runtime, stateless: true, dependsOn: 'tried' } }),
   readFileSync('examples/zookeeper-engine.yaml', 'utf8').replace('name: zookeeper', 'name: tried'),
 ];
 
@@ -81,7 +85,7 @@ export const REFUSED = [
   [cluster('').replace('apiVersion', 'apiversion'), 'Did you mean apiVersion?'],
   [`[${named({})}]`, 'the items of a List'],
   ['# nothing\n', 'holds no object'],
-  [component('replicas: 16'), 'replicas: write 1 to 15.'],
+  [component('replicas: 16'), '1 to 15 replicas'],
   [component('replicas: 1.5'), 'expected a whole number'],
   [component('durability: required'), 'Did you mean Required?'],
   [component('storage: {size: 10GB}'), 'write a Kubernetes quantity'],
@@ -132,6 +136,20 @@ export const AGAINST_A_RULE = [
   [memberSet({ retire: ['other-1'] }), 'names a pod that is no member'],
   [memberSet({ template: { ...template, metadata: { labels: { 'a b': 'c' } } } }), 'not a valid name'],
   [memberSet({ template: { spec: { containers: [{ name: 'main' }] } } }), "name one container 'engine'"],
+  [stateless({ update: { maxSurge: 0, maxUnavailable: '0%' } }), 'both at zero'],
+  [stateless({ update: { maxSurge: '101%' } }), 'a percentage from 0% to 100%'],
+  [stateless({ update: { strategy: 'Serial' } }), 'has no update.strategy'],
+  [stateless({ update: { drainDeadlineSeconds: 1 } }), 'does not drain'],
+  [stateless({ volumeClaimTemplates }), 'has no volumes'],
+  [stateless(probed([leader])), 'have no roles'],
+  [stateless({ actions: { undrain: exec } }), 'undrain undoes a drain'],
+  [stateless({ dependsOn: 'tried' }), 'names this very set'],
+  [stateless({ stateless: undefined, driver: 'nats-leaf' }), 'name that set in dependsOn'],
+  [memberSet({ replicas: 0 }), 'to run no members, set stopped'],
+  [memberSet({ update: { maxSurge: 1 } }), 'are for stateless sets'],
+  [memberSet({ dependsOn: 'other' }), 'only a stateless set'],
+  [memberSet({ configFrom: [{ secretRef: { name: 'a' } }] }), 'takes no documents'],
+  [engine({ tried: { ...runtime, stateless: true, dependsOn: 'none' } }), 'must name another component'],
   [engine({}), 'declare at least one component'],
   [
     engine({ tried: { ...runtime, ...probed([leader, { name: 'b', leader: true }]) } }),
