@@ -3,7 +3,7 @@ import type { Roster } from '../api/roster.ts';
 import { fieldOf } from '../control/secrets.ts';
 import type { Assignment, Rebalance } from '../protocol/messages.ts';
 import { colleagueOf, leaveOf } from './departures/leave.ts';
-import { can, isHalting, isHealthy } from './facts.ts';
+import { can, departureOf, isHalting, isHealthy } from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 function rebalanceOf(snapshot: Snapshot, { pod }: MemberView): Rebalance | undefined {
@@ -36,7 +36,7 @@ export function assignmentFor(
   const leave = leaveOf(snapshot, member);
   const rebalance = rebalanceOf(snapshot, member);
   const documents = documentsFor(snapshot, member);
-  const drainsOnExit = can(snapshot, 'drain') && !isHalting(snapshot);
+  const drainsOnExit = can(snapshot, 'drain') && !isHalting(snapshot) && !departureOf(snapshot, member)?.isOverdue;
   const listed = group.peers?.map(({ name, isVoter }) => `${name}:${isVoter}`);
   const id = [
     [group.roster.serial, generation, group.handsOver, listed, passwordVersion],

@@ -25,8 +25,16 @@ const templateWith = (...flags) => ({
 const change = (spec) => api().patch(memberSets, REF, { spec });
 const ask = (number, ...words) => kubectl(['exec', `front-${number}`, '--', 'valkey-cli', ...words]);
 const numbersOf = (members = []) => members.map(({ name }) => Number(name.split('-')[1])).toSorted((a, b) => a - b);
-const warnings = () =>
-  kubectl(['get', 'events', '--field-selector=involvedObject.name=front,type=Warning', '-o=jsonpath={..reason}']);
+
+async function warnings() {
+  const { uid } = (await api().get(memberSets, REF)).metadata;
+  return kubectl([
+    'get',
+    'events',
+    `--field-selector=involvedObject.uid=${uid},type=Warning`,
+    '-o=jsonpath={..reason}',
+  ]);
+}
 
 function until(what, holds) {
   const check = async () => {
