@@ -42,11 +42,16 @@ export function isPodReady(pod: Pod | undefined): boolean {
   return pod?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
 }
 
-/** Kubernetes counts it as ready, or would if its agent were not keeping clients away from it. */
-export const isInService = ({ pod, observation }: MemberView): boolean => isPodReady(pod) || isWithdrawn(observation);
-
 export function departureOf({ set }: Snapshot, { pod }: MemberView): Departure | undefined {
   return pod && set.status?.departures?.find(({ podUid }) => podUid === pod.metadata.uid);
+}
+
+/**
+ * Kubernetes counts it as ready, or would if its agent were not keeping clients away from it. A departure counts before
+ * the agent has heard of it. Otherwise the agent's answer to one departure could end it, and its undoing begin the next.
+ */
+export function isInService(snapshot: Snapshot, member: MemberView): boolean {
+  return isPodReady(member.pod) || isWithdrawn(member.observation) || departureOf(snapshot, member) !== undefined;
 }
 
 /** A new operator would take a member that it has yet to hear for one that is down. */

@@ -144,6 +144,13 @@ export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
     effects: [...removePods('evict', cleared), ...removePods('delete', members.filter(hasEnded))],
     pool: grown(snapshot, pool, listed, added),
     going,
-    wait: describeProgress(snapshot, { hold: goal.hold, due, going, coming, missing: policy.size - fresh.length }),
+    wait: describeProgress(snapshot, {
+      hold: goal.hold,
+      due,
+      going,
+      coming,
+      missing: policy.size - fresh.length,
+      added,
+    }),
   };
 }

@@ -13,6 +13,7 @@ export interface PoolStanding {
   /** Those that stay, and are not available. */
   coming: MemberView[];
   missing: number;
+  added: number;
 }
 
 const NAMED = 3;
@@ -34,7 +35,7 @@ function describeComing(snapshot: Snapshot, coming: MemberView[]): string {
 /** What a stateless set waits for. A member that fails at rest is no work that is left. */
 export function describeProgress(snapshot: Snapshot, standing: PoolStanding): RolloutPlan['wait'] {
   const { set, policy, members } = snapshot;
-  const { hold, due, going, coming, missing } = standing;
+  const { hold, due, going, coming, missing, added } = standing;
   const isOld = (member: MemberView): boolean => isOutdated(snapshot, member) || due.includes(member);
   const isRolling = members.some(isOld);
   const last = faultOf(set, 'UpToDate')?.reason ?? '';
@@ -54,7 +55,7 @@ export function describeProgress(snapshot: Snapshot, standing: PoolStanding): Ro
   const isTrouble = coming.some((member) => !isHealthy(snapshot, member) && diagnose(snapshot, member).isTrouble);
   if (coming.length > 0 && (due.length > 0 || isUnborn || UNDER_WAY.includes(last)))
     return wait(describeComing(snapshot, coming), isTrouble);
-  if (missing > 0 && due.length === 0) return wait(`Adding ${missing} ${missing > 1 ? 'members' : 'member'}.`);
+  if (added > 0) return wait(`Adding ${added} ${added > 1 ? 'members' : 'member'}.`);
   if (due.length > 0) {
     const down = due.filter((member) => !isHealthy(snapshot, member));
     const floor = `${policy.size - policy.maxUnavailable} must take clients`;

@@ -4,8 +4,8 @@ import type { Regime } from '../regime.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import { whyParentHolds } from '../tiers/parent.ts';
 
-const isHealthy = (_: Snapshot, member: MemberView): boolean =>
-  member.observation?.ready === true && !isLeaving(member) && isInService(member);
+const isHealthy = (snapshot: Snapshot, member: MemberView): boolean =>
+  member.observation?.ready === true && !isLeaving(member) && isInService(snapshot, member);
 
 const hasServed = (_: Snapshot, { observation, contact, pod }: MemberView): boolean =>
   observation?.hasServed === true || contact === 'silent' || isPodReady(pod);

@@ -60,7 +60,7 @@ export function roleSeen(snapshot: Snapshot, member: MemberView): string | undef
 }
 
 export function isHealthy(snapshot: Snapshot, member: MemberView): boolean {
-  if (!seatedView(snapshot, member)?.ready || isLeaving(member) || !isInService(member)) return false;
+  if (!seatedView(snapshot, member)?.ready || isLeaving(member) || !isInService(snapshot, member)) return false;
   if (snapshot.policy.traits.roles.length > 0 && roleSeen(snapshot, member) === undefined) return false;
   if (hasLeaderRole(snapshot) && !electedLeader(snapshot)) return false;
   return peersOf(snapshot)?.some(({ name }) => name === member.name) ?? true;

@@ -56,7 +56,7 @@ export function keepersOf(snapshot: Snapshot): Keeper[] {
 }
 
 /** A keeper that is down, and would come back on the same version anyway, may as well be repaired. */
-export function keptVersion(snapshot: Snapshot, member: MemberView): string | undefined {
+function keptVersion(snapshot: Snapshot, member: MemberView): string | undefined {
   const version = keepersOf(snapshot).find((keeper) => keeper.member === member.name)?.version;
   const isOfUse = isHealthy(snapshot, member) || (member.isWanted && version !== snapshot.set.spec.version);
   return isOfUse ? version : undefined;
