@@ -40,6 +40,10 @@ export class Nemesis {
     return !canWork || [...this.#active.values()].some((fault) => CONTROL_PLANE_FAULTS.includes(fault));
   }
 
+  get harmsMembers(): boolean {
+    return [...this.#active.values()].some((fault) => !this.#harmless.includes(fault));
+  }
+
   start(): void {
     const { stage } = this.#world;
     this.#isStriking = true;
@@ -73,6 +77,7 @@ export class Nemesis {
     this.#last = fault;
     // Deleting a Cluster stops its leader with no handover.
     this.#world.hasSuffered ||= !this.#harmless.includes(fault) || injection.what.includes('deleted');
+    if (!this.#harmless.includes(fault)) this.#world.harmedAt = stage.clock.now();
     stage.note('fault', injection.what);
     if (!injection.heal) return;
     const heal = () => {

@@ -5,6 +5,8 @@ const plant = (name: string, ...edits: [file: string, find: string, put: string]
   edits: edits.map(([file, find, put]) => ({ file: `src/${file}`, find, put })),
 });
 
+const inTiers = (...args: Parameters<typeof plant>): Plant => ({ ...plant(...args), only: 'tiers' });
+
 /** Bugs that `npm run sim -- --plants` puts into the simulator's bundle, one at a time, to show that it finds them. */
 export const PLANTS = [
   plant('A member reports its position without being sealed', [
@@ -121,5 +123,35 @@ export const PLANTS = [
     'operations/progress.ts',
     'if (!isHealthy(snapshot, member)) return diagnosed(snapshot, member);',
     'if (member.pod) return done(member, outcome);',
+  ]),
+  inTiers('A member that does not answer counts as drained', [
+    'members/departures/clearance.ts',
+    'observation.hasServed === true',
+    'observation.ready',
+  ]),
+  inTiers('Members that are being drained do not count against the surge', [
+    'members/pool/plan.ts',
+    'policy.maxSurge - listed.length',
+    'policy.maxSurge - listed.length + departing.length',
+  ]),
+  inTiers('A new member counts as available before it serves', [
+    'members/pool/plan.ts',
+    '...fresh.filter((member) => !coming.includes(member)),',
+    '...fresh,',
+  ]),
+  inTiers('Sessions go to members that are going too', [
+    'members/departures/recipients.ts',
+    '!going.includes(member) &&',
+    '',
+  ]),
+  inTiers('A core that is scaled away may be the last of its version', [
+    'members/roster/leaving.ts',
+    'isKept(snapshot, member) ? describeKeeping',
+    'false ? describeKeeping',
+  ]),
+  inTiers('An objection is heeded only until the drain begins', [
+    'members/departures/clearance.ts',
+    'if (mayObject(snapshot, member)) return false;',
+    'if (mayObject(snapshot, member) && !departureOf(snapshot, member)?.drainingSince) return false;',
   ]),
 ];

@@ -7,6 +7,7 @@ import { Worker } from 'node:worker_threads';
 import type { Plugin } from 'esbuild';
 import { build } from 'esbuild';
 import type { Ended } from './endings.ts';
+import type { SeedKind } from './kinds.ts';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -23,6 +24,8 @@ export interface Run {
 /** A bug, as edits to the source that are made only in the simulator's bundle. */
 export interface Plant {
   name: string;
+  /** The only kind of seed that can show it, if there is one. */
+  only?: SeedKind;
   edits: { file: string; find: string; put: string }[];
 }
 
@@ -66,11 +69,11 @@ export class Pool {
   }
 
   /** Runs seeds in order, until they are used up or `onRun` returns false. */
-  async runAll(first: number, count: number, onRun: (run: Run) => boolean): Promise<void> {
-    let next = first;
-    let end = first + count;
+  async runAll(seeds: number[], onRun: (run: Run) => boolean): Promise<void> {
+    let next = 0;
+    let end = seeds.length;
     const work = async (worker: Worker): Promise<void> => {
-      while (next < end) if (!onRun(await ask(worker, next++, false))) end = first;
+      while (next < end) if (!onRun(await ask(worker, seeds[next++] as number, false))) end = 0;
     };
     await Promise.all(this.#workers.map(work));
   }

@@ -37,13 +37,15 @@ const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
   scale(world, { replicas, retire = [] }) {
     const { stage, kubelet } = world;
     const present = new Set(world.wanted);
+    const setName = world.set?.metadata.name;
     let asked: string[] | undefined;
     return (member) => {
       const { wanted } = world;
       if (wanted.length === (replicas ?? wanted.length) && !retire.some((name) => wanted.includes(name)))
         asked ??= wanted;
       const mayStay = ({ metadata }) => [...asked, ...wanted].includes(metadata.labels[LABEL.member]);
-      return asked && stage.api.list(pods).every(mayStay) && (present.has(member) || kubelet.disks.has(member));
+      const own = stage.api.list(pods, { labelSelector: `${LABEL.memberSet}=${setName}` });
+      return asked && own.every(mayStay) && (present.has(member) || kubelet.disks.has(member));
     };
   },
   resize:
@@ -67,6 +69,10 @@ const JUDGES: { [Verb in VerbName]: Judge<VerbFields[Verb]> } = {
       const areSet = Object.entries(parameters).every(([name, value]) => inForce[name] === value);
       return world.serves(member) && areSet && !reset.some((name) => name in inForce);
     },
+  rebalance(world) {
+    const before = world.rebalances;
+    return () => world.rebalances > before;
+  },
   stop: (world) => (member) => !world.podOf(member),
   start: (world) => (member) => world.serves(member),
   rotateCredentials(world) {

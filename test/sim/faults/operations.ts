@@ -9,7 +9,7 @@ type Ask = Partial<OperationSpec>;
 /** A weight, and what to ask for. It gives nothing when the world is in no state for it. */
 export type Wish<World extends Site = Site> = [weight: number, choose: (world: World) => Ask | false];
 
-const anyMember = ({ stage, wanted }: Site): string => stage.pick(wanted);
+const anyMember = ({ stage, wanted }: Site): string => stage.pick(wanted) ?? 'nobody-0';
 const maybe = <T>({ stage }: Site, value: T): T | undefined => (stage.chance(0.5) ? value : undefined);
 
 /** A disk that is wiped beside a rebuild or a change of size can be one loss too many, so the two are kept apart. */

@@ -1,6 +1,3 @@
-import { PeerMember } from '../../../src/agent/peer/member.ts';
-import { checkVolume } from '../../../src/agent/peer/volume-check.ts';
-import { Volume } from '../../../src/agent/volume.ts';
 import { traitsOf } from '../../../src/api/drivers.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
@@ -10,6 +7,7 @@ import { Kubelet, UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from '../world/kubele
 import { Requests } from '../world/requests.ts';
 import { Site } from '../world/site.ts';
 import type { Stage } from '../world/stage.ts';
+import { startPeer } from './agent.ts';
 import { GroupConduct } from './conduct.ts';
 import { Consensus } from './consensus.ts';
 import { GroupDriver } from './driver.ts';
@@ -36,6 +34,21 @@ export const templateWith = (resources?) => ({
   spec: { containers: [{ name: 'engine', image: 'kv', command: ['kv'], resources }] },
 });
 
+export const VOLUMES = [{ metadata: { name: 'data' }, spec: { resources: { requests: { storage: '1Gi' } } } }];
+
+export function repairOf({ stopped, template, startupParameters }, change: (spec: object) => void) {
+  if (stopped) return { ask: { start: {} }, byHand: () => change({ stopped: false }) };
+  if (template.spec.containers[0].resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
+    const ask = { resize: { resources: { requests: { cpu: '2' } } } };
+    return { ask, byHand: () => change({ template: templateWith() }) };
+  }
+  if (startupParameters?.buffers !== UNSTARTABLE_BUFFERS) return undefined;
+  return {
+    ask: { reconfigure: { reset: ['buffers'] } },
+    byHand: () => change({ startupParameters: undefined }),
+  };
+}
+
 /** One MemberSet, written directly, whose engine elects its own leader. */
 export class GroupWorld extends Site<undefined, GroupDriver> {
   readonly consensus: Consensus;
@@ -49,29 +62,10 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
   constructor(stage: Stage, spec) {
     super(stage);
     this.consensus = new Consensus(stage);
-    const volumeClaimTemplates = [
-      { metadata: { name: 'data' }, spec: { resources: { requests: { storage: '1Gi' } } } },
-    ];
-    this.spec = { replicas: 3, port: 2379, template: templateWith(), volumeClaimTemplates, ...spec };
-    this.kubelet = new Kubelet(stage, GROUP.namespace, (sandbox, process) => {
-      const { name, uid: podUid, disk, actionImages } = sandbox;
-      const driver = new GroupDriver(this, sandbox, process);
-      const { random } = stage;
-      const started = Volume.load(disk.storeFor(process), random).then(async (volume) => {
-        await checkVolume(volume, driver, random);
-        return new PeerMember({
-          name,
-          podUid,
-          driver,
-          volume,
-          actionImages,
-          clock: process,
-          random,
-          log: stage.logger(name),
-        });
-      });
-      return { engine: undefined, driver, started };
-    });
+    this.spec = { replicas: 3, port: 2379, template: templateWith(), volumeClaimTemplates: VOLUMES, ...spec };
+    this.kubelet = new Kubelet(stage, GROUP.namespace, (sandbox, process) =>
+      startPeer(stage, sandbox, process, new GroupDriver(this, sandbox, process)),
+    );
     this.requests = new Requests(stage, GROUP.namespace, { kind: memberSets.kind, name: GROUP.name });
     // An Operation writes the spec too.
     stage.api.onWrite(({ kind, after }) => {
@@ -99,17 +93,7 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
   }
 
   get repair() {
-    const { stopped, template, startupParameters } = this.spec;
-    if (stopped) return { ask: { start: {} }, byHand: () => this.change({ stopped: false }) };
-    if (template.spec.containers[0].resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
-      const ask = { resize: { resources: { requests: { cpu: '2' } } } };
-      return { ask, byHand: () => this.change({ template: templateWith() }) };
-    }
-    if (startupParameters?.buffers !== UNSTARTABLE_BUFFERS) return undefined;
-    return {
-      ask: { reconfigure: { reset: ['buffers'] } },
-      byHand: () => this.change({ startupParameters: undefined }),
-    };
+    return repairOf(this.spec, (change) => this.change(change));
   }
 
   get linchpin() {

@@ -4,8 +4,9 @@ import { claimName } from '../../../src/api/names.ts';
 import { claims, pods } from '../../../src/kube/kinds.ts';
 import type { Pod } from '../../../src/kube/objects.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
+import { isWithdrawn } from '../../../src/protocol/messages.ts';
 import { ENV } from '../../../src/protocol/pod-layout.ts';
-import type { Disk } from './disk.ts';
+import { Disk } from './disk.ts';
 import { API } from './network.ts';
 import { Process } from './process.ts';
 import { Provisioner } from './provisioner.ts';
@@ -31,6 +32,7 @@ export interface Sandbox<Engine = unknown, Driver = unknown> {
   name: string;
   uid: string;
   ip: string;
+  labels: Record<string, string>;
   disk: Disk;
   image: string;
   resources: Pod['spec']['containers'][0]['resources'];
@@ -101,7 +103,7 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   }
 
   #nodeFor(member: string): string {
-    const home = NODES[Number(member.at(-1))];
+    const home = NODES[Number(member.split('-').at(-1)) % NODES.length];
     return this.disks.get(member)?.node ?? (this.#lost.has(home) ? SPARE_NODE : home);
   }
 
@@ -132,23 +134,24 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
 
   #admit(pod: Pod, node: string): void {
     const { api } = this.#stage;
-    const { name, uid, namespace } = pod.metadata;
+    const { name, uid, namespace, labels } = pod.metadata;
     const [{ image, resources, env }] = pod.spec.containers;
     const claim = api.get(claims, { name: claimName(name), namespace });
-    if (!claim || claim.metadata.deletionTimestamp || resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
+    const hasClaim = pod.spec.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim);
+    if ((hasClaim && (!claim || claim.metadata.deletionTimestamp)) || resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
       const conditions = [{ type: 'PodScheduled', status: 'False', message: 'no node fits' }];
       api.patchStatus(pods, pod.metadata, { status: { conditions } });
       return;
     }
-    if (!claim.spec.volumeName) this.provisioner.bind(claim, node);
-    // Few addresses, so that they are reused.
-    const ip = `${node}.${this.#addresses++ % 2}`;
+    if (hasClaim && !claim.spec.volumeName) this.provisioner.bind(claim, node);
+    const ip = this.#freeAddress(node);
     const startupParameters = JSON.parse(env.find((variable) => variable.name === ENV.startupParameters).value);
     const sandbox = {
       name,
       uid,
       ip,
-      disk: this.disks.get(name),
+      labels,
+      disk: hasClaim ? this.disks.get(name) : new Disk(node),
       image,
       resources,
       startupParameters,
@@ -162,6 +165,14 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
     api.patch(pods, pod.metadata, { spec: { nodeName: node } });
     api.patchStatus(pods, pod.metadata, { status: { phase: 'Running', podIP: ip, conditions: [] } });
     this.#syncIn(name, this.#stage.between(50, 600));
+  }
+
+  /** Few addresses, so that they are reused. */
+  #freeAddress(node: string): string {
+    const taken = [...this.sandboxes.values()].map(({ ip }) => ip);
+    let last = this.#addresses++ % 2;
+    while (taken.includes(`${node}.${last}`)) last++;
+    return `${node}.${last}`;
   }
 
   #start(sandbox: Sandbox): void {
@@ -188,8 +199,9 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
     let wasReady = false;
     let cancel: (() => void) | undefined;
     feed.onChange(() => {
-      if (feed.current.ready === wasReady) return;
-      wasReady = feed.current.ready;
+      const isReady = feed.current.ready && !isWithdrawn(feed.current);
+      if (isReady === wasReady) return;
+      wasReady = isReady;
       cancel?.();
       cancel = process.after(wasReady ? this.#stage.between(10, 1000) : UNREADY_AFTER_MS, () => {
         sandbox.isReady = wasReady;

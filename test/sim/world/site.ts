@@ -23,6 +23,7 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   operators: OperatorPod[];
   /** Whether a member or a node has met a fault. */
   hasSuffered = false;
+  harmedAt = -Infinity;
   hasLostADisk = false;
   /** Whether a rebuild has ever been asked for. */
   mayRebuild = false;

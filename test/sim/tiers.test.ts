@@ -1,0 +1,217 @@
+import { describe, expect, test } from 'vitest';
+import { memberSets } from '../../src/api/member-set.ts';
+import { LABEL } from '../../src/api/names.ts';
+import { removePod } from './faults/pods.ts';
+import { Scenario } from './tiers/scenario.ts';
+import { CORE, EDGE, NAMESPACE } from './tiers/names.ts';
+import { UNSTARTABLE_BUFFERS } from './world/kubelet.ts';
+
+const edge = (...numbers) => numbers.map((number) => `${EDGE}-${number}`);
+const short = ({ conduct }) => conduct.steps.join(' ').replaceAll('mq-', '');
+const versionsOf = (world, set) => world.podsOf(set).map(({ metadata }) => metadata.labels[LABEL.version]);
+const BROKEN = { startupParameters: { buffers: UNSTARTABLE_BUFFERS } };
+
+describe('a stateless rollout', () => {
+  test.each([
+    [{}, '+edge-3 -edge-0 +edge-4 -edge-1 +edge-5 -edge-2'],
+    [{ maxSurge: 0, maxUnavailable: '50%' }, '-edge-0 +edge-3 -edge-1 +edge-4 -edge-2 +edge-5'],
+  ])('keeps to the budgets %j', async (update, steps) => {
+    const world = await Scenario.converged('drain and undrain', { update });
+    world.change(EDGE, { restartedAt: 'a' });
+    await world.converges();
+    expect(short(world)).toBe(steps);
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test.each(['drain and undrain', 'drain only'])('with a full surge moves each client once: %s', async (flavour) => {
+    const world = await Scenario.converged(flavour, { update: { maxSurge: '100%' } });
+    world.change(EDGE, { restartedAt: 'a' });
+    await world.converges();
+    expect(new Set(world.broker.clients.map(({ moves }) => moves))).toEqual(new Set([1]));
+  });
+
+  test('takes the oldest revision first, and keeps a short history', async () => {
+    const world = await Scenario.converged('drain and undrain', { update: { revisionHistoryLimit: 1 } });
+    world.change(EDGE, { restartedAt: 'a' });
+    await world.reaches(() => world.isDraining(`${EDGE}-0`) || !world.podOf(`${EDGE}-0`));
+    world.change(EDGE, { restartedAt: 'b' });
+    await world.converges();
+    expect(short(world)).toMatch(/-edge-0.*-edge-1.*-edge-2.*-edge-3/);
+    expect(world.setNamed(EDGE).status.revisions.map(({ inputs }) => inputs.restartedAt)).toEqual(['a', 'b']);
+  });
+
+  test('to a revision that fails takes nobody down, replaces a lost pod, and can be repaired', async () => {
+    const world = await Scenario.converged('drain and undrain');
+    world.change(EDGE, BROKEN);
+    await world.reaches(() => world.wait()?.reason === 'RolloutBlocked');
+    removePod(world, `${EDGE}-0`);
+    await world.passes(30_000);
+    expect(world.edgeMembers.filter((name) => world.serves(name))).toEqual(edge(1, 2, 4));
+    world.change(EDGE, { startupParameters: undefined });
+    await world.converges();
+    expect(world.edgeMembers).toEqual(edge(1, 2, 4));
+    expect(world.lostSessions).toBe(0);
+  });
+});
+
+describe('a drain', () => {
+  async function draining(flavour, update = {}) {
+    const world = await Scenario.converged(flavour, { update });
+    world.lies.drainNeverEnds = true;
+    world.change(EDGE, { restartedAt: 'a' });
+    await world.reaches(() => world.isDraining(`${EDGE}-0`));
+    return world;
+  }
+
+  test('is undone with the change', async () => {
+    const world = await draining('drain and undrain');
+    world.change(EDGE, { restartedAt: undefined });
+    await world.reaches(() => world.serves(`${EDGE}-0`));
+    world.lies = {};
+    await world.converges();
+    expect(world.edgeMembers).toEqual(edge(0, 1, 2));
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test('that cannot be undone is finished, and its member replaced', async () => {
+    const world = await draining('drain only');
+    world.change(EDGE, { restartedAt: undefined });
+    await world.passes(2000);
+    world.lies = {};
+    await world.converges();
+    expect(world.edgeMembers).toEqual(edge(1, 2, 4));
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test('keeps its deadline through a restart of the operator', async () => {
+    const world = await draining('drain and undrain', { drainDeadlineSeconds: 30 });
+    await world.passes(10_000);
+    for (const { process } of world.operators) process.kill();
+    await world.passes(13_000);
+    expect(world.isDraining(`${EDGE}-0`)).toBe(true);
+    await world.reaches(() => !world.podOf(`${EDGE}-0`), 5000);
+    expect(world.eventsOf('DrainTimedOut')).toEqual([expect.stringContaining(`${EDGE}-0 was not seen to be drained`)]);
+  });
+
+  test('of a member whose API is silent lasts until the deadline, and says why', async () => {
+    const world = await Scenario.converged('drain and undrain', { update: { drainDeadlineSeconds: 30 } });
+    world.driverOf(`${EDGE}-0`).isSilent = true;
+    world.change(EDGE, { replicas: 2 });
+    await world.passes(25_000);
+    expect(world.wait().message).toBe(
+      `${EDGE}-0 may still hold sessions, so it stays for up to 30 s: its API does not answer.`,
+    );
+    await world.converges();
+    expect(world.eventsOf('DrainTimedOut')).toHaveLength(1);
+  });
+
+  test('saves the sessions of a pod that somebody else deletes', async () => {
+    const world = await Scenario.converged('drain and undrain');
+    removePod(world, `${EDGE}-1`);
+    await world.converges();
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test('that is called off and asked for again goes on, although the pod is not Ready in between', async () => {
+    const world = await Scenario.converged('emqx', { replicas: 0 }, { replicas: 1 });
+    world.lies.drainNeverEnds = true;
+    world.change(CORE, { restartedAt: 'a' });
+    await world.reaches(() => world.isDraining(`${CORE}-0`));
+    world.change(CORE, { paused: true });
+    world.stage.clock.after(5, () => world.change(CORE, { paused: false }));
+    await world.passes(10_000);
+    expect(world.eventsOf('DrainCancelled').length).toBeLessThan(2);
+  });
+
+  test('does not begin while the engine objects', async () => {
+    const world = await Scenario.converged('emqx', { replicas: 0 }, { update: { drainDeadlineSeconds: 10 } });
+    world.lies.objects = world.stage.clock.now();
+    world.change(CORE, { restartedAt: 'a' });
+    await world.passes(30_000);
+    expect(world.wait(CORE)).toMatchObject({ reason: 'Vetoed', message: expect.stringContaining('catching up') });
+    expect(world.serves(`${CORE}-2`)).toBe(true);
+    world.lies = {};
+    await world.converges();
+    expect(world.lostSessions).toBe(0);
+  });
+});
+
+describe('the version interlock', () => {
+  test.each(['emqx', 'nats'])('moves all cores but one, the stateless tier, and the last core: %s', async (flavour) => {
+    const world = await Scenario.converged(flavour, { replicas: 2, update: { maxSurge: '100%' } });
+    world.changeAll({ version: '2' });
+    await world.converges();
+    expect(short(world).replaceAll(/-\d/g, '')).toBe('-core +core -core +core +edge +edge -edge -edge -core +core');
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test('brings a lost keeper back on its version', async () => {
+    const world = await Scenario.converged('emqx', { replicas: 1 }, { replicas: 2 });
+    world.change(CORE, { version: '2' });
+    await world.reaches(() => world.wait(CORE)?.reason === 'WaitingForDependents');
+    removePod(world, world.setNamed(CORE).status.keepers[0].member);
+    await world.passes(20_000);
+    expect(versionsOf(world, CORE).toSorted()).toEqual(['1', '2']);
+    expect(world.serves(`${EDGE}-0`)).toBe(true);
+  });
+
+  test('holds with two cores when versions overtake each other', async () => {
+    const world = await Scenario.converged('emqx', { replicas: 2 }, { replicas: 2 });
+    world.changeAll({ version: '2' });
+    await world.reaches(() => world.isDraining(`${EDGE}-0`));
+    world.changeAll({ version: '3' });
+    await world.converges();
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test('cannot hold with one core, and status warns of that', async () => {
+    const world = await Scenario.ofCluster({ core: { replicas: 1 }, edge: { replicas: 1 } });
+    const warning = () => world.cluster.status.conditions.find(({ type }) => type === 'VersionChangeIsOutage');
+    expect(warning()).toMatchObject({ status: 'True', message: expect.stringContaining('will be an outage') });
+    world.changeCluster({ components: { core: { replicas: 2 } } });
+    await world.converges();
+    expect(warning()).toBeUndefined();
+  });
+});
+
+describe('a Cluster with tiers', () => {
+  test('sends clients to the stateless tier for as long as it has one, and drains it when it is removed', async () => {
+    const world = await Scenario.ofCluster({ core: { replicas: 2 } });
+    expect(world.entry).toBe(CORE);
+    world.changeCluster({ components: { edge: { replicas: 2 } } });
+    await world.converges();
+    expect(world.entry).toBe(EDGE);
+    for (const client of world.broker.clients) world.broker.redirect(client);
+    world.changeCluster({ components: { edge: null } });
+    await world.reaches(() => !world.setNamed(EDGE));
+    expect(world.entry).toBe(CORE);
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test('leaves the size to an autoscaler, even through an upgrade, and drains what that scales away', async () => {
+    const world = await Scenario.ofCluster({ core: { replicas: 2 }, edge: {} });
+    const scale = (replicas) =>
+      world.stage.api.patch(memberSets, { name: EDGE, namespace: NAMESPACE }, { spec: { replicas } });
+    scale(1);
+    await world.converges();
+    expect(world.edgeMembers).toEqual(edge(2));
+    world.changeCluster({ version: '1.1' });
+    await world.passes(3000);
+    scale(2);
+    await world.converges();
+    expect(versionsOf(world, EDGE)).toEqual(['1.1', '1.1']);
+    expect(world.eventsOf('ScaleUndone')).toEqual([]);
+    expect(world.lostSessions).toBe(0);
+  });
+
+  test.each([
+    ['edge', '+edge-1 -edge-0'],
+    ['core', '-core-1 +core-1 -core-0 +core-0'],
+  ])('restarts the %s tier alone', async (component, steps) => {
+    const world = await Scenario.ofCluster({ core: { replicas: 2 }, edge: { replicas: 1 } }, `mq-${component}`);
+    const name = world.requests.submit({ target: { name: 'mq' }, restart: { components: [component] } });
+    await world.reaches(() => world.requests.named(name).status?.phase === 'Succeeded');
+    expect(short(world)).toBe(steps);
+    expect(world.lostSessions).toBe(0);
+  });
+});
