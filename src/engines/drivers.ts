@@ -1,6 +1,8 @@
 import type { Driver, DriverContext } from '../agent/driver.ts';
 import type { PeerDriver } from '../agent/peer/driver.ts';
 import { CommandDriver } from './command/driver.ts';
+import { EmqxCoreDriver } from './emqx/core-driver.ts';
+import { EmqxReplicantDriver } from './emqx/replicant-driver.ts';
 import { EtcdDriver } from './etcd/driver.ts';
 import { PostgresDriver } from './postgres/driver.ts';
 import { ValkeyDriver } from './valkey/driver.ts';
@@ -9,6 +11,8 @@ export function createDriver(name: string, context: DriverContext): Driver | Pee
   if (name === 'postgres') return new PostgresDriver(context);
   if (name === 'valkey') return new ValkeyDriver(context);
   if (name === 'etcd') return new EtcdDriver(context);
+  if (name === 'emqx') return new EmqxCoreDriver(context);
+  if (name === 'emqx-replicant') return new EmqxReplicantDriver(context);
   if (name === 'command') return new CommandDriver(context);
   throw new Error(`this agent has no driver named ${name}`);
 }
