@@ -8,7 +8,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['{src,tools}/**/*.test.ts', 'test/{,sim/,cli/**/}*.test.ts'],
+          include: ['{src,tools}/**/*.test.ts', 'test/{,sim/,emqx/,cli/**/}*.test.ts'],
           testTimeout: 60_000,
         },
       },

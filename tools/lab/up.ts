@@ -8,6 +8,7 @@ import { healLinks } from './cluster/link-faults.ts';
 import { createControlNetwork, hasControlNetwork } from './cluster/network.ts';
 import { awaitNodeReady, existingNodes, startNode } from './cluster/nodes.ts';
 import { removeEverything } from './down.ts';
+import { provideEmqx } from './emqx.ts';
 import { isUp } from './guards.ts';
 import { engineImages, engineRecipes, operatorImage, pauseImage } from './images/build.ts';
 import { loadImages, recordImages } from './images/load.ts';
@@ -78,6 +79,7 @@ async function bringUp(bare: boolean, recipes: ImageRecipe[], progress: Progress
   if (image) {
     progress(`Installing Baton from ${image.name}`);
     await together([installChart(image), applyExampleEngines()]);
+    await provideEmqx(progress);
     progress('Waiting for Deployment baton-operator');
     await awaitOperator();
   }

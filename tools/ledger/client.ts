@@ -15,6 +15,8 @@ export interface Connection {
 
 /** What a client module exports. It needs no deadlines and must not retry: a failed connection is given up. */
 export interface LedgerClient {
+  /** What the Cluster on trial needs in a Secret of its `configFrom`, such as a licence. */
+  documents?: Record<string, string>;
   /** The signal aborts when the connection is given up, and it must then close. */
   connect(credentials: Credentials, signal: AbortSignal): Promise<Connection>;
   /** Whether this error of `write` proves that the id was not stored. */

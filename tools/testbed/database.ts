@@ -1,13 +1,14 @@
+import { pathToFileURL } from 'node:url';
 import type { Cluster, ComponentSpec } from '../../src/api/cluster.ts';
 import { clusters } from '../../src/api/cluster.ts';
 import type { MemberSetStatus } from '../../src/api/member-set.ts';
 import { memberSets } from '../../src/api/member-set.ts';
 import { applicationSecretName, LABEL, memberSetName, serviceHost } from '../../src/api/names.ts';
 import { faultOf } from '../../src/control/conditions.ts';
-import { fieldOf } from '../../src/control/secrets.ts';
+import { encodeFields, fieldOf } from '../../src/control/secrets.ts';
 import { events, pods, secrets } from '../../src/kube/kinds.ts';
 import type { KubeEvent, Pod, Ref, Secret } from '../../src/kube/objects.ts';
-import type { Credentials } from '../ledger/client.ts';
+import type { Credentials, LedgerClient } from '../ledger/client.ts';
 import type { Audit } from '../ledger/ledger.ts';
 import { audit } from '../ledger/ledger.ts';
 import { api, kubectl, nodeOf } from './api.ts';
@@ -51,9 +52,20 @@ export class Database {
   }
 
   async create(component?: ComponentSpec, tiers: Record<string, ComponentSpec> = {}): Promise<void> {
-    const components = component && { [this.#component]: component, ...tiers };
+    const { documents } = (await import(pathToFileURL(this.#client).href)) as LedgerClient;
+    const needed = documents && { configFrom: [await this.putDocuments('needed', documents)] };
+    const components = component && { [this.#component]: { ...needed, ...component }, ...tiers };
     const spec = { engine: this.#engine, version: this.#version, components };
     await api().create(clusters, { apiVersion: clusters.apiVersion, kind: clusters.kind, metadata: this.ref, spec });
+  }
+
+  /** Makes or changes a Secret that goes when the data does, and gives its entry for `configFrom`. */
+  async putDocuments(suffix: string, documents: Record<string, string>): Promise<{ secretRef: { name: string } }> {
+    const name = `${this.ref.name}-${suffix}`;
+    const labels = { [LABEL.cluster]: this.ref.name, [LABEL.watch]: 'true' };
+    const secret = { apiVersion: 'v1', kind: 'Secret', metadata: { name, labels }, data: encodeFields(documents) };
+    await kubectl(['apply', '--server-side', '--filename', '-'], JSON.stringify(secret));
+    return { secretRef: { name } };
   }
 
   async change(spec: object): Promise<void> {

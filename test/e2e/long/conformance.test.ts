@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { realEmqx } from '../../../tools/lab/images/emqx.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { testConformance } from '../conformance.ts';
 
 describe('zookeeper', () => testConformance('zookeeper'));
+describe(realEmqx() ? 'emqx' : 'the stand-in for emqx', () => testConformance('emqx'));
 describe.each(['15', '18'])('postgres %s', (version) => testConformance('postgres', version));
 
 test("the command takes an author's Engine, image and client, and fails an engine that loses writes", () => {

@@ -7,6 +7,7 @@ import { cacheDirectory, repositoryRoot, state } from '../paths.ts';
 import type { DebianArchive } from '../programs/debian.ts';
 import type { Progress } from '../progress.ts';
 import { together } from '../system/wait.ts';
+import { emqxStandInImages } from './emqx.ts';
 import { etcdImages } from './etcd.ts';
 import { postgres15Image, postgres18Image } from './postgres.ts';
 import type { ImageRecipe } from './recipe.ts';
@@ -31,6 +32,11 @@ export function operatorImage(): Promise<OperatorImage> {
   return buildOperatorImage(imageStore(), { sourceRoot: repositoryRoot, init });
 }
 
-export function engineImages(recipes: ImageRecipe[], debian: DebianArchive, progress: Progress): Promise<Image[]> {
-  return together(recipes.map((recipe) => buildStandIn(imageStore(), recipe, debian, progress)));
+export async function engineImages(
+  recipes: ImageRecipe[],
+  debian: DebianArchive,
+  progress: Progress,
+): Promise<Image[]> {
+  const packaged = together(recipes.map((recipe) => buildStandIn(imageStore(), recipe, debian, progress)));
+  return (await together([packaged, emqxStandInImages(imageStore())])).flat();
 }
