@@ -79,7 +79,9 @@ export class TierConduct {
   #checkPace(): void {
     const { stage } = this.#world;
     const now = stage.clock.now();
-    if (now - this.#burst.since > 1000) this.#burst = { since: now, writes: this.writes };
+    // Two operators that hear different members overwrite each other's status.
+    if (now - this.#burst.since > 1000 || this.#world.wasHinderedWithin(1000))
+      this.#burst = { since: now, writes: this.writes };
     if (this.writes - this.#burst.writes > MAX_WRITES_A_SECOND) stage.violate('Quiet at rest', 'the operator spins');
   }
 
