@@ -4,6 +4,8 @@ import { CommandDriver } from './command/driver.ts';
 import { EmqxCoreDriver } from './emqx/core-driver.ts';
 import { EmqxReplicantDriver } from './emqx/replicant-driver.ts';
 import { EtcdDriver } from './etcd/driver.ts';
+import { NatsCoreDriver } from './nats/core-driver.ts';
+import { NatsLeafDriver } from './nats/leaf-driver.ts';
 import { PostgresDriver } from './postgres/driver.ts';
 import { ValkeyDriver } from './valkey/driver.ts';
 
@@ -13,6 +15,8 @@ export function createDriver(name: string, context: DriverContext): Driver | Pee
   if (name === 'etcd') return new EtcdDriver(context);
   if (name === 'emqx') return new EmqxCoreDriver(context);
   if (name === 'emqx-replicant') return new EmqxReplicantDriver(context);
+  if (name === 'nats') return new NatsCoreDriver(context);
+  if (name === 'nats-leaf') return new NatsLeafDriver(context);
   if (name === 'command') return new CommandDriver(context);
   throw new Error(`this agent has no driver named ${name}`);
 }

@@ -5,8 +5,8 @@ import { inLab } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 
 afterAll(async () => {
-  await kubectl(['delete', 'bcl', 'sessions', 'config', 'orders', 'shop', '--ignore-not-found']);
-  await kubectl(['delete', 'pvc,secret', '-l', 'baton.dev/cluster in (sessions, config, orders, shop)']);
+  await kubectl(['delete', 'bcl', 'sessions', 'config', 'events', 'orders', 'shop', '--ignore-not-found']);
+  await kubectl(['delete', 'pvc,secret', '-l', 'baton.dev/cluster in (sessions, config, events, orders, shop)']);
 });
 
 test.each([
@@ -15,7 +15,7 @@ test.each([
   'docs/tiers.md',
   'docs/operations.md',
   'docs/cli.md',
-  ...['postgres', 'valkey', 'etcd'].map((engine) => `docs/engines/${engine}.md`),
+  ...['postgres', 'valkey', 'etcd', 'nats'].map((engine) => `docs/engines/${engine}.md`),
 ])('the commands in %s work, in order', (page) => {
   const script = [...readFileSync(page, 'utf8').matchAll(/```sh\n([^]*?)```/g)]
     .map(([, commands]) => commands)

@@ -9,13 +9,21 @@ import type { Progress } from '../progress.ts';
 import { together } from '../system/wait.ts';
 import { emqxStandInImages } from './emqx.ts';
 import { etcdImages } from './etcd.ts';
+import { natsImage } from './nats.ts';
 import { postgres15Image, postgres18Image } from './postgres.ts';
 import type { ImageRecipe } from './recipe.ts';
 import { buildStandIn } from './stand-in.ts';
 import { valkeyImages } from './valkey.ts';
 import { zookeeperImage } from './zookeeper.ts';
 
-export const engineRecipes = [postgres15Image, postgres18Image, ...valkeyImages, ...etcdImages, zookeeperImage];
+export const engineRecipes = [
+  postgres15Image,
+  postgres18Image,
+  ...valkeyImages,
+  ...etcdImages,
+  natsImage,
+  zookeeperImage,
+];
 const init = join(state.bin, 'catatonit');
 
 export function imageStore(): ImageStore {
