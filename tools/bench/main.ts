@@ -2,10 +2,12 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
 import * as lab from '../lab/lab.ts';
 import { benchCli } from './cli.ts';
+import { benchDrain } from './drain.ts';
 import { benchFailover } from './failover.ts';
 
 const BENCHMARKS = new Map([
   ['failover', benchFailover],
+  ['drain', benchDrain],
   ['cli', benchCli],
 ]);
 

@@ -10,8 +10,13 @@ const inLedger = (path: string): string => fileURLToPath(new URL(`../ledger/${pa
 
 export const bundledClient = (engine: string): string => inLedger(`clients/${engine}.ts`);
 
-export function startClient(node: number, job: ClientJob): ChildProcessByStdio<Writable, Readable, null> {
-  const program = [process.execPath, `--import=${import.meta.resolve('tsx')}`, inLedger('client-process.ts')];
+export type Program = ChildProcessByStdio<Writable, Readable, null>;
+
+export const startClient = (node: number, job: ClientJob): Program => startProgram(node, 'client-process.ts', job);
+
+/** Runs a program of tools/ledger in a node's network. Its job is the first line of its input. */
+export function startProgram(node: number, name: string, job: object): Program {
+  const program = [process.execPath, `--import=${import.meta.resolve('tsx')}`, inLedger(name)];
   const { file, args, env } = onNode(node, program);
   const child = spawn(file, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
   child.stdin.on('error', () => {}).write(`${JSON.stringify(job)}\n`);
