@@ -60,7 +60,7 @@ function running(components) {
     };
   };
   const entry = () => sources.services.get('ns/bus-mq').spec.selector['baton.dev/member-set'];
-  return { sources, settle, cluster, foresee, entry };
+  return { world, sources, settle, cluster, foresee, entry };
 }
 
 const FULL_SURGE = { edge: { update: { maxSurge: '100%' } } };
@@ -118,6 +118,20 @@ test('one address and one Secret serve, with or without the stateless tier', () 
   expect(Object.keys(cluster().status.components)).toEqual(['core']);
   change({});
   expect(cluster().status).toMatchObject({ phase: 'Running', components: { edge: { availableReplicas: 3 } } });
+});
+
+test('a full surge of a large tier spreads the sessions, and keeps status small', () => {
+  const { settle, cluster, sources, world } = running({ edge: { replicas: 20, update: { maxSurge: '100%' } } });
+  const lists = [];
+  const apply = world.apply.bind(world);
+  world.apply = (effect, at) => {
+    if (effect.object.metadata.name === 'bus-edge') lists.push(...(effect.object.status?.departures ?? []));
+    return apply(effect, at);
+  };
+  settle(patched(cluster(), { spec: { restartedAt: 'now' } }));
+  const { members } = sources.memberSets.get('ns/bus-edge').status.pool;
+  expect(new Set(lists.flatMap(({ recipients }) => recipients))).toEqual(new Set(members));
+  expect(Math.max(...lists.map(({ recipients }) => recipients.length))).toBe(16);
 });
 
 test('a single core draws a warning', () => {

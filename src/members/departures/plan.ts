@@ -38,7 +38,7 @@ function advance(snapshot: Snapshot, member: MemberView, going: MemberView[], ti
   const leftMs = Date.parse(drainingSince ?? '') + policy.drainDeadlineMs + 1000 - date.getTime();
   const isOverdue =
     earlier?.isOverdue ?? (drainingSince !== undefined && !isDrained(snapshot, member) && timers.isOver(leftMs));
-  const recipients = recipientsFor(snapshot, going, earlier?.recipients);
+  const recipients = recipientsFor(snapshot, member, going);
   return { ...departure, recipients, drainingSince, isOverdue: isOverdue || undefined };
 }
 

@@ -2,6 +2,9 @@
 import { departureOf, isBeingReplaced, isOutdated, namesOf, takesClients } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 
+/** Status holds a list for each member that goes, and a full surge has all of them go. */
+const MAX_RECIPIENTS = 16;
+
 function stayers(tier: Snapshot | undefined, going: MemberView[]): MemberView[] {
   if (!tier) return [];
   return tier.members.filter(
@@ -23,11 +26,19 @@ function fittest(snapshot: Snapshot, going: MemberView[]): string[] {
   return namesOf(choices.find((members) => members.length > 0) ?? []);
 }
 
+/** Those that go together begin at different places, so that the sessions spread. */
+function shareOf(names: string[], turn: number): string[] {
+  if (names.length <= MAX_RECIPIENTS) return names;
+  const first = (turn * MAX_RECIPIENTS) % names.length;
+  return [...names, ...names].slice(first, first + MAX_RECIPIENTS);
+}
+
 /** A drain keeps its recipients for as long as all of them are fit, since an engine may have to begin anew for others. */
-export function recipientsFor(snapshot: Snapshot, going: MemberView[], earlier: string[] = []): string[] {
+export function recipientsFor(snapshot: Snapshot, member: MemberView, going: MemberView[]): string[] {
+  const earlier = departureOf(snapshot, member)?.recipients ?? [];
   const fit = namesOf([...stayers(snapshot, going), ...stayers(snapshot.parent, [])]);
   if (earlier.length > 0 && earlier.every((name) => fit.includes(name))) return earlier;
-  const fresh = fittest(snapshot, going);
+  const fresh = shareOf(fittest(snapshot, going), going.indexOf(member));
   // Those that are down may return before the deadline.
   return fresh.length > 0 ? fresh : earlier.filter((name) => !namesOf(going).includes(name));
 }
