@@ -18,7 +18,7 @@ export class Rebalancer {
     if (job?.id === this.#current?.id) return;
     this.#current?.abort.abort();
     this.#current = undefined;
-    if (!job) return;
+    if (!job) return this.#feed.update({ rebalance: undefined });
     const { id } = job;
     const abort = new AbortController();
     this.#current = { id, abort };

@@ -50,6 +50,7 @@ export const rebalance: Verb<VerbFields['rebalance']> = {
     if (state === 'succeeded') return { members: members.map((member) => done(member, 'balanced')), result: output };
     return {
       members: members.map((member) => {
+        if (state !== 'running') return pending(member);
         if (member.observation?.refusal !== undefined) return running(member, 'giving sessions away');
         return member === runner ? running(member, 'coordinating') : pending(member);
       }),
