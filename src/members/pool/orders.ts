@@ -1,20 +1,24 @@
 import type { Roster } from '../../api/roster.ts';
 import { ROSTER_FORMAT } from '../../api/roster.ts';
+import type { Observation } from '../../protocol/messages.ts';
 import { assignmentFor } from '../assignment.ts';
 import type { LeadershipPlan } from '../lane.ts';
 import type { Snapshot } from '../snapshot.ts';
 
-/** A stateless member joins nothing, so to its agent it is a group of one, which lasts as long as its pod. */
-function rosterOfOne(name: string, podUid: string, volumeId: string): Roster {
+/**
+ * A stateless member joins nothing, so to its agent it is a group of one, which lasts as long as its pod. The serial is
+ * the spec's generation, so that the agent refuses an operator whose cache lags.
+ */
+function rosterOfOne(name: string, { podUid, volumeId }: Observation, serial: number): Roster {
   const seat = { volumeId, isFounder: true, isJoining: false, isVoter: false };
-  return { format: ROSTER_FORMAT, datasetId: podUid, serial: 1, founders: [name], seats: { [name]: seat } };
+  return { format: ROSTER_FORMAT, datasetId: podUid, serial, founders: [name], seats: { [name]: seat } };
 }
 
 export function planOrders(snapshot: Snapshot): LeadershipPlan {
   const messages = snapshot.members.flatMap((member): LeadershipPlan['messages'] => {
     const { name, pod, observation } = member;
     if (!pod || !observation) return [];
-    const roster = rosterOfOne(name, observation.podUid, observation.volumeId);
+    const roster = rosterOfOne(name, observation, snapshot.set.metadata.generation ?? 1);
     const assignment = assignmentFor(snapshot, member, { roster, handsOver: false });
     return assignment ? [{ pod, message: { type: 'assign', assignment } }] : [];
   });
