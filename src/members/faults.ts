@@ -4,6 +4,7 @@ import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
+import { awaitUndoing } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import { can, isBeingReplaced, isDueForResize, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
 import { pausableOf } from './policy.ts';
@@ -34,6 +35,8 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
       message: `The engine keeps the previous values of the parameters that need no restart: ${rejected}.`,
     };
   }
+  const undoing = awaitUndoing(snapshot);
+  if (undoing) return undoing;
   const isHeld =
     !isSameJson(policy.accepted, pausableOf(set)) ||
     members.some((member) => isOutdated(snapshot, member) || isDueForResize(snapshot, member));

@@ -57,9 +57,13 @@ const rolling = (message: string, isTrouble = false): RolloutPlan['wait'] => ({
 
 const replacementOf = ({ name, pod }: MemberView): Replacement => ({ member: name, podUid: pod?.metadata.uid ?? '' });
 
+/** A pause holds every restart back, but that of a member which only a new pod can bring back into service. */
+const isLetThrough = ({ policy }: Snapshot, { observation }: MemberView): boolean =>
+  !policy.isPaused || observation?.isSpent === true;
+
 function brokenAndDue(snapshot: Snapshot): MemberView[] {
   return snapshot.members.filter((member) => {
-    if (!isBroken(snapshot, member)) return false;
+    if (!isBroken(snapshot, member) || !isLetThrough(snapshot, member)) return false;
     const isCurrent = podRevision(member) === revisionOf(inputsFor(snapshot, member));
     return !isCurrent || isAskedToRestart(snapshot, member) || member.observation?.isSpent === true;
   });
@@ -165,7 +169,7 @@ function planAllAtOnce(snapshot: Snapshot, outdated: MemberView[], coming: Membe
 
 function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
   if (fresh.length > 0) return { effects: [], wait: awaiting(snapshot, fresh) };
-  const due = dueInOrder(snapshot);
+  const due = dueInOrder(snapshot).filter((member) => isLetThrough(snapshot, member));
   const going = sparable(snapshot, snapshot.policy.strategy === 'Serial' ? due.slice(0, 1) : due);
   if (going.length > 0) return { ...planWave(snapshot, going, [], []), going };
 
@@ -205,17 +209,18 @@ function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
   if (policy.strategy === 'Parallel' && !policy.isPaused && isAllAtOnce)
     return planAllAtOnce(snapshot, outdated, coming, timers);
 
-  const going = policy.isPaused || dueInOrder(snapshot).length === 0 ? [] : sparable(snapshot, pending);
+  const mayGo = (member: MemberView): boolean => isLetThrough(snapshot, member);
+  const going = dueInOrder(snapshot).length === 0 ? [] : sparable(snapshot, pending.filter(mayGo));
   if (going.length + coming.length > 0)
     return { ...planWave(snapshot, going, coming, takeDown(snapshot, going)), going };
-  return outdated.length > 0 && !policy.isPaused ? planNext(snapshot, fresh) : { effects: [] };
+  return outdated.some(mayGo) ? planNext(snapshot, fresh) : { effects: [] };
 }
 
 export function planRollout(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const { policy, members } = snapshot;
   if (policy.isStopped) return { effects: members.some(({ pod }) => pod) ? halt(snapshot, members, timers) : [] };
   const plan = planHealthy(snapshot, timers);
-  const due = policy.isPaused ? [] : brokenAndDue(snapshot);
+  const due = brokenAndDue(snapshot);
   const broken = replaceBroken(due.filter((member) => isCleared(snapshot, member) || isHalting(snapshot)));
   const going = [...new Set([...(plan.going ?? []), ...due])];
   const uncleared = isHalting(snapshot) ? undefined : going.find((member) => !isCleared(snapshot, member));

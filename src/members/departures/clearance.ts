@@ -60,3 +60,14 @@ export function awaitClearance(snapshot: Snapshot, member: MemberView): Wait {
       : `may still hold sessions, so it stays for up to ${limit}: ${trouble}`,
   );
 }
+
+/** A member that is to stay takes no clients for as long as its engine fails to undo the drain. */
+export function awaitUndoing({ members }: Snapshot): Wait | undefined {
+  const sentences = members.flatMap(({ name, observation }) => {
+    const { drain, problem = '' } = observation?.clearance ?? {};
+    return drain === 'undoing'
+      ? [`${name} is to stay, but its drain is not undone yet: ${problem.replace(/\.$/, '')}.`]
+      : [];
+  });
+  return sentences.length > 0 ? { reason: 'Draining', message: sentences.join(' ') } : undefined;
+}
