@@ -83,6 +83,26 @@ describe('a drain', () => {
     expect(world.lostSessions).toBe(0);
   });
 
+  test('that fails to be undone says why', async () => {
+    const world = await draining('drain and undrain');
+    world.lies.undrainFails = true;
+    world.change(EDGE, { restartedAt: undefined });
+    await world.passes(5000);
+    expect(world.wait().message).toBe(`${EDGE}-0 is to stay, but its drain is not undone yet: undrain exited with 1.`);
+  });
+
+  test('of a member with a volume, which cannot be undone, ends in a new pod in spite of a pause', async () => {
+    const world = await Scenario.converged('cores that drain only', { replicas: 0 });
+    world.lies.drainNeverEnds = true;
+    world.change(CORE, { restartedAt: 'a' });
+    await world.reaches(() => [...world.broker.servers.values()].some(({ isDraining }) => isDraining));
+    world.change(CORE, { paused: true });
+    await world.passes(2000);
+    world.lies = {};
+    await world.passes(20_000);
+    expect(short(world)).toMatch(/^-core-\d \+core-\d$/);
+  });
+
   test('keeps its deadline through a restart of the operator', async () => {
     const world = await draining('drain and undrain', { drainDeadlineSeconds: 30 });
     await world.passes(10_000);
@@ -134,6 +154,24 @@ describe('a drain', () => {
     await world.converges();
     expect(world.lostSessions).toBe(0);
   });
+});
+
+test('a rebalance that is cancelled ends', async () => {
+  const world = await Scenario.converged('emqx', { replicas: 2 }, { replicas: 1 });
+  const name = world.requests.submit({ rebalance: {} });
+  world.stage.clock.after(100, () => world.requests.cancel(name));
+  await world.reaches(() => world.requests.named(name).status?.phase === 'Cancelled', 3000);
+  expect(world.rebalances).toBe(0);
+});
+
+test('a stateless member refuses the order of an operator that knows only an earlier spec', async () => {
+  const world = await Scenario.converged('emqx', { replicas: 1 }, { replicas: 1 });
+  const { member } = world.kubelet.sandboxes.get(`${EDGE}-0`).container;
+  const { assignment } = world.kubelet.sandboxes.get(`${EDGE}-0`).disk.state;
+  world.change(EDGE, { parameters: { rate: '2' } });
+  await world.converges();
+  member.receive({ type: 'assign', assignment });
+  expect(member.feed.current.orderId).not.toBe(assignment.id);
 });
 
 describe('the version interlock', () => {

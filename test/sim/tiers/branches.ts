@@ -1,6 +1,14 @@
 import type { Stage } from '../world/stage.ts';
 
-const WAITS = ['Draining', 'Vetoed', 'WaitingForParent', 'WaitingForDependents', 'RolloutBlocked', 'Paused'];
+const WAITS = [
+  'Draining',
+  'Vetoed',
+  'WaitingForParent',
+  'WaitingForDependents',
+  'RolloutBlocked',
+  'Paused',
+  'ParametersRejected',
+];
 
 export const TIER_BRANCHES = [
   ...WAITS.map((reason) => `waits: ${reason}`),

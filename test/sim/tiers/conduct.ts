@@ -6,9 +6,9 @@ import { revisionOf } from '../../../src/members/revision.ts';
 import { markStatus } from './branches.ts';
 import type { Server } from './broker.ts';
 import { Budget } from './checks/budget.ts';
-import { checkInterlock, checkVeto } from './checks/cores.ts';
+import { checkCoresLeft, checkInterlock, checkVeto } from './checks/cores.ts';
 import { Sessions } from './checks/sessions.ts';
-import { checkStatus } from './checks/status.ts';
+import { checkStatus, watchCandour } from './checks/status.ts';
 import { Past, STALE_MS } from './past.ts';
 import type { TierWorld } from './world.ts';
 import { EDGE } from './names.ts';
@@ -34,6 +34,7 @@ export class TierConduct {
     this.#past = new Past(world);
     this.#budget = new Budget(world, this.#past);
     this.sessions = new Sessions(world, this.#past);
+    watchCandour(world);
     world.stage.api.onWrite((write) => this.#onWrite(write));
     for (const operator of world.operators) operator.onRequest = (request) => this.#onRequest(request);
   }
@@ -106,8 +107,7 @@ export class TierConduct {
     markStatus(world.stage, metadata.name, before, status);
     checkStatus(world, set);
     this.sessions.onDepartures(earlier, departures);
-    if (metadata.name !== EDGE) return;
-    this.#budget.onRevision(status.updateRevision);
+    if (metadata.name === EDGE) this.#budget.onRevision(status.updateRevision);
     const going = departures.map(({ member }) => member);
     const receiving = [...earlier, ...departures].flatMap(({ recipients }) => recipients);
     for (const { member, podUid } of departures) {
@@ -116,6 +116,10 @@ export class TierConduct {
       if (this.#past.deletedByOthers.has(podUid)) world.stage.mark('Tiers, deleted pod is drained');
       const { feed } = world.kubelet.sandboxes.get(member)?.container?.member ?? {};
       if (feed?.current.isSpent) world.stage.mark('Tiers, spent member is replaced');
+      if (world.isCore(member)) {
+        checkCoresLeft(world, this.#past, member, going);
+        continue;
+      }
       // Status changes by compare-and-swap, so this was decided on the spec as it is.
       this.#budget.onTakenOut(member, going, this.#past.specsOf(EDGE, 0));
       this.#budget.onPicked(member, [...going, ...receiving]);

@@ -1,5 +1,6 @@
 import { EngineExited } from '../../../src/agent/driver.ts';
 import type { PeerDriver } from '../../../src/agent/peer/driver.ts';
+import { traitsOf } from '../../../src/api/drivers.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import { sleep } from '../../../src/base/clock.ts';
 import type { Assignment, Colleague, Leave } from '../../../src/protocol/messages.ts';
@@ -8,6 +9,8 @@ import type { Sandbox } from '../world/kubelet.ts';
 import type { Process } from '../world/process.ts';
 import type { Server } from './broker.ts';
 import type { TierWorld } from './world.ts';
+
+export const REJECTED_RATE = '-1';
 
 const SESSIONS_A_STEP = 3;
 
@@ -20,10 +23,15 @@ export class BrokerDriver implements PeerDriver {
   isSilent = false;
   /** The order to go that its agent holds. */
   leave: Leave | undefined;
+  /** Those that are in force. */
+  parameters: Record<string, string> = {};
+  configure: PeerDriver['configure'];
+  objectionTo: PeerDriver['objectionTo'];
   readonly #world: TierWorld;
   readonly #sandbox: Sandbox;
   readonly #process: Process;
   readonly #group: GroupDriver | undefined;
+  #asked: Record<string, string> = {};
   #hasDrainedAndExited = false;
   #onExit: (exit: EngineExited) => void = () => {};
 
@@ -33,6 +41,9 @@ export class BrokerDriver implements PeerDriver {
     this.#process = process;
     this.#group = world.isCore(sandbox.name) ? new GroupDriver(world, sandbox, process) : undefined;
     this.#group?.onExit((exit) => this.crash(exit.message));
+    const { reloadsParameters, vetoes } = traitsOf(world.drivingOf(sandbox.name));
+    if (reloadsParameters) this.configure = (signal) => this.#configure(signal);
+    if (vetoes) this.objectionTo = (leave, signal) => this.#objectionTo(leave, signal);
     process.onDeath(() => this.#halt());
   }
 
@@ -46,6 +57,7 @@ export class BrokerDriver implements PeerDriver {
 
   assign(assignment: Assignment) {
     this.leave = assignment.leave?.podUid === this.#sandbox.uid ? assignment.leave : undefined;
+    this.#asked = assignment.parameters ?? {};
     this.#group?.assign(assignment);
   }
 
@@ -59,6 +71,7 @@ export class BrokerDriver implements PeerDriver {
     const shards = isCore && migrates ? stage.between(0, 4) : 0;
     this.server = { name, sandbox, isCore, version: labels[LABEL.version], isDraining: false, shards };
     this.#hasDrainedAndExited = false;
+    this.parameters = { listener: this.#asked.listener };
     broker.servers.set(name, this.server);
   }
 
@@ -86,9 +99,18 @@ export class BrokerDriver implements PeerDriver {
     return this.#group.perform(action, target, signal);
   }
 
-  async objectionTo({ isForGood, absent }: Leave, signal: AbortSignal) {
+  /** Its listener changes only with a start. */
+  async #configure(signal: AbortSignal) {
+    await this.#takes(5, signal);
+    await this.#ask(signal);
+    const { listener } = this.parameters;
+    if (this.#asked.rate === REJECTED_RATE) return { rejection: 'rate is out of range' };
+    this.parameters = { ...this.#asked, listener };
+    return { needsRestart: listener !== this.#asked.listener };
+  }
+
+  async #objectionTo({ isForGood, absent }: Leave, signal: AbortSignal) {
     const { lies, migrates, consensus } = this.#world;
-    if (!this.#group) return undefined;
     const server = await this.#ask(signal);
     if (lies.objects) return 'a stream is catching up';
     if (migrates) return isForGood && server.shards > 0 && server.shards-- ? 'its shards are moving' : undefined;
@@ -107,13 +129,14 @@ export class BrokerDriver implements PeerDriver {
       else broker.redirect(client);
     }
     if (broker.sessionsOn(server).length > 0) return false;
-    if (this.#world.migrates) return true;
+    if (this.#world.migrates || server.isCore) return true;
     this.#halt();
     return (this.#hasDrainedAndExited = true);
   }
 
   async undrain(signal: AbortSignal) {
     if (!this.server) return;
+    if (this.#world.lies.undrainFails) throw new Error('undrain exited with 1');
     (await this.#ask(signal)).isDraining = false;
     this.#world.stage.mark('Tiers, drain is undone');
   }

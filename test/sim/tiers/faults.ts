@@ -5,6 +5,7 @@ import { onMember, POD_FAULTS } from '../faults/pods.ts';
 import { templateWith } from '../group/world.ts';
 import { UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from '../world/kubelet.ts';
 import type { TierWorld } from './world.ts';
+import { REJECTED_RATE } from './driver.ts';
 import { CORE, EDGE, NAMESPACE } from './names.ts';
 
 const BUDGETS = [
@@ -28,6 +29,7 @@ export function anyBudgets({ stage }: Pick<TierWorld, 'stage'>) {
 type Sets = (world: TierWorld) => string[];
 const both: Sets = ({ sets }) => sets.map(({ metadata }) => metadata.name);
 const either: Sets = (world) => (world.stage.chance(0.3) ? both(world) : [world.stage.pick(both(world))]);
+const reloading: Sets = (world) => (world.drivingOf(EDGE).driver ? either(world) : []);
 const edge: Sets = () => [EDGE];
 const core: Sets = ({ hasCores }) => (hasCores ? [CORE] : []);
 
@@ -160,4 +162,12 @@ export const TIER_USER_FAULTS: Fault<TierWorld>[] = [
   secondThoughts,
   lie(4, 'drainNeverEnds'),
   lie(4, 'objects'),
+  lie(4, 'undrainFails'),
+  edit(3, reloading, ({ stage }) => ({ parameters: { [stage.pick(['rate', 'listener'])]: stage.pick(['1', '2']) } })),
+  edit(
+    1,
+    reloading,
+    () => ({ parameters: { rate: REJECTED_RATE } }),
+    () => ({ parameters: undefined }),
+  ),
 ];

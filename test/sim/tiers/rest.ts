@@ -12,10 +12,12 @@ const QUIET_MS = 6000;
 function stateOf(world: TierWorld, { metadata: { name }, spec, status }) {
   const all = world.podsOf(name).map(({ metadata }) => metadata);
   const isFit = (pod) => world.serves(pod.name) && world.broker.isEndpoint(world.broker.servers.get(pod.name));
+  const isConfigured = (pod) => !differenceOf(world.driverOf(pod.name)?.parameters ?? {}, spec.parameters ?? {});
   return {
     pods: all.length,
     serving: all.filter(isFit).length,
     updated: all.filter(({ labels }) => labels[LABEL.revision] === revisionOf(spec)).length,
+    configured: all.filter(isConfigured).length,
     available: status.availableReplicas,
     retired: all.filter((pod) => spec.retire?.includes(pod.name)).length,
     departures: status.departures?.length ?? 0,
@@ -26,7 +28,7 @@ function stateOf(world: TierWorld, { metadata: { name }, spec, status }) {
 
 export function differenceFromSpec(world: TierWorld): string | undefined {
   const owed = ({ spec: { replicas } }) => ({
-    ...Object.fromEntries(['pods', 'serving', 'updated', 'available'].map((key) => [key, replicas])),
+    ...Object.fromEntries(['pods', 'serving', 'updated', 'configured', 'available'].map((key) => [key, replicas])),
     retired: 0,
     departures: 0,
     isCurrent: true,

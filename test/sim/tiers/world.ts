@@ -70,7 +70,7 @@ export class TierWorld extends Site<undefined, BrokerDriver> {
 
   /** How the cores' group is driven. */
   get spec() {
-    return FLAVOURS[this.flavour].core;
+    return this.drivingOf(CORE);
   }
 
   get canScale(): boolean {
@@ -108,6 +108,10 @@ export class TierWorld extends Site<undefined, BrokerDriver> {
         !faultOf(set, 'Ready') &&
         !faultOf(set, 'UpToDate'),
     );
+  }
+
+  drivingOf(member: string) {
+    return FLAVOURS[this.flavour][this.isCore(member) ? 'core' : 'edge'];
   }
 
   setNamed(name: string): MemberSet | undefined {

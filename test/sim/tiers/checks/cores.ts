@@ -10,9 +10,18 @@ const VETO = 'No member goes that its engine objects to';
 /** An agent asks once a second. */
 const OBJECTION_HEARD_MS = 2000;
 
+/** Judged when Baton sets out to drain a core. `going` are all that it has set out to, this one among them. */
+export function checkCoresLeft(world: TierWorld, past: Past, name: string, going: string[]): void {
+  const isAskedFor = past.mayHalt(CORE) || past.specsOf(CORE, STALE_MS).some(({ replicas }) => replicas < 3);
+  if (isAskedFor || !past.servesSteadily(name) || world.consensus.voters.length < 3) return;
+  if (!past.lateInService.some((other) => world.isCore(other) && !going.includes(other)))
+    world.stage.violate('Baton does not cause the outage', `${name} was the last core to take clients`);
+}
+
 export function checkVeto(world: TierWorld, past: Past, { name, shards }: Server, isForGood: boolean): void {
   const { stage, lies } = world;
-  if (past.mayHalt(CORE) || !world.wasCalmFor(NOTICED_WITHIN_MS) || !past.servesSteadily(name)) return;
+  if (!world.driverOf(name).objectionTo || past.mayHalt(CORE)) return;
+  if (!world.wasCalmFor(NOTICED_WITHIN_MS) || !past.servesSteadily(name)) return;
   if (stage.clock.now() - lies.objects > OBJECTION_HEARD_MS) stage.violate(VETO, `${name} went all the same`);
   if (isForGood && shards > 0) stage.violate(VETO, `${name} was removed with ${shards} shards`);
 }

@@ -29,7 +29,10 @@ export class Sessions {
     for (const { member, podUid, recipients } of after) {
       if (!has(before, podUid)) this.#drains.set(podUid, { since: now, until: Infinity });
       const leaver = recipients.find((name) => after.some((other) => other.member === name));
-      if (leaver) this.#world.stage.violate(NOT_TO_LEAVERS, `${member} is to send its sessions to ${leaver}`);
+      // One that is drained and stopping keeps its last order.
+      const hasSessions = this.#world.broker.clients.some(({ server }) => server?.sandbox.uid === podUid);
+      if (leaver && hasSessions)
+        this.#world.stage.violate(NOT_TO_LEAVERS, `${member} is to send its sessions to ${leaver}`);
     }
   }
 

@@ -1,6 +1,6 @@
 import { LABEL } from '../../../../src/api/names.ts';
 import { faultOf } from '../../../../src/control/conditions.ts';
-import { STALE_MS } from '../past.ts';
+import { NOTICED_WITHIN_MS, STALE_MS } from '../past.ts';
 import type { TierWorld } from '../world.ts';
 
 const REASON = 'Every wait has a reason in status';
@@ -23,4 +23,19 @@ export function checkStatus(world: TierWorld, set): void {
     .livePodsOf(metadata.name)
     .find((pod) => pod.spec.nodeName && pod.metadata.labels[LABEL.revision] !== status.updateRevision);
   if (behind) stage.violate(REASON, `${metadata.name} is said to be up to date, but ${behind.metadata.name} is not`);
+}
+
+/** A member that turns clients away for long is never passed over in silence. */
+export function watchCandour(world: TierWorld, unmentioned = new Map<string, number>()): void {
+  const { stage, broker } = world;
+  const isMentioned = (name) =>
+    world.setOf(name).status.conditions.some(({ message }) => message.includes(name) || message.includes(' more.'));
+  const since = new Map<string, number>();
+  for (const { name, isDraining } of world.wasCalmFor(NOTICED_WITHIN_MS) ? broker.servers.values() : []) {
+    const isHeld = isDraining && !world.driverOf(name).leave && !world.podOf(name)?.metadata.deletionTimestamp;
+    if (!isHeld || isMentioned(name)) continue;
+    since.set(name, unmentioned.get(name) ?? stage.clock.now());
+    if (stage.clock.now() - since.get(name) > 3000) stage.violate(REASON, `nothing says that ${name} takes no clients`);
+  }
+  stage.clock.after(1000, () => watchCandour(world, since));
 }
