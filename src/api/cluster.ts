@@ -115,6 +115,7 @@ const status = z.object({
   operations: runningOperations.optional(),
   pinned: pinned.optional().describe('What the Engine said when the version was resolved.'),
   highestVersionRun: version.optional().describe('Downgrades are judged against this.'),
+  entry: text(63).optional().describe('Where the Engine had two tiers from the start: the Service that they share.'),
   sizes: z
     .record(z.string(), replicas)
     .optional()

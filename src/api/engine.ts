@@ -79,8 +79,8 @@ const spec = z.object({
     atMost(MAX_COMPONENTS, z.record(z.string(), checked(component, ...drivingRules, dependentIsStateless))),
     componentNames,
     {
-      rule: 'self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn != a && c.dependsOn in self)))',
-      message: 'dependsOn must name another component of this Engine',
+      rule: `self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn in self && [self[c.dependsOn]].all(p, !${IS_STATELESS.replaceAll('self.', 'p.')}))))`,
+      message: 'dependsOn must name another component of this Engine, which is not stateless',
     },
     {
       rule: 'size(self.filter(a, [self[a]].all(c, has(c.dependsOn)))) <= 1',

@@ -148,7 +148,7 @@ const spec = checked(
       .describe('A Secret with a password, and perhaps a username. It must carry the label baton.dev/watch.'),
     configFrom: configFrom.max(32).optional(),
     dependsOn: text(55)
-      .min(1)
+      .regex(/^[a-z]([-a-z0-9]*[a-z0-9])?$/)
       .optional()
       .describe('For a stateless set: the MemberSet that it needs, and whose keyring it shares.'),
     failover: failover.optional(),

@@ -47,6 +47,10 @@ export type Listener = z.infer<typeof listener>;
 export const pool = z.object({
   format: z.int32(),
   members: z.array(member).describe('A pod is made only for a member that is listed here.'),
+  surge: z
+    .array(member)
+    .optional()
+    .describe('Those that were added beyond replicas. If the change is taken back, they go.'),
   next: z.number().int().min(0).describe('The number of the next member. None is used twice.'),
 });
 export type Pool = z.infer<typeof pool>;
@@ -56,7 +60,7 @@ export const departure = z.object({
   podUid: text(63),
   isForGood: z.boolean().describe('Whether the member leaves the set, and is not only restarted.'),
   recipients: z.array(member).describe('Who takes its sessions. None of them is taken down meanwhile.'),
-  drainingSince: text(40).optional().describe('Unset while its engine may still object.'),
+  drainingSince: text(40).optional().describe('When its deadline began to run. None does while its engine objects.'),
   isOverdue: z.boolean().optional().describe('Whether its drain has run out of time.'),
 });
 export type Departure = z.infer<typeof departure>;

@@ -22,9 +22,13 @@ export interface Component {
   isTier: boolean;
 }
 
-export function componentsOf(cluster: Cluster, engine: Engine, { version, image, components }: Pinned): Component[] {
+export function componentsOf(
+  cluster: Cluster,
+  engine: Engine | undefined,
+  { version, image, components }: Pinned,
+): Component[] {
   return Object.entries(components).map(([name, runtime]) => {
-    const catalogue = engine.spec.components[name]?.parameters ?? {};
+    const catalogue = engine?.spec.components[name]?.parameters ?? {};
     const isTier =
       runtime.dependsOn !== undefined || Object.values(components).some(({ dependsOn }) => dependsOn === name);
     return { cluster, name, version, image, runtime, catalogue, isTier };
@@ -35,9 +39,18 @@ export function componentsOf(cluster: Cluster, engine: Engine, { version, image,
 export const isAskedFor = ({ cluster, name, runtime }: Component): boolean =>
   runtime.dependsOn === undefined || cluster.spec.components?.[name] !== undefined;
 
+/** An Engine that gains a tier later renames nothing. */
+export function sharedNameOf({ metadata, spec, status }: Cluster): string | undefined {
+  if (status?.pinned) return status.entry;
+  return memberSetName(metadata.name, spec.engine.replaceAll('.', '-')).slice(0, 63).replace(/-+$/, '');
+}
+
 /** The Service that the application's Secret points to, and is named after. */
-export const entryNameOf = ({ cluster, name, isTier }: Component): string =>
-  memberSetName(cluster.metadata.name, isTier ? cluster.spec.engine : name);
+export function entryNameOf({ cluster, name, runtime, isTier }: Component): string {
+  return (
+    (isTier ? sharedNameOf(cluster) : undefined) ?? memberSetName(cluster.metadata.name, runtime.dependsOn ?? name)
+  );
+}
 
 export function labelsOf({ cluster, name }: Component): Record<string, string> {
   return {

@@ -118,11 +118,7 @@ function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinne
   return componentsOf(cluster, engine, pinned).flatMap((component) => {
     const set = memberSetName(cluster.metadata.name, component.name);
     if (component.runtime.dependsOn !== undefined) return [planMemberSet(snapshot, component, set)];
-    return [
-      planSecret(snapshot, component, set),
-      planEntry(snapshot, component),
-      planMemberSet(snapshot, component, set),
-    ];
+    return [planSecret(snapshot, component, set), planMemberSet(snapshot, component, set)];
   });
 }
 
@@ -140,21 +136,26 @@ function belongingsOf({ cluster, retainedOf }: ClusterSnapshot, sets: MemberSet[
   ];
 }
 
-/** A spec that is refused changes nothing but status. */
+/** A spec that is refused changes nothing but status, and where the clients of two tiers are sent. */
 export function planCluster(snapshot: ClusterSnapshot): Effect[] {
   const { cluster, engines, labelledSets, operations, refusals, date } = snapshot;
   const askedPin = operations.map(({ status }) => status?.work?.edit?.pinned).find(Boolean);
   const verdict = judge(repinned(cluster, askedPin), engines);
   const isValid = 'pinned' in verdict;
-  const steps =
-    isValid && !cluster.metadata.deletionTimestamp ? planComponents(snapshot, verdict.engine, verdict.pinned) : [];
+  const pinned = isValid ? verdict.pinned : cluster.status?.pinned;
+  const entries = pinned ? componentsOf(cluster, undefined, pinned).filter(({ runtime }) => !runtime.dependsOn) : [];
+  const steps = cluster.metadata.deletionTimestamp
+    ? []
+    : [
+        ...(isValid ? planComponents(snapshot, verdict.engine, verdict.pinned) : []),
+        ...entries.map((component) => planEntry(snapshot, component)),
+      ];
   const obstacles = [...steps.flatMap((step) => step.obstacles), ...refusals];
 
   let refusal: Wait | undefined;
   if (!isValid) refusal = { reason: 'InvalidSpec', message: verdict.faults.join(' ') };
   else if (obstacles.length > 0) refusal = { reason: 'Blocked', message: obstacles.join(' ') };
   const sets = labelledSets.filter((set) => isControlledBy(set, cluster));
-  const pinned = isValid ? verdict.pinned : cluster.status?.pinned;
   const isRendered = steps.every(({ isDone }) => isDone);
   const newerVersion = isValid ? newerMatch(verdict.engine, verdict.pinned) : undefined;
   const status = statusOf(cluster, { sets, pinned, refusal, isRendered, operations, newerVersion }, date);

@@ -9,6 +9,7 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
 import { listedAsRunning } from '../control/operations.ts';
 import { phaseOf } from '../control/phase.ts';
+import { sharedNameOf } from './member-set.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
 const APPLYING: Wait = { reason: 'Applying', message: 'The spec is being applied.' };
@@ -114,6 +115,9 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     message: sentences.join(' ').slice(0, 2048) || undefined,
     operations: running.length > 0 ? running : undefined,
     pinned: standing.pinned,
+    entry: Object.values(standing.pinned?.components ?? {}).some(({ dependsOn }) => dependsOn)
+      ? sharedNameOf(cluster)
+      : undefined,
     highestVersionRun: highestVersionRun(cluster, standing),
     sizes: {
       ...cluster.status?.sizes,

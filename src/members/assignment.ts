@@ -17,9 +17,18 @@ function rebalanceOf(snapshot: Snapshot, { pod }: MemberView): Rebalance | undef
   };
 }
 
-/** A pause holds new documents back from a member that has some. */
-function documentsFor({ documents, policy }: Snapshot, { observation }: MemberView): Partial<Assignment> {
-  const isHeld = policy.isPaused && observation?.documentsVersion !== undefined;
+function hasAcceptedDocuments({ documents, members }: Snapshot): boolean {
+  const version = documents && 'version' in documents ? documents.version : undefined;
+  return members.some(
+    ({ observation }) => observation?.documentsVersion === version && observation?.rejectedParameters === undefined,
+  );
+}
+
+/** A member that has documents gets no new ones under a pause, or before the parent, which may share them, has taken its own. */
+function documentsFor({ documents, policy, parent }: Snapshot, { observation }: MemberView): Partial<Assignment> {
+  const isNew =
+    documents && 'version' in documents && (observation?.documentsVersion ?? documents.version) !== documents.version;
+  const isHeld = isNew && (policy.isPaused || (parent !== undefined && !hasAcceptedDocuments(parent)));
   if (!documents || 'obstacle' in documents || isHeld) return {};
   return { documents: documents.all, documentsVersion: documents.version };
 }

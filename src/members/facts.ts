@@ -42,8 +42,13 @@ export function isPodReady(pod: Pod | undefined): boolean {
   return pod?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
 }
 
+const byPod = new WeakMap<Departure[], Map<string | undefined, Departure>>();
+
 export function departureOf({ set }: Snapshot, { pod }: MemberView): Departure | undefined {
-  return pod && set.status?.departures?.find(({ podUid }) => podUid === pod.metadata.uid);
+  const all = set.status?.departures;
+  if (!all || !pod) return undefined;
+  if (!byPod.has(all)) byPod.set(all, new Map(all.map((departure) => [departure.podUid, departure])));
+  return byPod.get(all)?.get(pod.metadata.uid);
 }
 
 /**

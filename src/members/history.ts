@@ -11,6 +11,14 @@ const MAX_WITH_INPUTS = 16;
 
 const labelled = ({ pod }: MemberView): string | undefined => pod?.metadata.labels?.[LABEL.revision];
 
+/** A stateless member has to last for `minReadySeconds`, which status records. */
+function proves(snapshot: Snapshot, member: MemberView): boolean {
+  const { set, policy } = snapshot;
+  const hasLasted = (): unknown =>
+    set.status?.members?.some(({ name, available }) => name === member.name && available);
+  return isHealthy(snapshot, member) && (!policy.traits.isStateless || policy.minReadyMs === 0 || hasLasted() === true);
+}
+
 export function historyOf(snapshot: Snapshot, keepers: Keeper[] = []): PastRevision[] {
   const { set, members, updateRevision } = snapshot;
   const stored = set.status?.revisions ?? [];
@@ -23,7 +31,7 @@ export function historyOf(snapshot: Snapshot, keepers: Keeper[] = []): PastRevis
     return {
       revision,
       replicas: running.length,
-      isProven: isProven || running.some((member) => isHealthy(snapshot, member)),
+      isProven: isProven || running.some((member) => proves(snapshot, member)),
       inputs: revision === updateRevision ? revisionInputsOf(set.spec) : inputs,
     };
   });

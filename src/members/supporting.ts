@@ -1,6 +1,7 @@
 import { LABEL } from '../api/names.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
+import { faultOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
 import type { Kind } from '../kube/kinds.ts';
@@ -22,7 +23,9 @@ const IN_ORDER: Upkeep = { effects: [], obstacles: [] };
 
 function renderBudget(snapshot: Snapshot): DisruptionBudget {
   const { set, regime } = snapshot;
-  const { names, minAvailable } = regime.budget(snapshot);
+  const { names, minAvailable: needed } = regime.budget(snapshot);
+  // A budget cannot single out the last member of a version, so while one is kept it lets none go.
+  const minAvailable = faultOf(set, 'UpToDate')?.reason === 'WaitingForDependents' ? names.length : needed;
   const selector = {
     matchLabels: selectorOf(set),
     matchExpressions: [{ key: LABEL.member, operator: 'In', values: names.length > 0 ? names : ['none'] }],

@@ -1216,6 +1216,10 @@ spec:
                   type: string
                   maxLength: 32
                   pattern: ^[0-9]+(\.[0-9]+){0,3}$
+                entry:
+                  description: "Where the Engine had two tiers from the start: the Service that they share."
+                  type: string
+                  maxLength: 63
                 sizes:
                   description: Each MemberSet's replicas, so that one that is deleted returns at that size.
                   type: object

@@ -74,8 +74,10 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.all(name, name.matches('^[a-z][a-z0-9]{0,13}$'))
                       message: a component's name is a letter and up to 13 more letters or digits, with no '-'
-                    - rule: self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn != a && c.dependsOn in self)))
-                      message: dependsOn must name another component of this Engine
+                    - rule: self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn in self && [self[c.dependsOn]].all(p,
+                        !((has(p.stateless) && p.stateless) || (has(p.driver) && p.driver in
+                        ["nats-leaf","emqx-replicant"]))))))
+                      message: dependsOn must name another component of this Engine, which is not stateless
                     - rule: size(self.filter(a, [self[a]].all(c, has(c.dependsOn)))) <= 1
                       message: only one component may have dependsOn
                     - rule: size(self) > 0

@@ -1131,8 +1131,8 @@ spec:
                 dependsOn:
                   description: "For a stateless set: the MemberSet that it needs, and whose keyring it shares."
                   type: string
-                  minLength: 1
                   maxLength: 55
+                  pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
                 failover:
                   type: object
                   properties:
@@ -1621,6 +1621,12 @@ spec:
                       items:
                         type: string
                         maxLength: 63
+                    surge:
+                      description: Those that were added beyond replicas. If the change is taken back, they go.
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 63
                     next:
                       type: integer
                       minimum: 0
@@ -1677,7 +1683,7 @@ spec:
                           type: string
                           maxLength: 63
                       drainingSince:
-                        description: Unset while its engine may still object.
+                        description: When its deadline began to run. None does while its engine objects.
                         type: string
                         maxLength: 40
                       isOverdue:

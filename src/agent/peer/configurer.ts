@@ -43,7 +43,7 @@ export class Configurer {
     this.#inForce = { life, assignment };
     feed.update({
       generation: assignment.generation,
-      documentsVersion: assignment.documentsVersion,
+      documentsVersion: assignment.documentsVersion ?? feed.current.documentsVersion,
       configurationProblem: undefined,
       rejectedParameters: verdict.rejection,
       needsRestart: verdict.needsRestart === true,

@@ -2,7 +2,8 @@
 import { listOf } from '../../base/wording.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Clearance } from '../../protocol/messages.ts';
-import { can, departureOf, isHealthy } from '../facts.ts';
+import { can, departureOf, isHealthy, isLeaving, isPodReady } from '../facts.ts';
+import { engineAmong } from '../resizability.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import { leaveOf } from './leave.ts';
 import { donorsTo } from './recipients.ts';
@@ -11,8 +12,13 @@ export const needsClearing = (snapshot: Snapshot): boolean =>
   can(snapshot, 'drain') || snapshot.policy.traits.vetoes === true;
 
 /** Only an engine that is known not to have served since it started has none. Silence proves nothing. */
-export function mayHoldSessions({ observation, contact }: MemberView): boolean {
-  return observation ? observation.hasServed === true : contact !== 'absent';
+export function mayHoldSessions({ observation, contact, pod }: MemberView): boolean {
+  if (observation) return observation.hasServed === true;
+  if (pod?.metadata.deletionTimestamp) return false;
+  // A live agent closes a connection too, so only the kubelet can confirm that it is gone.
+  return (
+    contact !== 'absent' || isPodReady(pod) || engineAmong(pod?.status?.containerStatuses)?.state?.running !== undefined
+  );
 }
 
 /** What the member says of the order as it now stands. */
@@ -23,11 +29,19 @@ function answerOf(snapshot: Snapshot, member: MemberView): Clearance | undefined
     : undefined;
 }
 
-/** A member that is down already can make nothing worse by going. */
-export function mayObject(snapshot: Snapshot, member: MemberView): boolean {
-  if (!snapshot.policy.traits.vetoes || !isHealthy(snapshot, member)) return false;
+/** Whether the engine has yet to consent. One that is known to be down can make nothing worse by going. */
+function lacksConsent(snapshot: Snapshot, member: MemberView): boolean {
+  if (!snapshot.policy.traits.vetoes || !mayHoldSessions(member) || isLeaving(member)) return false;
   const answer = answerOf(snapshot, member);
   return !answer || answer.objection !== undefined;
+}
+
+/** The same for a healthy member, whose consent is awaited for as long as it takes. */
+export const mayObject = (snapshot: Snapshot, member: MemberView): boolean =>
+  isHealthy(snapshot, member) && lacksConsent(snapshot, member);
+
+export function objectsBeforeDrain(snapshot: Snapshot, member: MemberView): boolean {
+  return mayObject(snapshot, member) && member.observation?.clearance?.drain === undefined;
 }
 
 export function isDrained(snapshot: Snapshot, member: MemberView): boolean {
@@ -35,8 +49,8 @@ export function isDrained(snapshot: Snapshot, member: MemberView): boolean {
 }
 
 export function isCleared(snapshot: Snapshot, member: MemberView): boolean {
-  if (mayObject(snapshot, member)) return false;
-  return isDrained(snapshot, member) || departureOf(snapshot, member)?.isOverdue === true;
+  if (departureOf(snapshot, member)?.isOverdue) return !mayObject(snapshot, member);
+  return !lacksConsent(snapshot, member) && isDrained(snapshot, member);
 }
 
 export function awaitClearance(snapshot: Snapshot, member: MemberView): Wait {
@@ -50,9 +64,12 @@ export function awaitClearance(snapshot: Snapshot, member: MemberView): Wait {
   }
   if (objection !== undefined && isHealthy(snapshot, member))
     return { reason: 'Vetoed', message: `The engine keeps ${name} from going: ${objection.replace(/\.$/, '')}.` };
-  if (!can(snapshot, 'drain'))
-    return { reason: 'Rolling', message: `The engine is being asked whether ${name} can go.` };
   const limit = `${snapshot.policy.drainDeadlineMs / 1000} s`;
+  if (!can(snapshot, 'drain')) {
+    const unwell = ` It is not well, and goes all the same after ${limit}, or when you delete its pod.`;
+    const message = `The engine is being asked whether ${name} can go.${isHealthy(snapshot, member) ? '' : unwell}`;
+    return { reason: 'Rolling', message };
+  }
   const trouble = observation ? (problem ?? objection) : 'its agent does not answer';
   return draining(
     trouble === undefined

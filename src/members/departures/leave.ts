@@ -1,5 +1,6 @@
 /** A stored departure as its member's agent is told it. */
 import { memberHost } from '../../api/names.ts';
+import type { Departure } from '../../api/tiers.ts';
 import { digestOf } from '../../base/json.ts';
 import type { Colleague, Leave } from '../../protocol/messages.ts';
 import { can, departureOf, isHealthy, memberNamed, namesOf } from '../facts.ts';
@@ -30,10 +31,7 @@ function absentFor(snapshot: Snapshot, member: MemberView): string[] {
   return namesOf(snapshot.members.filter((other) => other !== member && isAbsent(other)));
 }
 
-export function leaveOf(snapshot: Snapshot, member: MemberView): Leave | undefined {
-  const departure = departureOf(snapshot, member);
-  if (!departure) return undefined;
-  const { podUid, isForGood, recipients } = departure;
+function render(snapshot: Snapshot, member: MemberView, { podUid, isForGood, recipients }: Departure): Leave {
   const { traits, wanted } = snapshot.policy;
   const leave = {
     podUid,
@@ -45,4 +43,12 @@ export function leaveOf(snapshot: Snapshot, member: MemberView): Leave | undefin
       : undefined,
   };
   return { id: digestOf(leave), ...leave };
+}
+
+const rendered = new WeakMap<MemberView, Leave>();
+
+export function leaveOf(snapshot: Snapshot, member: MemberView): Leave | undefined {
+  const departure = departureOf(snapshot, member);
+  if (departure && !rendered.has(member)) rendered.set(member, render(snapshot, member, departure));
+  return rendered.get(member);
 }

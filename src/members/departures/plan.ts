@@ -4,16 +4,16 @@
  * 1. A departure is stored before its agent hears of it, so it outlasts the operator, and those that go together
  *    know of each other.
  * 2. It lasts for as long as a planner wants the member gone. Once it is dropped, the agent undoes the drain.
- * 3. A drain has a deadline. An objection has none.
+ * 3. A drain has a deadline. So has the wait for a member that cannot answer. An objection has none.
  */
 import type { Departure } from '../../api/tiers.ts';
 import { timeOf } from '../../control/conditions.ts';
 import { normal, warning } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
 import type { Occurrence } from '../../kube/events.ts';
-import { can, departureOf, isHalting, isLeaving, memberNamed, takesClients } from '../facts.ts';
+import { can, departureOf, isHalting, isHealthy, isLeaving, memberNamed, takesClients } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
-import { isDrained, mayHoldSessions, mayObject, needsClearing } from './clearance.ts';
+import { isCleared, isDrained, mayHoldSessions, mayObject, needsClearing, objectsBeforeDrain } from './clearance.ts';
 import { donorsTo, recipientsFor } from './recipients.ts';
 
 function mayBegin(snapshot: Snapshot, member: MemberView): boolean {
@@ -22,24 +22,29 @@ function mayBegin(snapshot: Snapshot, member: MemberView): boolean {
   return !takesClients(snapshot, member) || donorsTo(snapshot, member).length === 0;
 }
 
-function advance(snapshot: Snapshot, member: MemberView, going: MemberView[], timers: Timers): Departure {
+/** It runs for a drain, and for a member that cannot be asked. */
+function deadlineOf(snapshot: Snapshot, member: MemberView, timers: Timers): Partial<Departure> {
   const { policy, date } = snapshot;
   const earlier = departureOf(snapshot, member);
-  const departure = {
+  if (isHealthy(snapshot, member) && (!can(snapshot, 'drain') || objectsBeforeDrain(snapshot, member))) return {};
+  if (!earlier?.drainingSince && (!needsClearing(snapshot) || mayObject(snapshot, member))) return {};
+  const drainingSince = earlier?.drainingSince ?? timeOf(date);
+  // The stored time is cut to whole seconds, and a deadline must not come early.
+  const leftMs = Date.parse(drainingSince) + policy.drainDeadlineMs + 1000 - date.getTime();
+  const isAwaited = can(snapshot, 'drain') ? !isDrained(snapshot, member) : !isCleared(snapshot, member);
+  return { drainingSince, isOverdue: earlier?.isOverdue ?? ((isAwaited && timers.isOver(leftMs)) || undefined) };
+}
+
+function advance(snapshot: Snapshot, member: MemberView, recipients: string[], timers: Timers): Departure {
+  const earlier = departureOf(snapshot, member);
+  if (earlier && isDrained(snapshot, member) && isLeaving(member)) return earlier;
+  return {
     member: member.name,
     podUid: member.pod?.metadata.uid ?? '',
-    isForGood: policy.traits.isStateless === true || !member.isWanted,
-    recipients: [],
+    isForGood: snapshot.policy.traits.isStateless === true || !member.isWanted,
+    recipients,
+    ...deadlineOf(snapshot, member, timers),
   };
-  if (!can(snapshot, 'drain')) return departure;
-  if (earlier && isDrained(snapshot, member) && isLeaving(member)) return earlier;
-  const drainingSince = earlier?.drainingSince ?? (mayObject(snapshot, member) ? undefined : timeOf(date));
-  // The stored time is cut to whole seconds, and a deadline must not come early.
-  const leftMs = Date.parse(drainingSince ?? '') + policy.drainDeadlineMs + 1000 - date.getTime();
-  const isOverdue =
-    earlier?.isOverdue ?? (drainingSince !== undefined && !isDrained(snapshot, member) && timers.isOver(leftMs));
-  const recipients = recipientsFor(snapshot, member, going);
-  return { ...departure, recipients, drainingSince, isOverdue: isOverdue || undefined };
 }
 
 /** For the members that the planners want gone, and those whose pod somebody else has deleted. */
@@ -50,13 +55,15 @@ export function planDepartures(snapshot: Snapshot, wantedGone: MemberView[], tim
   const stored = snapshot.set.status?.departures?.flatMap(({ member }) => memberNamed(snapshot, member) ?? []) ?? [];
   const going = [...wantedGone.filter(({ pod }) => pod), ...snapshot.members.filter(isDeleted)];
   const inOrder = [...new Set([...stored.filter((member) => going.includes(member)), ...going])];
-  const departures = inOrder
-    .filter((member) => mayBegin(snapshot, member))
-    .map((member) => advance(snapshot, member, inOrder, timers));
+  const recipients = can(snapshot, 'drain') ? recipientsFor(snapshot, inOrder) : [];
+  const departures = inOrder.flatMap((member, index) =>
+    mayBegin(snapshot, member) ? [advance(snapshot, member, recipients[index] ?? [], timers)] : [],
+  );
   return departures.length > 0 ? departures : undefined;
 }
 
 export function departureNews(snapshot: Snapshot, after: Departure[] = []): Occurrence[] {
+  if (!can(snapshot, 'drain')) return [];
   return snapshot.members.flatMap((member): Occurrence[] => {
     const { name, pod } = member;
     const [was, is] = [departureOf(snapshot, member), after.find(({ podUid }) => podUid === pod?.metadata.uid)];

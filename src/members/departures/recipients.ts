@@ -5,8 +5,7 @@ import type { MemberView, Snapshot } from '../snapshot.ts';
 /** Status holds a list for each member that goes, and a full surge has all of them go. */
 const MAX_RECIPIENTS = 16;
 
-function stayers(tier: Snapshot | undefined, going: MemberView[]): MemberView[] {
-  if (!tier) return [];
+function stayers(tier: Snapshot, going: MemberView[]): MemberView[] {
   return tier.members.filter(
     (member) =>
       member.isWanted &&
@@ -17,15 +16,6 @@ function stayers(tier: Snapshot | undefined, going: MemberView[]): MemberView[] 
   );
 }
 
-/** Updated members, so that a session moves once. Failing that any that stay, and failing that the parent's. */
-function fittest(snapshot: Snapshot, going: MemberView[]): string[] {
-  const choices = [snapshot, ...(snapshot.parent ? [snapshot.parent] : [])].flatMap((tier) => {
-    const all = stayers(tier, going);
-    return [all.filter((member) => !isOutdated(tier, member)), all];
-  });
-  return namesOf(choices.find((members) => members.length > 0) ?? []);
-}
-
 /** Those that go together begin at different places, so that the sessions spread. */
 function shareOf(names: string[], turn: number): string[] {
   if (names.length <= MAX_RECIPIENTS) return names;
@@ -33,14 +23,23 @@ function shareOf(names: string[], turn: number): string[] {
   return [...names, ...names].slice(first, first + MAX_RECIPIENTS);
 }
 
-/** A drain keeps its recipients for as long as all of them are fit, since an engine may have to begin anew for others. */
-export function recipientsFor(snapshot: Snapshot, member: MemberView, going: MemberView[]): string[] {
-  const earlier = departureOf(snapshot, member)?.recipients ?? [];
-  const fit = namesOf([...stayers(snapshot, going), ...stayers(snapshot.parent, [])]);
-  if (earlier.length > 0 && earlier.every((name) => fit.includes(name))) return earlier;
-  const fresh = shareOf(fittest(snapshot, going), going.indexOf(member));
-  // Those that are down may return before the deadline.
-  return fresh.length > 0 ? fresh : earlier.filter((name) => !namesOf(going).includes(name));
+/**
+ * Updated members, so that a session moves once. Failing that any that stay, and failing that the parent's.
+ * A drain keeps its recipients for as long as all of them are fit, since an engine may have to begin anew for others.
+ */
+export function recipientsFor(snapshot: Snapshot, going: MemberView[]): string[][] {
+  const choices = [snapshot, ...(snapshot.parent ? [snapshot.parent] : [])].flatMap((tier) => {
+    const all = stayers(tier, going);
+    return [all.filter((member) => !isOutdated(tier, member)), all].map(namesOf);
+  });
+  const [fit, gone] = [new Set(choices.flat()), new Set(namesOf(going))];
+  const fittest = choices.find((names) => names.length > 0);
+  return going.map((member, turn) => {
+    const earlier = departureOf(snapshot, member)?.recipients ?? [];
+    if (earlier.length > 0 && earlier.every((name) => fit.has(name))) return earlier;
+    // Those that are down may return before the deadline.
+    return fittest ? shareOf(fittest, turn) : earlier.filter((name) => !gone.has(name));
+  });
 }
 
 /** The members, of this set or of one that depends on it, that are sending their sessions to this one. */

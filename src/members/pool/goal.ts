@@ -22,6 +22,15 @@ export interface Goal {
   ages: string[];
 }
 
+/** Only a member that runs knows the last configuration that was accepted, so none is replaced while the latest is not. */
+function whyConfigurationHolds({ set, members, parent, documents }: Snapshot): string | undefined {
+  const refuses = (member: MemberView): boolean =>
+    member.observation?.rejectedParameters !== undefined && podVersion(member) === set.spec.version;
+  const isRefused =
+    documents !== undefined && members.length > 0 && [...members, ...(parent?.members ?? [])].some(refuses);
+  return isRefused ? `${set.metadata.name} replaces no member until the engine accepts its configuration.` : undefined;
+}
+
 /**
  * While the parent holds the spec back, the members converge on the last revision that works. That frees the parent's
  * keepers of any older version, so changes of version that overtake each other cannot lock the two sets.
@@ -30,11 +39,13 @@ export function goalOf(snapshot: Snapshot): Goal {
   const { set, policy, updateRevision } = snapshot;
   const history = historyOf(snapshot);
   const ages = history.map(({ revision }) => revision);
-  const hold = whyParentHolds(snapshot);
-  const [proven] = history
+  const hold = whyParentHolds(snapshot) ?? whyConfigurationHolds(snapshot);
+  const usable = history
     .flatMap(({ revision, isProven, inputs }) => (isProven && inputs ? [{ revision, inputs }] : []))
-    .filter(({ inputs }) => isSupported(snapshot, inputs.version))
-    .slice(-1);
+    .filter(({ inputs }) => isSupported(snapshot, inputs.version));
+  // A revision that once worked can stop working.
+  const serving = new Set(snapshot.members.filter(({ observation }) => observation?.ready).map(podRevision));
+  const proven = usable.findLast(({ revision }) => serving.has(revision)) ?? usable.at(-1);
   if (hold !== undefined || (policy.isPaused && proven))
     return { hold, isSpec: false, source: proven, standby: undefined, ages };
   const standby = proven?.revision === updateRevision ? undefined : proven;

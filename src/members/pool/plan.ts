@@ -2,8 +2,8 @@
  * Keeps a stateless set at its size and on its revision, by adding members and clearing others to go.
  *
  * 1. A member is listed in status before its pod is made, so no lagging cache or second operator makes one too many.
- * 2. The listed members never exceed `replicas + maxSurge`.
- * 3. No member that takes clients is cleared unless `replicas - maxUnavailable` others do.
+ * 2. No member is added beyond `replicas + maxSurge`.
+ * 3. No member that takes clients is cleared unless `replicas - maxUnavailable` others do. If they stop, it is recalled.
  * 4. Replacements that are on their way are waited for, so that with a full surge a client moves once.
  * 5. The oldest revision goes first, and within one the lowest number.
  */
@@ -39,6 +39,8 @@ const ordinalOf = ({ name }: MemberView): number => Number(name.slice(name.lastI
 const hasEnded = ({ pod }: MemberView): boolean => ['Failed', 'Succeeded'].includes(pod?.status?.phase ?? '');
 const mayServe = (member: MemberView): boolean => isPodReady(member.pod) || mayHoldSessions(member);
 
+const isWell = ({ observation, pod }: MemberView): boolean => observation?.ready ?? isPodReady(pod);
+
 interface Census {
   /** Those that stay. */
   fresh: MemberView[];
@@ -47,7 +49,7 @@ interface Census {
   surplus: MemberView[];
 }
 
-function censusOf(snapshot: Snapshot, goal: Goal, listed: string[]): Census {
+function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, surge = [] }: Pool): Census {
   const { members, policy } = snapshot;
   const ageOf = (member: MemberView): number => goal.ages.indexOf(podRevision(member) ?? snapshot.updateRevision);
   const live = members
@@ -62,13 +64,15 @@ function censusOf(snapshot: Snapshot, goal: Goal, listed: string[]): Census {
     .filter((member) => !due.includes(member))
     .toSorted(
       preferring<MemberView>(
+        ({ name }) => surge.includes(name),
         (member) => departureOf(snapshot, member) !== undefined,
         ({ pod }) => !pod,
         (member) => !mayServe(member),
         (member) => !takesClients(snapshot, member),
       ),
     );
-  const excess = Math.max(0, rest.length - policy.size);
+  // Under a pause, the surge of a rollout is neither used nor given up.
+  const excess = policy.isPaused && surge.length > 0 ? 0 : Math.max(0, rest.length - policy.size);
   return { fresh: rest.slice(excess), due, surplus: rest.slice(0, excess) };
 }
 
@@ -95,7 +99,8 @@ function admit(snapshot: Snapshot, candidates: MemberView[], available: MemberVi
   for (const member of candidates) {
     const cost = Number(available.includes(member));
     // One that is out of service costs nothing. But all of them may be back in a moment, so few go at once.
-    const isRepair = !isPodReady(member.pod) && inFlight + admitted.length < Math.max(1, maxUnavailable);
+    const isRepair =
+      !isWell(member) && !isPodReady(member.pod) && inFlight + admitted.length < Math.max(1, maxUnavailable);
     if (spare < cost && !(cost === 0 && isRepair)) continue;
     spare -= cost;
     admitted.push(member);
@@ -103,11 +108,24 @@ function admit(snapshot: Snapshot, candidates: MemberView[], available: MemberVi
   return admitted;
 }
 
-function grown({ set }: Snapshot, { next }: Pool, members: MemberView[], count: number): Pool {
-  const first = Math.max(next, ...members.map((member) => ordinalOf(member) + 1));
+/** The drains that can go on. As many are called off as it takes to bring the set back to its budget. */
+function affordable({ policy }: Snapshot, departing: MemberView[], others: MemberView[]): MemberView[] {
+  const shortfall = policy.size - policy.maxUnavailable - others.filter(isWell).length;
+  const able = departing.filter(({ observation }) => observation?.ready && !observation.isSpent);
+  const recalled = shortfall > 0 ? able.slice(-shortfall) : [];
+  return departing.filter((member) => !recalled.includes(member));
+}
+
+function nextPool({ set, policy }: Snapshot, pool: Pool, { fresh, due, surplus }: Census, count: number): Pool {
+  const byNumber = (some: MemberView[]): string[] => namesOf(some.toSorted((a, b) => ordinalOf(a) - ordinalOf(b)));
+  const kept = [...fresh, ...[...due, ...surplus].filter(({ pod }) => pod)];
+  const first = Math.max(pool.next, ...kept.map((member) => ordinalOf(member) + 1));
   const added = Array.from({ length: count }, (_, index) => memberName(set.metadata.name, first + index));
-  const kept = namesOf(members.toSorted((a, b) => ordinalOf(a) - ordinalOf(b)));
-  return { format: POOL_FORMAT, members: [...kept, ...added], next: first + count };
+  const members = [...byNumber(kept), ...added];
+  const beyond = members.length - policy.size;
+  const newest = due.length > 0 ? [...byNumber(fresh), ...added] : (pool.surge ?? []);
+  const surge = beyond > 0 ? newest.filter((name) => members.includes(name)).slice(-beyond) : [];
+  return { format: POOL_FORMAT, members, surge: surge.length > 0 ? surge : undefined, next: first + count };
 }
 
 export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
@@ -117,32 +135,38 @@ export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
     const message = `The pool has format ${pool.format}, from a newer Baton: upgrade the operator.`;
     return { effects: [], pool, wait: { reason: 'NewerFormat', message, isTrouble: true } };
   }
-  if (policy.isStopped) return { effects: removePods('delete', members), pool: { ...pool, members: [] } };
+  if (policy.isStopped)
+    return { effects: removePods('delete', members), pool: { ...pool, members: [], surge: undefined } };
 
   const goal = goalOf(snapshot);
-  const { fresh, due, surplus } = censusOf(snapshot, goal, pool.members);
+  const census = censusOf(snapshot, goal, pool);
+  const { fresh, due, surplus } = census;
   const unneeded = [...due, ...surplus].filter(({ pod }) => pod);
-  const departing = unneeded.filter((member) => departureOf(snapshot, member));
-  const worthless = unneeded.filter((member) => !departing.includes(member) && isWorthless(snapshot, goal, member));
-  const waiting = unneeded.filter((member) => !departing.includes(member) && mayServe(member));
+  const begun = unneeded.filter((member) => departureOf(snapshot, member));
+  const worthless = unneeded.filter((member) => !begun.includes(member) && isWorthless(snapshot, goal, member));
+  const waiting = unneeded.filter((member) => !begun.includes(member) && mayServe(member));
+  const departing = affordable(snapshot, begun, [...fresh, ...waiting]);
 
-  const listed = [...fresh, ...unneeded];
-  const room = Math.min(policy.size - fresh.length, policy.size + policy.maxSurge - listed.length);
-  const added = goal.source ? Math.max(0, room) : 0;
+  const room = policy.size + policy.maxSurge - fresh.length - unneeded.length;
+  const added = goal.source ? Math.max(0, Math.min(policy.size - fresh.length, room)) : 0;
   const coming = fresh.filter((member) => !isAvailable(snapshot, member, timers));
   const available = [
     ...fresh.filter((member) => !coming.includes(member)),
     ...waiting.filter((member) => takesClients(snapshot, member)),
   ];
   const isAwaiting = awaitsReplacements(snapshot, goal, coming, timers) || added > 0;
-  const candidates = waiting.filter((member) => !isAwaiting || surplus.includes(member) || member.observation?.isSpent);
+  // A set that has been scaled in shrinks, whatever becomes of its replacements.
+  const tooMany = -room - departing.length - worthless.length;
+  const candidates = waiting.filter(
+    (member, index) => !isAwaiting || index < tooMany || surplus.includes(member) || member.observation?.isSpent,
+  );
   const admitted = admit(snapshot, candidates, available, departing.length + coming.length);
 
   const going = [...departing, ...worthless, ...admitted];
   const cleared = departing.filter((member) => isCleared(snapshot, member));
   return {
     effects: [...removePods('evict', cleared), ...removePods('delete', members.filter(hasEnded))],
-    pool: grown(snapshot, pool, listed, added),
+    pool: nextPool(snapshot, pool, census, added),
     going,
     wait: describeProgress(snapshot, {
       hold: goal.hold,

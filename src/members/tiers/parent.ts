@@ -34,6 +34,8 @@ export function whyParentHolds(snapshot: Snapshot): string | undefined {
   const { dependsOn, version } = set.spec;
   if (dependsOn === undefined) return undefined;
   if (!parent) return `spec.dependsOn: there is no MemberSet ${dependsOn}. Create it.`;
+  if (parent.policy.traits.isStateless)
+    return `spec.dependsOn: ${dependsOn} is stateless, and no set can depend on it.`;
   const isInterlocked = version !== undefined && parent.set.spec.version !== undefined;
   const waits = `${set.metadata.name} waits for`;
   if (!isSupported(snapshot, version))
