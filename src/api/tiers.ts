@@ -47,10 +47,10 @@ export type Listener = z.infer<typeof listener>;
 export const pool = z.object({
   format: z.int32(),
   members: z.array(member).describe('A pod is made only for a member that is listed here.'),
-  surge: z
+  outgoing: z
     .array(member)
     .optional()
-    .describe('Those that were added beyond replicas. If the change is taken back, they go.'),
+    .describe('Those that were to be replaced. If they stay after all, the newest go.'),
   next: z.number().int().min(0).describe('The number of the next member. None is used twice.'),
 });
 export type Pool = z.infer<typeof pool>;

@@ -131,8 +131,8 @@ export const PLANTS = [
   ]),
   inTiers('Members that are being drained do not count against the surge', [
     'members/pool/plan.ts',
-    'policy.maxSurge - listed.length',
-    'policy.maxSurge - listed.length + departing.length',
+    'fresh.length - unneeded.length',
+    'fresh.length - unneeded.length + departing.length',
   ]),
   inTiers('A new member counts as available before it serves', [
     'members/pool/plan.ts',
@@ -151,7 +151,7 @@ export const PLANTS = [
   ]),
   inTiers('An objection is heeded only until the drain begins', [
     'members/departures/clearance.ts',
-    'if (mayObject(snapshot, member)) return false;',
-    'if (mayObject(snapshot, member) && !departureOf(snapshot, member)?.drainingSince) return false;',
+    'return !lacksConsent(snapshot, member) && isDrained',
+    'return (!lacksConsent(snapshot, member) || departureOf(snapshot, member)?.drainingSince) && isDrained',
   ]),
 ];

@@ -1621,8 +1621,8 @@ spec:
                       items:
                         type: string
                         maxLength: 63
-                    surge:
-                      description: Those that were added beyond replicas. If the change is taken back, they go.
+                    outgoing:
+                      description: Those that were to be replaced. If they stay after all, the newest go.
                       type: array
                       items:
                         type: string

@@ -49,7 +49,7 @@ interface Census {
   surplus: MemberView[];
 }
 
-function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, surge = [] }: Pool): Census {
+function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, outgoing = [] }: Pool): Census {
   const { members, policy } = snapshot;
   const ageOf = (member: MemberView): number => goal.ages.indexOf(podRevision(member) ?? snapshot.updateRevision);
   const live = members
@@ -60,19 +60,21 @@ function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, surge = [] 
   const isUnderWay = (member: MemberView): boolean =>
     !goal.source && departureOf(snapshot, member) !== undefined && isOutdated(snapshot, member);
   const due = live.filter((member) => isDue(snapshot, goal, member) || isUnderWay(member));
-  const rest = live
-    .filter((member) => !due.includes(member))
-    .toSorted(
-      preferring<MemberView>(
-        ({ name }) => surge.includes(name),
-        (member) => departureOf(snapshot, member) !== undefined,
-        ({ pod }) => !pod,
-        (member) => !mayServe(member),
-        (member) => !takesClients(snapshot, member),
-      ),
-    );
+  const others = live.filter((member) => !due.includes(member));
+  // Once a change is taken back, the members that were added for it are the ones too many.
+  const isTakenBack = others.some(({ name }) => outgoing.includes(name));
+  const rest = isTakenBack
+    ? others.toSorted((a, b) => ordinalOf(b) - ordinalOf(a))
+    : others.toSorted(
+        preferring<MemberView>(
+          (member) => departureOf(snapshot, member) !== undefined,
+          ({ pod }) => !pod,
+          (member) => !mayServe(member),
+          (member) => !takesClients(snapshot, member),
+        ),
+      );
   // Under a pause, the surge of a rollout is neither used nor given up.
-  const excess = policy.isPaused && surge.length > 0 ? 0 : Math.max(0, rest.length - policy.size);
+  const excess = policy.isPaused && isTakenBack ? 0 : Math.max(0, rest.length - policy.size);
   return { fresh: rest.slice(excess), due, surplus: rest.slice(0, excess) };
 }
 
@@ -122,10 +124,10 @@ function nextPool({ set, policy }: Snapshot, pool: Pool, { fresh, due, surplus }
   const first = Math.max(pool.next, ...kept.map((member) => ordinalOf(member) + 1));
   const added = Array.from({ length: count }, (_, index) => memberName(set.metadata.name, first + index));
   const members = [...byNumber(kept), ...added];
-  const beyond = members.length - policy.size;
-  const newest = due.length > 0 ? [...byNumber(fresh), ...added] : (pool.surge ?? []);
-  const surge = beyond > 0 ? newest.filter((name) => members.includes(name)).slice(-beyond) : [];
-  return { format: POOL_FORMAT, members, surge: surge.length > 0 ? surge : undefined, next: first + count };
+  const isOutgoing = (member: MemberView): boolean =>
+    due.includes(member) || (kept.length > policy.size && pool.outgoing?.includes(member.name) === true);
+  const outgoing = byNumber(kept.filter(isOutgoing));
+  return { format: POOL_FORMAT, members, outgoing: outgoing.length > 0 ? outgoing : undefined, next: first + count };
 }
 
 export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
@@ -136,7 +138,7 @@ export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
     return { effects: [], pool, wait: { reason: 'NewerFormat', message, isTrouble: true } };
   }
   if (policy.isStopped)
-    return { effects: removePods('delete', members), pool: { ...pool, members: [], surge: undefined } };
+    return { effects: removePods('delete', members), pool: { ...pool, members: [], outgoing: undefined } };
 
   const goal = goalOf(snapshot);
   const census = censusOf(snapshot, goal, pool);
