@@ -176,12 +176,13 @@ describe.concurrent('against the stand-in for EMQX', () => {
     const leave = { isForGood: true, absent: [] };
     expect(await retiring.driver.objectionTo(leave, signal)).toContain('still moving');
     await until('its replicas to move', async () => !(await retiring.driver.objectionTo(leave, signal)));
-    await lost.driver.stop();
-    for (const name of ['b-core-2', 'b-core-1', 'b-core-1']) {
-      cluster.seat(name, { wasAskedToLeave: true });
-      await survivor.driver.perform('memberLeave', name, signal);
-    }
+    for (const name of ['b-core-1', 'b-core-2']) cluster.seat(name, { wasAskedToLeave: true });
+    await survivor.driver.perform('memberLeave', 'b-core-2', signal);
+    await expect(survivor.driver.perform('memberLeave', 'b-core-2', signal), 'repeated').resolves.toBe('');
     await expect(retiring.driver.probe(signal)).rejects.toThrow('not in one cluster');
+
+    await lost.driver.stop();
+    await survivor.api('DELETE', `/cluster/${lost.node}/force_leave`);
     await untilReplicasOn([survivor]);
     expect(await peersOf(survivor)).toEqual(['b-core-0']);
   });

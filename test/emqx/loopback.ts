@@ -103,7 +103,7 @@ class Node {
     const authorization = `Basic ${btoa(apiKeyOf(this.context))}`;
     const url = `http://${this.colleague.address}:18083/api/v5${path}`;
     const answer = await fetch(url, { method, headers: { authorization }, body: JSON.stringify(body) });
-    return path.startsWith('/configs') ? answer.text() : answer.json();
+    return path.startsWith('/configs') || answer.status === 204 ? answer.text() : answer.json();
   }
 }
 

@@ -7,7 +7,7 @@ import { forgiving } from './api.ts';
 import { Chore } from './chore.ts';
 import { ClusterConfiguration } from './cluster-configuration.ts';
 import { NEEDS_LICENCE } from './complaint.ts';
-import { DurableStorage } from './durable-storage.ts';
+import { DurableStorage, vacate } from './durable-storage.ts';
 import { licenceVariable } from './environment.ts';
 import { setPassword } from './login.ts';
 import { NodeNames, podNetwork } from './names.ts';
@@ -52,7 +52,9 @@ export class EmqxCoreDriver extends NodeDriver {
 
   async perform(action: Task['action'], target: string, signal: AbortSignal): Promise<string> {
     if (action !== 'memberLeave') throw new Error(`EMQX has no action ${action}`);
-    const path = `/cluster/${this.names.ofCore(target)}/force_leave`;
+    const node = this.names.ofCore(target);
+    await vacate(this.api, node, signal);
+    const path = `/cluster/${node}/force_leave`;
     await this.api.send('DELETE', path, undefined, signal).catch(forgiving('node_not_in_cluster'));
     return '';
   }

@@ -1,12 +1,17 @@
 /**
- * Where the replicas of durable storage are. A site is one core's volume. Each core adds and withdraws only its own,
- * so none undoes what another is doing. EMQX moves the data in the background.
+ * Where the replicas of durable storage are. A site is one core's volume. Each core adds only its own, so none
+ * undoes what another is doing. EMQX moves the data in the background.
  */
 import { z } from 'zod';
+import { sleep, systemClock } from '../../base/clock.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
 import type { Api } from './api.ts';
 import { forgiving } from './api.ts';
 import { knownNodes } from './nodes.ts';
+
+/** Less than a removal may take, so that status names the cause. It is then tried again. */
+const VACATES_WITHIN_MS = 20_000;
+const POLL_MS = 1000;
 
 const names = z.array(z.string());
 const site = z.object({
@@ -25,7 +30,7 @@ async function readSites(api: Api, signal: AbortSignal): Promise<Site[]> {
 const storagesKeptBy = ({ shards }: Site): Set<string> =>
   new Set(shards.filter(({ transition }) => transition !== 'leaving').map(({ storage }) => storage));
 
-/** Moves replicas off the sites of cores that have been removed, and forgets those sites once they are empty. */
+/** Moves replicas off the sites of cores that somebody else has expelled, and forgets those sites once they are empty. */
 async function dropLostSites(api: Api, sites: Site[], signal: AbortSignal): Promise<void> {
   if (sites.every(({ up }) => up)) return;
   const known = await knownNodes(api, signal);
@@ -42,6 +47,30 @@ async function dropLostSites(api: Api, sites: Site[], signal: AbortSignal): Prom
   }
   for (const { id } of lost.filter(({ shards }) => shards.length === 0))
     await api.send('PUT', `/ds/sites/${id}/forget`, {}, signal).catch(forgiving('Site not found'));
+}
+
+/** Has a core's replicas moved to the others. Gives a storage that it still has some of. */
+async function withdraw(api: Api, core: string, signal: AbortSignal): Promise<string | undefined> {
+  const sites = (await readSites(api, signal)).filter(({ node }) => node === core);
+  for (const one of sites) {
+    for (const storage of storagesKeptBy(one)) {
+      const path = `/ds/storages/${storage}/replicas/${one.id}`;
+      await api.send('DELETE', path, undefined, signal).catch(forgiving('not part of replica set'));
+    }
+  }
+  return sites.flatMap(({ shards }) => shards.map(({ storage }) => storage)).toSorted()[0];
+}
+
+/**
+ * For a core that is about to be expelled, and may be down. EMQX forgets its site only if that is empty by then, and
+ * gives a new volume of the same name no site while it remembers the old one.
+ */
+export async function vacate(api: Api, core: string, signal: AbortSignal): Promise<void> {
+  const deadline = systemClock.now() + VACATES_WITHIN_MS;
+  for (let held; (held = await withdraw(api, core, signal)); await sleep(systemClock, POLL_MS, signal)) {
+    if (systemClock.now() > deadline)
+      throw new Error(`its replicas of durable storage ${held} have yet to be rebuilt on other cores`);
+  }
 }
 
 export class DurableStorage {
@@ -69,15 +98,8 @@ export class DurableStorage {
   /** Has this core's replicas moved to the others, and objects until they are gone. */
   async objectionToRetiring(api: Api, signal: AbortSignal): Promise<string | undefined> {
     this.#joined.clear();
-    const own = (await readSites(api, signal)).filter(({ node }) => node === this.#node);
-    for (const one of own) {
-      for (const storage of storagesKeptBy(one)) {
-        const path = `/ds/storages/${storage}/replicas/${one.id}`;
-        await api.send('DELETE', path, undefined, signal).catch(forgiving('not part of replica set'));
-      }
-    }
-    const [held] = own.flatMap(({ shards }) => shards.map(({ storage }) => storage)).toSorted();
-    return held === undefined ? undefined : `its replicas of durable storage ${held} are still moving to other cores`;
+    const held = await withdraw(api, this.#node, signal);
+    return held && `its replicas of durable storage ${held} are still moving to other cores`;
   }
 
   /** A shard with fewer than three replicas can spare none, so waiting would not help it. */

@@ -3,6 +3,7 @@ import { badRequest, reply, requireRunning, route } from './api.ts';
 import { isCore, self, version } from './boot.ts';
 import { connected, sessions } from './broker.ts';
 import { answering, callAll, cores, peers, runningNodes, write } from './cluster.ts';
+import { forgetEmptySitesOf } from './storage.ts';
 import { call, procedures } from './wire.ts';
 
 const INFO_MS = 1000;
@@ -43,6 +44,6 @@ route('GET /cluster/topology', () => {
 route('DELETE /cluster/:node/force_leave', async (node) => {
   if (node === self) throw badRequest("Can't leave self");
   if (!cores().includes(node)) throw badRequest('node_not_in_cluster');
-  await write(`core/${node}`, null);
+  await Promise.all([write(`core/${node}`, null), forgetEmptySitesOf(node)]);
   return reply(204);
 });

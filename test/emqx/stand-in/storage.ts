@@ -50,7 +50,14 @@ async function register() {
   const file = join(dataDirectory, 'site');
   if (!existsSync(file)) writeFileSync(file, randomBytes(8).toString('hex').toUpperCase());
   const site = readFileSync(file, 'utf8');
+  if (namesUnder('site').some((other) => other !== site && get(`site/${other}`) === self))
+    return console.log('[error] conflicting_node_site');
   await Promise.all([write(`site/${site}`, self), targets().length === 0 && write(`target/${site}`, true)]);
+}
+
+export async function forgetEmptySitesOf(node) {
+  const empty = namesUnder('site').filter((site) => get(`site/${site}`) === node && shardsOf(site).length === 0);
+  await Promise.all(empty.map((site) => write(`site/${site}`, null)));
 }
 
 export function startStorage() {
