@@ -76,12 +76,13 @@ async function prepareContenders(cores: Database): Promise<Contender[]> {
   await kubectl(['create', '-f', '-'], JSON.stringify(plainLeaves(config, keyringName(cores.setName))));
   await kubectl(['rollout', 'status', `deployment/${PEER}`]);
 
+  // Each new value of a startup parameter rolls the leaves alone.
+  let limit = 1000;
   const baton = (maxSurge: string): Contender => ({
     name: `Baton, maxSurge ${maxSurge}`,
     credentials,
     labelSelector: `${LABEL.memberSet}=${leaves.setName}`,
-    beginRoll: () =>
-      leaves.changeComponent({ update: { maxSurge }, parameters: { max_subscriptions: (Date.now() % 1e7) + 1000 } }),
+    beginRoll: () => leaves.changeComponent({ update: { maxSurge }, parameters: { max_subscriptions: ++limit } }),
   });
   const plain = {
     name: 'Deployment, maxSurge 25%',

@@ -27,6 +27,8 @@ async function request(database, subject, body?, login?) {
 }
 
 async function addStream(database, name, replicas) {
+  // A node routes to a member a moment after status calls it ready.
+  await waitFor('JetStream to answer', async () => 'streams' in (await request(database, '$JS.API.INFO')));
   const config = { name, subjects: [name], num_replicas: replicas };
   expect(await request(database, `$JS.API.STREAM.CREATE.${name}`, config)).toMatchObject({ config });
   expect(await request(database, name, 'kept')).toMatchObject({ stream: name, seq: 1 });
@@ -127,11 +129,13 @@ describe('cores that come and go', () => {
     const writer = await cores.startWriter(1);
     const founders = await podUids(cores);
     await resize(cores, 5);
-    await addStream(cores, 'wide', 5);
     // JetStream favours the emptiest cores, so some of these are on those that leave.
     const singles = ['a', 'b', 'c', 'd', 'e', 'f'];
     for (const name of singles) await addStream(cores, name, 1);
     await addStream(cores, 'triple', 3);
+    const homes = await Promise.all(singles.map((name) => holders(cores, name)));
+    expect(homes.flat()).toContainEqual(expect.stringMatching(/-[34]$/));
+    await addStream(cores, 'wide', 5);
 
     await cores.changeComponent({ replicas: 3 });
     await untilStatusSays(cores, 'stream wide has 5 replicas, and only 3 of the cores would stay');
