@@ -213,7 +213,12 @@ function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const going = dueInOrder(snapshot).length === 0 ? [] : sparable(snapshot, pending.filter(mayGo));
   if (going.length + coming.length > 0)
     return { ...planWave(snapshot, going, coming, takeDown(snapshot, going)), going };
-  return outdated.some(mayGo) ? planNext(snapshot, fresh) : { effects: [] };
+  if (!outdated.some(mayGo)) return { effects: [] };
+  // A wave could make that member needed again. Its drain would be called off, and then the wave for want of it.
+  const leaver = can(snapshot, 'drain') ? snapshot.regime.nextToLeave(snapshot, timers) : undefined;
+  if (leaver && isHealthy(snapshot, leaver))
+    return { effects: [], wait: rolling(`${leaver.name} is removed before the next member restarts.`) };
+  return planNext(snapshot, fresh);
 }
 
 export function planRollout(snapshot: Snapshot, timers: Timers): RolloutPlan {
