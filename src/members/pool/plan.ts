@@ -100,7 +100,7 @@ function admit(snapshot: Snapshot, candidates: MemberView[], available: MemberVi
   let spare = available.length - (size - maxUnavailable);
   for (const member of candidates) {
     const cost = Number(available.includes(member));
-    // One that is out of service costs nothing. But all of them may be back in a moment, so few go at once.
+    // One that is not available costs nothing. But all of them may be back in a moment, so few go at once.
     const isRepair =
       !isWell(member) && !isPodReady(member.pod) && inFlight + admitted.length < Math.max(1, maxUnavailable);
     if (spare < cost && !(cost === 0 && isRepair)) continue;
@@ -151,11 +151,8 @@ export function planPool(snapshot: Snapshot, timers: Timers): RolloutPlan {
 
   const room = policy.size + policy.maxSurge - fresh.length - unneeded.length;
   const added = goal.source ? Math.max(0, Math.min(policy.size - fresh.length, room)) : 0;
-  const coming = fresh.filter((member) => !isAvailable(snapshot, member, timers));
-  const available = [
-    ...fresh.filter((member) => !coming.includes(member)),
-    ...waiting.filter((member) => takesClients(snapshot, member)),
-  ];
+  const available = [...fresh, ...waiting].filter((member) => isAvailable(snapshot, member, timers));
+  const coming = fresh.filter((member) => !available.includes(member));
   const isAwaiting = awaitsReplacements(snapshot, goal, coming, timers) || added > 0;
   // A set that has been scaled in shrinks, whatever becomes of its replacements.
   const tooMany = -room - departing.length - worthless.length;
