@@ -136,8 +136,8 @@ export const PLANTS = [
   ]),
   inTiers('A new member counts as available before it serves', [
     'members/pool/plan.ts',
-    '...fresh.filter((member) => !coming.includes(member)),',
-    '...fresh,',
+    'admit(snapshot, candidates, available,',
+    'admit(snapshot, candidates, [...available, ...coming],',
   ]),
   inTiers('Sessions go to members that are going too', [
     'members/departures/recipients.ts',

@@ -40,6 +40,15 @@ describe('a stateless rollout', () => {
     expect(world.setNamed(EDGE).status.revisions.map(({ inputs }) => inputs.restartedAt)).toEqual(['a', 'b']);
   });
 
+  test('does not count on a member that was overtaken before minReadySeconds had passed', async () => {
+    const world = await Scenario.converged('drain and undrain', { replicas: 1 });
+    world.change(EDGE, { restartedAt: 'a', update: { minReadySeconds: 60 } });
+    await world.passes(10_000);
+    world.change(EDGE, { restartedAt: 'b' });
+    await world.passes(20_000);
+    expect(world.edgeMembers).toEqual(edge(0, 2));
+  });
+
   test('to a revision that fails takes nobody down, replaces a lost pod, and can be repaired', async () => {
     const world = await Scenario.converged('drain and undrain');
     world.change(EDGE, BROKEN);
@@ -141,6 +150,18 @@ describe('a drain', () => {
     world.stage.clock.after(5, () => world.change(CORE, { paused: false }));
     await world.passes(10_000);
     expect(world.eventsOf('DrainCancelled').length).toBeLessThan(2);
+  });
+
+  test('of a core that is scaled away is not called off for a rollout', async () => {
+    const world = await Scenario.converged('emqx', { replicas: 0 });
+    world.lies.drainNeverEnds = true;
+    world.change(CORE, { replicas: 2 });
+    await world.reaches(() => world.isDraining(`${CORE}-2`));
+    world.change(CORE, { restartedAt: 'a' });
+    await world.passes(2000);
+    world.lies = {};
+    await world.converges();
+    expect(world.eventsOf('DrainCancelled')).toEqual([]);
   });
 
   test('does not begin while the engine objects', async () => {

@@ -55,6 +55,12 @@ function edit(
 
 const anyVersion = ({ stage }) => ({ version: stage.pick(['1', '2', '2', '3']) });
 const anyRestart = ({ stage }) => ({ restartedAt: stage.pick([undefined, 'a', 'b', 'c', 'd', 'e']) });
+const retiringKeeper = (world) => ({
+  retire: world
+    .setNamed(CORE)
+    ?.status?.keepers?.slice(0, 1)
+    .map(({ member }) => member),
+});
 const UNSTARTABLE = { buffers: UNSTARTABLE_BUFFERS };
 
 function lie(weight: number, what: string): Fault<TierWorld> {
@@ -161,7 +167,8 @@ export const TIER_USER_FAULTS: Fault<TierWorld>[] = [
   ),
   secondThoughts,
   lie(4, 'drainNeverEnds'),
-  lie(4, 'objects'),
+  lie(6, 'objects'),
+  edit(5, core, retiringKeeper),
   lie(4, 'undrainFails'),
   edit(3, reloading, ({ stage }) => ({ parameters: { [stage.pick(['rate', 'listener'])]: stage.pick(['1', '2']) } })),
   edit(

@@ -1,5 +1,6 @@
 import { memberSets } from '../../../src/api/member-set.ts';
 import type { MemberSetSpec } from '../../../src/api/member-set.ts';
+import { operations } from '../../../src/api/operation.ts';
 import { pods } from '../../../src/kube/kinds.ts';
 import type { Server } from './broker.ts';
 import type { TierWorld } from './world.ts';
@@ -14,6 +15,8 @@ export const STALE_MS = 45_000;
 export class Past {
   /** The pods that somebody other than Baton has deleted, by UID. */
   readonly deletedByOthers = new Set<string>();
+  /** When a spec was last edited, or an Operation began or ended. */
+  askedAt = 0;
   readonly #world: TierWorld;
   readonly #replaced: { set: string; spec: MemberSetSpec; at: number }[] = [];
   readonly #service = new Map<string, { server: Server; since: number; until: number }>();
@@ -27,6 +30,11 @@ export class Past {
       const isResized = before.status?.accepted?.replicas !== after?.status?.accepted?.replicas;
       if (kind === memberSets && (generation !== after?.metadata.generation || isResized))
         this.#replaced.push({ set: name, spec: inForce(before), at: clock.now() });
+      const isOtherWork = before.status?.operations?.[0].uid !== after?.status?.operations?.[0].uid;
+      const isAsked = kind === memberSets && (generation !== after?.metadata.generation || isOtherWork);
+      if (isAsked || (kind === operations && before.status?.phase !== after?.status?.phase)) this.askedAt = clock.now();
+      const server = kind === pods && world.broker.servers.get(name);
+      if (server) this.#note(server);
       if (kind !== pods || deletionTimestamp || (after && !after.metadata.deletionTimestamp)) return;
       if (actor?.startsWith('operator')) this.#service.delete(name);
       else this.deletedByOthers.add(uid);
@@ -48,10 +56,10 @@ export class Past {
   }
 
   /** For long enough that every operator knows, and it still does. */
-  servesSteadily(name: string): boolean {
+  servesSteadily(name: string, extraMs = 0): boolean {
     const { server, since } = this.#service.get(name) ?? {};
     const knownAfterMs = this.#world.wasCalmFor(STALE_MS) ? 1000 : NOTICED_WITHIN_MS;
-    return server && this.#takesClients(server) && this.#world.stage.clock.now() - since > knownAfterMs;
+    return server && this.#takesClients(server) && this.#world.stage.clock.now() - since > knownAfterMs + extraMs;
   }
 
   /** Those that take clients, and those that a fault has stopped too lately for an operator to know. */

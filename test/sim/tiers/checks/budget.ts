@@ -51,12 +51,13 @@ export class Budget {
       this.#world.stage.violate(FLOOR, `${name} was taken out, leaving ${rest.join() || 'nobody'} of ${floor} owed`);
   }
 
-  /** `spared` are going too, or take sessions. Members that were named, or cannot be heard, go out of turn. */
+  /** `spared` are going too, or take sessions. Members that were named, or are not available, go out of turn. */
   onPicked(name: string, spared: string[]): void {
     const world = this.#world;
     const isNamed =
       this.#past.specsOf(EDGE).some(({ retire }) => retire?.includes(name)) || world.requests.isOpen('restart');
-    if (isNamed || !world.wasCalmFor(STALE_MS) || !this.#past.servesSteadily(name)) return;
+    const minReadyMs = 1000 * (world.setNamed(EDGE).spec.update?.minReadySeconds ?? 0);
+    if (isNamed || !world.wasCalmFor(STALE_MS) || !this.#past.servesSteadily(name, minReadyMs)) return;
     const ageOf = (member) => this.#revisions.indexOf(world.podOf(member).metadata.labels[LABEL.revision]);
     const versionOf = (member) => world.broker.servers.get(member).version;
     // A set whose parent holds it back goes to a version that works, which may be the older.

@@ -25,7 +25,10 @@ export class Sessions {
   onDepartures(before, after): void {
     const now = this.#world.stage.clock.now();
     const has = (departures, uid) => departures.some(({ podUid }) => podUid === uid);
-    for (const { podUid } of before) if (!has(after, podUid)) this.#drains.get(podUid).until = now;
+    for (const { member, podUid } of before.filter((one) => !has(after, one.podUid))) {
+      this.#drains.get(podUid).until = now;
+      this.#onCalledOff(member);
+    }
     for (const { member, podUid, recipients } of after) {
       if (!has(before, podUid)) this.#drains.set(podUid, { since: now, until: Infinity });
       const leaver = recipients.find((name) => after.some((other) => other.member === name));
@@ -34,6 +37,23 @@ export class Sessions {
       if (leaver && hasSessions)
         this.#world.stage.violate(NOT_TO_LEAVERS, `${member} is to send its sessions to ${leaver}`);
     }
+  }
+
+  #onCalledOff(name: string): void {
+    const world = this.#world;
+    const { stage } = world;
+    const stays = world.driverOf(name)?.leave?.drain && world.podOf(name)?.metadata.deletionTimestamp === undefined;
+    // A voter that is on its way in raises the majority.
+    const isGrowing = world.consensus.voters.some(
+      (voter) => !this.#past.servesSteadily(voter) && !world.driverOf(voter)?.leave,
+    );
+    if (
+      stays &&
+      !(isGrowing && world.isCore(name)) &&
+      world.wasCalmFor(NOTICED_WITHIN_MS) &&
+      stage.clock.now() - this.#past.askedAt > 1000
+    )
+      stage.violate('A drain is called off only for a cause', `that of ${name} was, although nothing had changed`);
   }
 
   sent(from: Server, to: Server): Server {
