@@ -214,6 +214,35 @@ describe('the version interlock', () => {
     expect(world.serves(`${EDGE}-0`)).toBe(true);
   });
 
+  test.each([
+    ['crashes', (world, keeper) => world.driverOf(keeper).crash('killed')],
+    ['loses its pod', removePod],
+  ])('keeps a retired keeper that %s', async (_, harm) => {
+    const world = await Scenario.converged('nats', { replicas: 1 });
+    world.change(CORE, { version: '2' });
+    await world.reaches(() => world.wait(CORE)?.reason === 'WaitingForDependents');
+    const [{ member }] = world.setNamed(CORE).status.keepers;
+    world.change(CORE, { retire: [member] });
+    await world.passes(8000);
+    harm(world, member);
+    await world.passes(12_000);
+    expect(world.broker.servers.get(member)?.version).toBe('1');
+  });
+
+  test('goes on holding the stateless tier while a core that is still to move is not Ready for a moment', async () => {
+    const world = await Scenario.converged('emqx', { replicas: 1 });
+    world.changeAll({ version: '2' });
+    await world.reaches(() => versionsOf(world, CORE).includes('2'));
+    await world.reaches(() => world.setNamed(CORE).status.departures);
+    const [{ member }] = world.setNamed(CORE).status.departures;
+    world.lies.drainNeverEnds = true;
+    for (const client of world.broker.clients) client.server = world.broker.servers.get(member);
+    await world.reaches(() => world.isDraining(member));
+    world.change(CORE, { paused: true });
+    await world.passes(5000);
+    expect(versionsOf(world, EDGE)).toEqual(['1']);
+  });
+
   test('holds with two cores when versions overtake each other', async () => {
     const world = await Scenario.converged('emqx', { replicas: 2 }, { replicas: 2 });
     world.changeAll({ version: '2' });

@@ -10,6 +10,7 @@ import {
   isBeingReplaced,
   isHealthy,
   isLeaving,
+  isNeeded,
   isOutdated,
   memberNamed,
   podVersion,
@@ -20,7 +21,7 @@ import type { MemberView, Snapshot } from '../snapshot.ts';
 function keeperOf(snapshot: Snapshot, version: string): MemberView | undefined {
   const { set, members, regime } = snapshot;
   const last = memberNamed(snapshot, set.status?.keepers?.find((keeper) => keeper.version === version)?.member);
-  const mayReturn = (member: MemberView): boolean => member === last && member.isWanted && !member.pod;
+  const mayReturn = (member: MemberView): boolean => member === last && isNeeded(snapshot, member) && !member.pod;
   const [best] = members
     .filter(
       (member) => mayReturn(member) || (podVersion(member) === version && (member === last || !isLeaving(member))),
@@ -58,7 +59,7 @@ export function keepersOf(snapshot: Snapshot): Keeper[] {
 /** A keeper that is down, and would come back on the same version anyway, may as well be repaired. */
 function keptVersion(snapshot: Snapshot, member: MemberView): string | undefined {
   const version = keepersOf(snapshot).find((keeper) => keeper.member === member.name)?.version;
-  const isOfUse = isHealthy(snapshot, member) || (member.isWanted && version !== snapshot.set.spec.version);
+  const isOfUse = isHealthy(snapshot, member) || version !== snapshot.set.spec.version;
   return isOfUse ? version : undefined;
 }
 

@@ -23,7 +23,7 @@ function stillToMove(parent: Snapshot, version: string): string[] {
     parent.members.filter(
       (member) =>
         isBeingReplaced(parent, member) ||
-        (podVersion(member) !== version && isHealthy(parent, member) && !keepers.includes(member.name)),
+        (podVersion(member) !== version && member.observation?.ready && !keepers.includes(member.name)),
     ),
   );
 }
