@@ -14,6 +14,7 @@ test('drains are called off when the members that replace them fail', async () =
   world.change(EDGE, { restartedAt: 'a' });
   await world.reaches(() => departing(world).length === 3);
   world.hasSuffered = true;
+  world.harmedAt = world.stage.clock.now();
   for (const name of edge(3, 4, 5)) {
     world.kubelet.sandboxes.get(name).cannotStart = true;
     world.driverOf(name).crash('a bug');
@@ -31,6 +32,17 @@ test('a pause in mid-drain undoes the drain, and keeps the surge', async () => {
   world.change(EDGE, { paused: true });
   await world.passes(90_000);
   expect(world.edgeMembers.filter((name) => !world.isDraining(name))).toEqual(edge(0, 1, 2, 3, 4, 5));
+});
+
+test('a rollout that its parent holds up keeps its surge', async () => {
+  const world = await Scenario.converged('emqx', FULL_SURGE);
+  world.lies.drainNeverEnds = true;
+  world.change(EDGE, { restartedAt: 'a' });
+  await world.reaches(() => world.isDraining(`${EDGE}-0`));
+  world.change(EDGE, { version: '2' });
+  await world.passes(20_000);
+  expect([world.wait().reason, departing(world)]).toEqual(['WaitingForParent', []]);
+  expect(world.edgeMembers).toEqual(edge(0, 1, 2, 3, 4, 5));
 });
 
 test('a cancelled restart gives up its surge, and not the members that it was to replace', async () => {

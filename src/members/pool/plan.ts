@@ -73,8 +73,9 @@ function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, outgoing = 
           (member) => !takesClients(snapshot, member),
         ),
       );
-  // Under a pause, the surge of a rollout is neither used nor given up.
-  const excess = policy.isPaused && isTakenBack ? 0 : Math.max(0, rest.length - policy.size);
+  // While a rollout is paused or held, its surge is neither used nor given up.
+  const surge = goal.isSpec || !isTakenBack ? 0 : policy.maxSurge;
+  const excess = policy.isPaused && isTakenBack ? 0 : Math.max(0, rest.length - policy.size - surge);
   return { fresh: rest.slice(excess), due, surplus: rest.slice(0, excess) };
 }
 

@@ -29,8 +29,11 @@ export class Sessions {
       this.#drains.get(podUid).until = now;
       this.#onCalledOff(member);
     }
-    for (const { member, podUid, recipients } of after) {
-      if (!has(before, podUid)) this.#drains.set(podUid, { since: now, until: Infinity });
+    for (const { member, podUid, recipients, drainingSince } of after) {
+      // A deadline runs from the decision, which a slow API server stores late.
+      const mayBeLate = drainingSince && this.#world.wasHinderedWithin(STALE_MS);
+      const lateMs = mayBeLate ? this.#world.stage.clock.date().getTime() - Date.parse(drainingSince) : 0;
+      if (!has(before, podUid)) this.#drains.set(podUid, { since: now - lateMs, until: Infinity });
       const leaver = recipients.find((name) => after.some((other) => other.member === name));
       // One that is drained and stopping keeps its last order.
       const hasSessions = this.#world.broker.clients.some(({ server }) => server?.sandbox.uid === podUid);
