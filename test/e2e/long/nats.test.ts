@@ -26,10 +26,10 @@ async function request(database, subject, body?, login?) {
   return JSON.parse((await promisify(execFile)(file, args, { env, timeout: 30_000 })).stdout);
 }
 
-async function addStream(database, name, replicas) {
+async function addStream(database, name, replicas, limits?) {
   // A node routes to a member a moment after status calls it ready.
   await waitFor('JetStream to answer', async () => 'streams' in (await request(database, '$JS.API.INFO')));
-  const config = { name, subjects: [name], num_replicas: replicas };
+  const config = { name, subjects: [name], num_replicas: replicas, ...limits };
   expect(await request(database, `$JS.API.STREAM.CREATE.${name}`, config)).toMatchObject({ config });
   expect(await request(database, name, 'kept')).toMatchObject({ stream: name, seq: 1 });
 }
@@ -123,13 +123,14 @@ describe('three cores and three leaves', () => {
 });
 
 describe('cores that come and go', () => {
-  const { cores } = withCluster('sizes', { replicas: 3 });
+  const { cores } = withCluster('sizes', { replicas: 3, parameters: { max_file_store: 2 ** 30 } });
 
   test('3 to 5 to 3 and 5 again, with every stream intact and no restart', async () => {
     const writer = await cores.startWriter(1);
     const founders = await podUids(cores);
+    await addStream(cores, 'ballast', 3, { max_bytes: 2 ** 27 });
     await resize(cores, 5);
-    // JetStream favours the emptiest cores, so some of these are on those that leave.
+    // JetStream favours the cores with the most room, which the ballast makes those that leave.
     const singles = ['a', 'b', 'c', 'd', 'e', 'f'];
     for (const name of singles) await addStream(cores, name, 1);
     await addStream(cores, 'triple', 3);
