@@ -3,7 +3,7 @@ import { checked, text } from './schema.ts';
 import { drainDeadlineSeconds, statelessUpdate } from './tiers.ts';
 
 export const MAX_REPLICAS = 15;
-export const MAX_STATELESS_REPLICAS = 200;
+const MAX_STATELESS_REPLICAS = 200;
 export const DEFAULT_REPLICAS = 3;
 export const DEFAULT_DETECTION_SECONDS = 2;
 

@@ -87,7 +87,8 @@ test.each([
   [{ rebalance: {} }, []],
 ])('%j touches only what it names, and succeeds', (verb, expected) => {
   const { lines, holds, failures } = running(FULL_SURGE).foresee(operation(verb));
-  expect({ lines: lines.toSorted(), holds, failures }).toEqual({ lines: expected.toSorted(), holds: [], failures: [] });
+  expect(lines.toSorted()).toEqual(expected.toSorted((a, b) => a.localeCompare(b)));
+  expect([...holds, ...failures]).toEqual([]);
 });
 
 test.each([
