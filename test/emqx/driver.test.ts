@@ -85,6 +85,30 @@ describe.concurrent('against the stand-in for EMQX', () => {
     expect(await core.serve()).toEqual({ needsRestart: false });
   });
 
+  test('settings that kill the node give way to the last that it booted with', async ({ onTestFinished }) => {
+    const cluster = new LoopbackCluster(onTestFinished, { 'a.conf': 'node.max_ports = 4096' });
+    const [core] = await cluster.serve('b-core-0');
+    cluster.give({ 'a.conf': 'node.max_ports = 8192\ndashboard.listeners.https.bind = 1883' });
+    expect(await core.driver.configure(signal)).toEqual({ needsRestart: true });
+    await core.driver.stop();
+
+    core.newPod({ documents: undefined });
+    await core.driver.start(signal, () => {});
+    await until('its exit', () => core.exits[0]);
+    await core.driver.start(signal, () => {});
+    await until('its answer', () => core.exits[1] ?? core.driver.probe(signal));
+    expect(core.exits).toHaveLength(1);
+    expect(await rootOf(core, 'node')).toContain('"max_ports":4096');
+    core.driver.assign(cluster.assignment);
+    const verdict = await core.driver.configure(signal);
+    expect(verdict).toEqual({ rejection: expect.stringContaining('EADDRINUSE'), needsRestart: false });
+
+    cluster.give({ 'a.conf': 'node.max_ports = 8192' });
+    expect(await core.driver.configure(signal)).toEqual({ needsRestart: true });
+    expect(await core.restart()).toEqual({ needsRestart: false });
+    expect(await rootOf(core, 'node')).toContain('"max_ports":8192');
+  });
+
   test('a missing licence is named, and a replicant waits for a core of its version', async ({ onTestFinished }) => {
     const cluster = new LoopbackCluster(onTestFinished, {});
     const [core] = await cluster.serve('b-core-0');

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import type { DriverContext, EngineExited } from '../../agent/driver.ts';
 import type { Configuration, PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
 import type { Task } from '../../api/roster.ts';
@@ -16,7 +15,6 @@ import { apiKeyOf, environmentOf } from './environment.ts';
 import { Evacuation, paceOf } from './evacuation.ts';
 import { readListeners } from './listeners.ts';
 import { acceptsPassword } from './login.ts';
-import { Memo } from './memo.ts';
 import type { Network, NodeNames } from './names.ts';
 import { loadOf } from './nodes.ts';
 import { rebalance } from './rebalance.ts';
@@ -24,6 +22,7 @@ import type { Launch } from './server.ts';
 import { checkLaunch, Server } from './server.ts';
 import type { Settings } from './settings.ts';
 import { Rejection } from './settings.ts';
+import { Startup } from './startup.ts';
 import type { Tree } from './tree.ts';
 
 const POLL_MS = 250;
@@ -45,11 +44,9 @@ export abstract class NodeDriver implements PeerDriver {
   readonly #network: Network;
   readonly #identity: Identity;
   readonly #evacuation: Evacuation;
-  /** The last startup settings that EMQX found good. The next start uses them, with or without an operator. */
-  readonly #accepted: Memo<Tree>;
+  readonly #startup: Startup;
   readonly #listenerReading: Chore;
   #server: Server | undefined;
-  #startedWith: Tree = {};
   #judged: { asked: unknown; rejection: string | undefined } | undefined;
   #listeners: Listener[] | undefined;
   #load: Load | undefined;
@@ -62,7 +59,7 @@ export abstract class NodeDriver implements PeerDriver {
     this.#network = network;
     this.#identity = { ...own, discovery: names.discovery };
     this.#evacuation = new Evacuation(own.node, context.dataDirectory);
-    this.#accepted = new Memo<Tree>(context.dataDirectory, 'startup', z.record(z.string(), z.json()));
+    this.#startup = new Startup(context.dataDirectory);
     this.#listenerReading = new Chore('read the listeners', context.log);
   }
 
@@ -90,16 +87,17 @@ export abstract class NodeDriver implements PeerDriver {
 
   async start(signal: AbortSignal, onWait: (activity: string) => void): Promise<void> {
     await this.stop();
-    const last = (await this.hasData()) ? this.#accepted.read() : undefined;
-    const startup = last ? await this.#laterStartup(last, signal) : await this.#firstStartup(signal, onWait);
-    this.#accepted.write(startup);
+    const last = (await this.hasData()) ? this.#startup.wanted : undefined;
+    this.#startup.propose(last ? await this.#laterStartup(last, signal) : await this.#firstStartup(signal, onWait));
     this.#evacuation.dropOwnBeforeStart();
-    const launch = this.#launchWith(startup, this.prepareStart());
+    const launch = this.#launchWith(this.#startup.begin(), this.prepareStart());
     signal.throwIfAborted();
-    this.#startedWith = startup;
     this.#judged = undefined;
     const api = new Api(this.#network.loopback, apiKeyOf(this.context));
-    this.#server = new Server(launch, api, (exit) => this.#onExit(exit));
+    this.#server = new Server(launch, api, (exit) => {
+      this.#startup.noteExit(exit.message);
+      this.#onExit(exit);
+    });
   }
 
   async probe(signal: AbortSignal): Promise<RoleReport> {
@@ -110,6 +108,7 @@ export abstract class NodeDriver implements PeerDriver {
       throw error;
     }
     await this.confirmMembership(signal);
+    this.#startup.confirmBoot();
     const refusal = await this.#evacuation.refusal(this.api, signal);
     this.#listenerReading.runIfDue(() => this.#readListeners(signal));
     return { role: undefined, term: undefined, listeners: this.#listeners, refusal };
@@ -134,7 +133,7 @@ export abstract class NodeDriver implements PeerDriver {
       // The chore reads them again in a moment.
       await this.#readListeners(signal).catch(() => {});
     }
-    return { rejection: this.#judged?.rejection, needsRestart: !isSameJson(this.#accepted.read(), this.#startedWith) };
+    return { rejection: this.#judged?.rejection, needsRestart: this.#startup.needsRestart };
   }
 
   async drain(recipients: Colleague[], signal: AbortSignal): Promise<boolean> {
@@ -176,7 +175,9 @@ export abstract class NodeDriver implements PeerDriver {
 
   async #checked(documents: ConfigDocument[], signal: AbortSignal): Promise<Settings> {
     const settings = this.settingsOf(documents);
-    if (!isSameJson(settings.startup, this.#accepted.read() ?? {}))
+    const objection = this.#startup.objectionTo(settings.startup);
+    if (objection !== undefined) throw new Rejection(`at its start, ${objection}`);
+    if (!isSameJson(settings.startup, this.#startup.wanted ?? {}))
       await checkLaunch(this.#launchWith(settings.startup), signal);
     return settings;
   }
@@ -185,10 +186,10 @@ export abstract class NodeDriver implements PeerDriver {
   async #apply(documents: ConfigDocument[], signal: AbortSignal): Promise<void> {
     const { startup, live } = await this.#checked(documents, signal);
     await this.applyLive(live, signal);
-    if (!isSameJson(startup, this.#accepted.read())) this.#accepted.write(startup);
+    this.#startup.propose(startup);
   }
 
-  /** Settings can pass the check and still keep EMQX from starting. Then no call of `configure` would ever repair them. */
+  /** While EMQX does not start, no call of `configure` can bring it better settings. */
   async #laterStartup(last: Tree, signal: AbortSignal): Promise<Tree> {
     const documents = this.assignment?.documents;
     const diedUnconfigured = this.#server !== undefined && this.#judged === undefined;
