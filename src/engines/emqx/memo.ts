@@ -1,9 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import { z } from 'zod';
+import { jsonIn } from './tree.ts';
+
+const FORMAT = 1;
+const versioned = z.object({ format: z.number() });
 
 /** Something that the driver keeps beside EMQX's data, so that it outlasts the pod. A write is whole or not at all. */
-export class Memo<T> {
+export class Memo<T extends object> {
   readonly #directory: string;
   readonly #file: string;
   readonly #shape: z.ZodType<T>;
@@ -14,13 +18,21 @@ export class Memo<T> {
     this.#shape = shape;
   }
 
+  /** A parser's own error would quote the file, which may hold secrets. */
   read(): T | undefined {
-    return existsSync(this.#file) ? this.#shape.parse(JSON.parse(readFileSync(this.#file, 'utf8'))) : undefined;
+    if (!existsSync(this.#file)) return undefined;
+    const stored = jsonIn(readFileSync(this.#file, 'utf8'));
+    const format = versioned.safeParse(stored).data?.format;
+    if (format !== undefined && format > FORMAT)
+      throw new Error(`${this.#file} has format ${format}, from a newer Baton: upgrade the operator`);
+    const { data } = this.#shape.safeParse(stored);
+    if (format !== FORMAT || !data) throw new Error(`${this.#file} is damaged: delete it, or rebuild the member`);
+    return data;
   }
 
   write(value: T): void {
     mkdirSync(this.#directory, { recursive: true });
-    writeFileSync(`${this.#file}.new`, JSON.stringify(value), { mode: 0o600, flush: true });
+    writeFileSync(`${this.#file}.new`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600, flush: true });
     renameSync(`${this.#file}.new`, this.#file);
   }
 
