@@ -3,9 +3,13 @@ import { Agent, request } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { API_PORT } from './names.ts';
+import { jsonIn } from './tree.ts';
 
 const READ_MS = 3000;
 const CHANGE_MS = 20_000;
+const CARRIES_SECRETS = /^\/(configs|authentication)/;
+
+const fault = z.object({ code: z.string().regex(/^[A-Z_]+$/), message: z.string() }).partial();
 
 /** EMQX answered, and said no. */
 export class Refusal extends Error {
@@ -13,8 +17,10 @@ export class Refusal extends Error {
   readonly status: number;
   readonly body: string;
 
-  constructor(status: number, body: string) {
-    const words = z.object({ message: z.string() }).safeParse(jsonIn(body)).data?.message;
+  constructor(path: string, status: number, body: string) {
+    const { code, message } = fault.safeParse(jsonIn(body)).data ?? {};
+    // EMQX quotes what it refuses, and after a crash whatever it was working on.
+    const words = status >= 500 || CARRIES_SECRETS.test(path) ? code : message;
     super(`EMQX answered ${status}${words === undefined ? '' : `: ${words.slice(0, 300)}`}`);
     this.status = status;
     this.body = body;
@@ -31,14 +37,6 @@ export const forgiving =
   (error: unknown): undefined => {
     if (!isRefusal(error, reason)) throw error;
   };
-
-function jsonIn(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
-}
 
 /** The management API of the node in this pod, on kept connections. Paths are those below /api/v5. */
 export class Api {
@@ -105,7 +103,7 @@ export class Api {
     } finally {
       clearTimeout(timer);
     }
-    if (status >= 300) throw new Refusal(status, answer);
+    if (status >= 300) throw new Refusal(path, status, answer);
     return answer;
   }
 }

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Api } from './api.ts';
 import { Refusal } from './api.ts';
-import { complaintOfApi } from './complaint.ts';
+import { complaintOfApi, valuesIn } from './complaint.ts';
 import { parseHocon } from './hocon.ts';
 import { Memo } from './memo.ts';
 import { LICENCE_KEY, Rejection, withDefaults } from './settings.ts';
@@ -86,7 +86,7 @@ export class ClusterConfiguration {
       if (!isBadRequest(error)) throw error;
       await this.#restore(api, changed, earlier, signal);
       this.#memo.write({ roots: earlier, unsettled: [] });
-      throw new Rejection(complaintOfApi(error.body, live));
+      throw new Rejection(complaintOfApi(error.body, [live, Object.values(earlier).map(valuesIn)]));
     }
     this.#memo.write({ roots: wanted, unsettled: [] });
   }

@@ -15,11 +15,15 @@ export interface Identity {
   discovery: string;
 }
 
+const PURPOSES = ['api key', 'cookie', 'dashboard'] as const;
+
 /** Every member has the same private key, so each works the same secrets out. The letter keeps HOCON from seeing a number. */
-function derived({ keyringDirectory }: DriverContext, purpose: string): string {
+function derived({ keyringDirectory }: DriverContext, purpose: (typeof PURPOSES)[number]): string {
   const key = readFileSync(join(keyringDirectory, KEYRING_FILE.key));
   return `b${Buffer.from(hkdfSync('sha256', key, '', `baton emqx ${purpose}`, 24)).toString('hex')}`;
 }
+
+export const ownSecrets = (context: DriverContext): string[] => PURPOSES.map((purpose) => derived(context, purpose));
 
 export const apiKeyOf = (context: DriverContext): string => `baton:${derived(context, 'api key')}`;
 

@@ -10,8 +10,9 @@ import type { Assignment, Colleague, ConfigDocument, Peer, Rebalance } from '../
 import type { Load } from '../../protocol/replication.ts';
 import { Api } from './api.ts';
 import { Chore } from './chore.ts';
+import { valuesIn } from './complaint.ts';
 import type { Identity } from './environment.ts';
-import { apiKeyOf, environmentOf } from './environment.ts';
+import { apiKeyOf, environmentOf, ownSecrets } from './environment.ts';
 import { Evacuation, paceOf } from './evacuation.ts';
 import { readListeners } from './listeners.ts';
 import { acceptsPassword } from './login.ts';
@@ -23,7 +24,7 @@ import { checkLaunch, Server } from './server.ts';
 import type { Settings } from './settings.ts';
 import { Rejection } from './settings.ts';
 import { Startup } from './startup.ts';
-import type { Tree } from './tree.ts';
+import type { Tree, Value } from './tree.ts';
 
 const POLL_MS = 250;
 
@@ -170,7 +171,12 @@ export abstract class NodeDriver implements PeerDriver {
 
   #launchWith(startup: Tree, extra: Record<string, string> = {}): Launch {
     const env = { ...environmentOf(this.context, this.#identity, startup), ...extra };
-    return { command: this.context.command, env, settings: startup };
+    const own = ownSecrets(this.context);
+    const secrets = (): Value => {
+      const { documents = [], password = '' } = this.assignment ?? {};
+      return [own, startup, password, documents.map(({ text }) => valuesIn(text))];
+    };
+    return { command: this.context.command, env, secrets };
   }
 
   async #checked(documents: ConfigDocument[], signal: AbortSignal): Promise<Settings> {

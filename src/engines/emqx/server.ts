@@ -14,19 +14,19 @@ const OUTPUT_ENDS_MS = 1000;
 export interface Launch {
   command: string[];
   env: Record<string, string>;
-  /** The settings in `env` whose secrets no message may quote. */
-  settings: Value;
+  /** The values that no message may quote. */
+  secrets: () => Value;
 }
 
 /** Has EMQX judge what it would be started with. That works beside a running node. */
-export async function checkLaunch({ command, env, settings }: Launch, outer: AbortSignal): Promise<void> {
+export async function checkLaunch({ command, env, secrets }: Launch, outer: AbortSignal): Promise<void> {
   let log = '';
   const signal = AbortSignal.any([outer, AbortSignal.timeout(CHECK_MS)]);
   const options = { isLogged: false, env, onOutput: (chunk: string) => (log += chunk) };
   try {
     await run([...command, 'check_config'], options, signal);
   } catch {
-    const complaint = signal.aborted ? undefined : complaintInLog(log, settings);
+    const complaint = signal.aborted ? undefined : complaintInLog(log, secrets());
     throw complaint === undefined ? new Error('emqx check_config ended without a verdict') : new Rejection(complaint);
   }
 }
@@ -37,14 +37,14 @@ export class Server {
   readonly #child: Child;
   readonly #ended = new AbortController();
 
-  constructor({ command, env, settings }: Launch, api: Api, onExit: (exit: EngineExited) => void) {
+  constructor({ command, env, secrets }: Launch, api: Api, onExit: (exit: EngineExited) => void) {
     this.api = api;
     const child = new Child([...command, 'foreground'], { isLogged: true, env });
     this.#child = child;
     void child.ended(OUTPUT_ENDS_MS).then((how) => {
       if (this.life.aborted) return;
       this.#end();
-      const cause = how.startsWith('was killed') ? undefined : complaintInLog(child.output, settings);
+      const cause = how.startsWith('was killed') ? undefined : complaintInLog(child.output, secrets());
       const hint = how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
       onExit(new EngineExited(`EMQX ${how}${hint}${cause === undefined ? '' : `: ${cause}`}`));
     });
