@@ -78,7 +78,7 @@ export class Companion {
 
   async #retire(name: string, signal: AbortSignal): Promise<void> {
     const { leader = '', replicas = [] } = metaLeaderIn(await this.#system.survey(signal))?.meta ?? {};
-    const others = replicas.filter((replica) => replica.name !== name);
+    const others = replicas.filter(({ peer }) => peer !== peerIdOf(name));
     const cores = new Set([leader, ...others.map((replica) => replica.name)].map(memberOf));
     if (leader !== name && others.length === replicas.length) {
       await this.#server?.stop();
