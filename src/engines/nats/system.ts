@@ -53,7 +53,9 @@ export class System {
   async #order(what: string, subject: string, body: object, signal: AbortSignal): Promise<void> {
     for await (const reply of this.#request(subject, body, signal)) {
       const { error } = outcome.parse(reply);
-      if (error) throw new Error(`JetStream refuses to ${what}: ${error.description}`);
+      // A stream's leader shows a move a moment after it has begun.
+      if (error && !error.description.startsWith('stream move already in progress'))
+        throw new Error(`JetStream refuses to ${what}: ${error.description}`);
       return;
     }
     throw new Error(`JetStream did not answer the request to ${what}`);
