@@ -1,7 +1,7 @@
 /** Each stream and each consumer is a Raft group of its own. This pieces them together from what every server reports. */
 import { memberOf } from './names.ts';
 import type { Report, Stream, View } from './reports.ts';
-import { CLOSE_ENTRIES, isCurrent } from './reports.ts';
+import { isBehind, isCurrent } from './reports.ts';
 
 export interface Group {
   /** As a message names it: "stream ORDERS". */
@@ -21,11 +21,17 @@ export interface StreamGroup extends Group {
 type Copies = Map<string, Stream>;
 
 function standing(copies: Copies, viewIn: (copy: Stream) => View | undefined): Pick<Group, 'members' | 'current'> {
-  const [leader, led] = [...copies].find(([server, copy]) => viewIn(copy)?.leader === server) ?? [];
+  // Until a server that has just started joins a group, it reports that it leads the group alone.
+  const isShared = [...copies.values()].some((copy) => viewIn(copy)?.replicas.length);
+  const leads = (server: string, view?: View): boolean =>
+    view?.leader === server && (!isShared || view.replicas.length > 0);
+  const [leader, led] = [...copies].find(([server, copy]) => leads(server, viewIn(copy))) ?? [];
   if (leader === undefined || !led) return { members: [], current: [] };
   // A replica that is copying the stream's messages is already current in Raft's log.
-  const holdsMessages = (server: string): boolean =>
-    (copies.get(server)?.state.last_seq ?? -Infinity) >= led.state.last_seq - CLOSE_ENTRIES;
+  const holdsMessages = (server: string): boolean => {
+    const copy = copies.get(server);
+    return copy !== undefined && !isBehind(copy, led);
+  };
   const replicas = viewIn(led)?.replicas ?? [];
   const current = replicas.filter((replica) => isCurrent(replica) && holdsMessages(replica.name));
   return {
@@ -62,9 +68,10 @@ export function streamsOn(server: string, reports: Report[]): StreamGroup[] {
 
 /** Names a stream that some server is still copying. A move drops the old replica without waiting for that. */
 export function copyUnderWay(reports: Report[]): string | undefined {
-  const longest = new Map<string, number>();
+  const longest = new Map<string, Stream>();
   const copies = reports.flatMap(({ server, streams }) => streams.map((copy) => ({ server, ...copy })));
-  for (const { name, state } of copies) longest.set(name, Math.max(state.last_seq, longest.get(name) ?? 0));
-  const behind = copies.filter(({ name, state }) => state.last_seq < (longest.get(name) ?? 0) - CLOSE_ENTRIES);
+  for (const copy of copies)
+    if (copy.state.last_seq > (longest.get(copy.name)?.state.last_seq ?? 0)) longest.set(copy.name, copy);
+  const behind = copies.filter((copy) => isBehind(copy, longest.get(copy.name) ?? copy));
   return behind.map(({ name, server }) => `stream ${name} is still being copied to ${memberOf(server)}`).toSorted()[0];
 }

@@ -10,16 +10,24 @@ const serverOf = (member) => `${member}_1f`;
 function stream(
   name,
   holders,
-  { size = holders.length, replicas = {}, lastSeqs = {}, consumer = undefined as object | undefined } = {},
+  {
+    size = holders.length,
+    replicas = {},
+    lastSeqs = {},
+    length = 9000,
+    bytesEach = 100,
+    consumer = undefined as object | undefined,
+  } = {},
 ) {
   const viewOf = ([leader, ...others], changes) => ({
     leader: serverOf(leader),
     replicas: others.map((one) => ({ name: serverOf(one), peer: one, current: true, active: 1000, ...changes[one] })),
   });
+  const stateAt = (last) => ({ last_seq: last, messages: last, bytes: last * bytesEach });
   const copyOn = (member) => ({
     name,
     config: { num_replicas: size },
-    state: { last_seq: lastSeqs[member] ?? 9000 },
+    state: stateAt(lastSeqs[member] ?? length),
     cluster: viewOf(holders, replicas),
     consumer_detail: consumer && [{ name: 'worker', cluster: viewOf(holders, consumer) }],
   });
@@ -45,6 +53,8 @@ describe('a restart', () => {
   test.each([
     ['three replicas', stream('S', three)],
     ['a replica that is a few entries behind', stream('S', three, { replicas: { c: { current: false, lag: 7 } } })],
+    ['a copy that lacks a few small messages', stream('S', three, { lastSeqs: { c: 8900 } })],
+    ['no message at all', stream('S', three, { length: 0 })],
     ['five replicas, of which one is down', stream('S', [...three, 'd', 'e'], { replicas: { c: { offline: true } } })],
     ['two current replicas', stream('S', ['a', 'b'])],
     ['the only replica', stream('S', ['b'])],
@@ -59,6 +69,8 @@ describe('a restart', () => {
     ['never heard', { replicas: { c: { active: 0 } } }],
     ['behind in the log', { replicas: { c: { current: false, lag: 501 } } }],
     ['still copying messages', { lastSeqs: { c: 10 } }],
+    ['still copying a few large messages', { length: 150, bytesEach: 900_000, lastSeqs: { c: 90 } }],
+    ['yet to get the first of a few messages', { length: 5, lastSeqs: { c: 0 } }],
   ])('waits for a replica that is %s', (_, trouble) => {
     expect(verdict(survey([stream('S', three, trouble)])).objection).toBe(needed);
   });
@@ -75,6 +87,15 @@ describe('a restart', () => {
     [survey([stream('S', three, { consumer: { c: { offline: true } } })]), `consumer worker of ${needed}`],
   ])('is objected to in other ways (%#)', (reports, objection) => {
     expect(verdict(reports).objection).toContain(objection);
+  });
+
+  test('is not cleared by a server that has just started, which calls itself the leader of all that it holds', () => {
+    const reports = survey([stream('S', ['c', 'a', 'b'], { replicas: { a: { offline: true } } })]);
+    reports[0].streams[0].cluster = { leader: serverOf('a'), replicas: [] };
+    expect(verdict(reports).objection).toBe('stream S would lose its quorum: its replica on a is down or behind');
+
+    for (const { streams } of reports.slice(1, 3)) streams[0].cluster.leader = undefined;
+    expect(verdict(reports).objection).toBe('stream S has no leader');
   });
 
   test("is not cleared by the member's own silence", () => {
@@ -112,5 +133,7 @@ describe('a removal', () => {
     expect(copyUnderWay(survey([stream('S', ['a', 'c', 'd'], { lastSeqs: { d: 3 } })]))).toBe(
       'stream S is still being copied to d',
     );
+    const short = stream('S', ['a', 'c', 'd'], { length: 150, bytesEach: 900_000, lastSeqs: { d: 0 } });
+    expect(copyUnderWay(survey([short]))).toBe('stream S is still being copied to d');
   });
 });

@@ -20,7 +20,7 @@ const stream = z.object({
   name: z.string(),
   cluster: view,
   config: z.object({ num_replicas: z.number() }),
-  state: z.object({ last_seq: z.number() }),
+  state: z.object({ last_seq: z.number(), messages: z.number(), bytes: z.number() }),
   consumer_detail: z.array(z.object({ name: z.string(), cluster: view.optional() })).default([]),
 });
 export type Stream = z.infer<typeof stream>;
@@ -43,11 +43,20 @@ export type Report = z.infer<typeof report>;
 /** A leader hears from each replica every second. */
 const HEARD_WITHIN_NS = 3e9;
 /** Under a steady load a healthy replica is nearly always a few entries behind. */
-export const CLOSE_ENTRIES = 500;
+const CLOSE_ENTRIES = 500;
+/** Two of the largest messages. */
+const CLOSE_BYTES = 16 * 2 ** 20;
 
 export const isHeard = ({ offline, active }: Replica): boolean => !offline && active > 0 && active < HEARD_WITHIN_NS;
 
 export const isCurrent = (one: Replica): boolean => isHeard(one) && (one.current || one.lag <= CLOSE_ENTRIES);
+
+/** Whether one copy of a stream lacks more of another than a steady load explains. */
+export function isBehind({ state: copy }: Stream, { state: full }: Stream): boolean {
+  const gap = full.last_seq - copy.last_seq;
+  if (gap > CLOSE_ENTRIES) return true;
+  return full.messages > 0 && (copy.last_seq === 0 || (gap * full.bytes) / full.messages > CLOSE_BYTES);
+}
 
 export const metaLeaderIn = (reports: Report[]): Report | undefined =>
   reports.find(({ server, meta }) => meta?.leader === server);
