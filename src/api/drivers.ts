@@ -17,7 +17,7 @@ export interface Traits {
   /** Strongest first. */
   durabilities: Durability[];
   reloadsParameters: boolean;
-  /** Whether it puts a changed password in force. */
+  /** Whether it puts a changed password in force: live, or by asking for a restart. */
   appliesPassword: boolean;
   /** Whether one member can found its group anew, when an engine that elects its own leader has lost its quorum. */
   canRefound?: boolean;
