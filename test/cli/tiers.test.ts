@@ -38,8 +38,8 @@ const operation = (verb) => ({
   spec: { target: { name: 'bus' }, ...verb },
 });
 
-function running(components) {
-  const world = new World([engine]);
+function running(components, offered = {}) {
+  const world = new World([patched(engine, { spec: { components: offered } })]);
   const rehearsal = new Rehearsal(world, () => ({ contact: 'absent' }), date);
   const { sources } = world;
   const settle = (object) => {
@@ -97,6 +97,12 @@ test.each([
   [{ switchover: {} }, 'bus-core declares no way to hand over'],
 ])('without the stateless tier, %j fails', (verb, message) => {
   expect(running({}).foresee(operation(verb)).failures[0].message).toContain(message);
+});
+
+test('cores that join by themselves are scaled in', () => {
+  const { foresee } = running({}, { core: { driver: 'nats' }, edge: { driver: 'nats-leaf' } });
+  const { lines, holds } = foresee({ components: { core: { replicas: 2 } } });
+  expect({ lines, holds }).toEqual({ lines: ['remove core-2'], holds: [] });
 });
 
 test('an Operation that empties the entry of a stateless tier does not remove the tier', () => {

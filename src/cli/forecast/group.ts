@@ -10,6 +10,8 @@ export class Group {
   hasElected = false;
   /** Whether each member that it lists has a vote. */
   readonly #peers: Map<string, boolean>;
+  /** Removed, and still running. They do not join again by themselves. */
+  #expelled: string[] = [];
   readonly #roles: Map<string, string | undefined>;
   #leader: string | undefined;
   #term: bigint;
@@ -28,7 +30,9 @@ export class Group {
   act(snapshot: Snapshot, running: string[]): void {
     const { roster } = snapshot;
     const founders = this.#peers.size === 0 ? (roster?.founders ?? []) : [];
-    const selfJoining = can(snapshot, 'memberJoin') ? [] : running.filter((name) => !this.#peers.has(name));
+    this.#expelled = this.#expelled.filter((name) => running.includes(name));
+    const strangers = running.filter((name) => !this.#peers.has(name) && !this.#expelled.includes(name));
+    const selfJoining = can(snapshot, 'memberJoin') ? [] : strangers;
     for (const name of founders) this.#peers.set(name, true);
     for (const name of selfJoining) this.#peers.set(name, founders.includes(name) || !can(snapshot, 'promote'));
     if (!can(snapshot, 'memberList'))
@@ -56,7 +60,7 @@ export class Group {
     if (action === 'switchover') this.#leader = target;
     if (action === 'memberJoin') this.#peers.set(target, !can(snapshot, 'promote'));
     if (action === 'promote') this.#peers.set(target, true);
-    if (action === 'memberLeave') this.#peers.delete(target);
+    if (action === 'memberLeave' && this.#peers.delete(target)) this.#expelled.push(target);
   }
 
   #elect(running: string[]): void {
