@@ -4,7 +4,7 @@ import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
-import { awaitUndoing } from './departures/clearance.ts';
+import { awaitUndoing, describeSpent } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import { can, isBeingReplaced, isDueForResize, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
 import { pausableOf } from './policy.ts';
@@ -106,6 +106,10 @@ function workLeft(snapshot: Snapshot, progress: Progress, unready: Wait | undefi
   return isStillJoining && unready ? { reason: 'Scaling', message: unready.message } : outdated;
 }
 
+function withSpent(snapshot: Snapshot, { departures }: Progress, work: Wait | undefined): Wait | undefined {
+  return work && { ...work, message: [work.message, ...describeSpent(snapshot, departures)].join(' ') };
+}
+
 /** Volumes grow beside any other work, and through a pause. */
 function withGrowth(snapshot: Snapshot, work: Wait | undefined): Wait | undefined {
   const growth = growthLeft(snapshot);
@@ -148,7 +152,7 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
   return {
     Available: unavailable,
     Ready: worst && isStarting(snapshot) ? { ...worst, reason: 'Starting' } : worst,
-    UpToDate: withGrowth(snapshot, workLeft(snapshot, progress, unready, timers)),
+    UpToDate: withGrowth(snapshot, withSpent(snapshot, progress, workLeft(snapshot, progress, unready, timers))),
     Degraded: worst && isDegraded(snapshot, down, timers) ? degradation(snapshot, worst, !unavailable) : undefined,
   };
 }

@@ -104,3 +104,23 @@ test('clients are sent to the cores when the tier in front empties, even under a
   await world.reaches(() => world.edgeMembers.length === 0);
   expect(world.entry).toBe(CORE);
 });
+
+test('the drain of a retired member goes on while the cores are down', async () => {
+  const world = await Scenario.converged('nats');
+  world.lies.drainNeverEnds = true;
+  world.change(EDGE, { retire: edge(1) });
+  await world.reaches(() => departing(world).length === 1);
+  world.change(CORE, { stopped: true });
+  await world.passes(5000);
+  expect(world.eventsOf('DrainCancelled')).toEqual([]);
+});
+
+test('status names a core that was drained in vain, while it waits to be replaced', async () => {
+  const world = await Scenario.converged('cores that drain only', { replicas: 0 });
+  world.lies.drainNeverEnds = true;
+  world.change(CORE, { retire: [`${CORE}-1`] });
+  await world.reaches(() => world.isDraining(`${CORE}-1`));
+  world.change(CORE, { retire: [`${CORE}-0`] });
+  await world.reaches(() => world.isDraining(`${CORE}-0`));
+  expect(world.wait(CORE).message).toContain(`${CORE}-1 has been drained, and takes no clients`);
+});

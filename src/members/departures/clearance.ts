@@ -1,5 +1,6 @@
 /** Whether a member may be taken down as far as its engine and its sessions go, and if not, what is awaited. */
 import { listOf } from '../../base/wording.ts';
+import type { Departure } from '../../api/tiers.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Clearance } from '../../protocol/messages.ts';
 import { can, departureOf, isHealthy, isLeaving, isPodReady } from '../facts.ts';
@@ -76,6 +77,15 @@ export function awaitClearance(snapshot: Snapshot, member: MemberView): Wait {
       ? `is being drained, for at most ${limit}`
       : `may still hold sessions, so it stays for up to ${limit}: ${trouble}`,
   );
+}
+
+/** Those whose drain was called off too late to be undone, and that wait for their turn to be replaced. */
+export function describeSpent(snapshot: Snapshot, going: Departure[] = []): string[] {
+  return snapshot.members
+    .filter(
+      (member) => member.observation?.isSpent && !isLeaving(member) && !going.some((one) => one.member === member.name),
+    )
+    .map(({ name }) => `${name} has been drained, and takes no clients until it is replaced.`);
 }
 
 /** A member that is to stay takes no clients for as long as its engine fails to undo the drain. */

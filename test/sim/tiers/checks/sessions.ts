@@ -50,8 +50,11 @@ export class Sessions {
     const isGrowing = world.consensus.voters.some(
       (voter) => !this.#past.servesSteadily(voter) && !world.driverOf(voter)?.leave,
     );
+    // A member can lose its core in planned work, if that was the last of its version.
+    const hasLostAnother = this.#past.lateInService.some((other) => !world.serves(other));
     if (
       stays &&
+      !hasLostAnother &&
       !(isGrowing && world.isCore(name)) &&
       world.wasCalmFor(NOTICED_WITHIN_MS) &&
       stage.clock.now() - this.#past.askedAt > 1000
