@@ -35,7 +35,15 @@ import {
   serviceSafeName,
   text,
 } from './schema.ts';
-import { configFrom, departure, listener, pool, statelessUpdate } from './tiers.ts';
+import {
+  configFrom,
+  departure,
+  listener,
+  pool,
+  statelessUpdate,
+  MAX_TIMED_OUT_DRAINS,
+  timedOutDrain,
+} from './tiers.ts';
 
 export const MAX_PARAMETERS = 256;
 export const MAX_PARAMETER_LENGTH = 4096;
@@ -261,6 +269,10 @@ const status = z.object({
   pool: pool.optional().describe('Where it is stateless: who belongs.'),
   revisions: z.array(pastRevision).optional().describe('Where it is stateless, or others depend on it. Oldest first.'),
   departures: z.array(departure).optional().describe('The members that are being cleared to go.'),
+  timedOutDrains: z
+    .array(timedOutDrain)
+    .optional()
+    .describe(`The last ${MAX_TIMED_OUT_DRAINS} drains that ran out of time, and so may have lost sessions.`),
   keepers: z.array(keeper).optional().describe('For each version that dependent members run, who stays up for them.'),
   listeners: z.array(listener).optional().describe('Where the engine says that it takes clients.'),
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),

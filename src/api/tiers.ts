@@ -65,6 +65,10 @@ export const departure = z.object({
 });
 export type Departure = z.infer<typeof departure>;
 
+export const MAX_TIMED_OUT_DRAINS = 16;
+export const timedOutDrain = z.object({ member, at: text(40) });
+export type TimedOutDrain = z.infer<typeof timedOutDrain>;
+
 const threshold = text(16).regex(/^(1\.[0-9]*[1-9][0-9]*|([2-9]|[1-9][0-9]+)(\.[0-9]+)?)$/);
 const rate = z.int32().min(1).max(1_000_000);
 const seconds = z.int32().min(0).max(86_400);

@@ -156,8 +156,8 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
       option('--rate <number>', 'connections and sessions a second, from each member', count),
       option('--wait-health-check <duration>', 'for load balancers to notice', seconds),
       option('--wait-takeover <duration>', 'for clients to reconnect', seconds),
-      option('--absolute-threshold <number>', 'a difference that counts as even', count),
-      option('--relative-threshold <ratio>', 'a ratio that counts as even, such as 1.1'),
+      option('--absolute-threshold <number>', 'a difference that counts as even; 1000 by default', count),
+      option('--relative-threshold <ratio>', 'a ratio that counts as even; 1.1 by default'),
     ],
     fields: ({ component, rate, waitHealthCheck, waitTakeover, absoluteThreshold, relativeThreshold }) => ({
       component,

@@ -1,4 +1,4 @@
-import type { Parameter } from '../api/engine.ts';
+import type { EngineComponent, Parameter } from '../api/engine.ts';
 import { MAX_PARAMETER_LENGTH } from '../api/member-set.ts';
 import { listOf, nearest } from '../base/wording.ts';
 
@@ -39,11 +39,14 @@ export function parameterFaults(
   path: string,
   given: Record<string, unknown>,
   catalogue: Record<string, Parameter>,
+  components: Record<string, EngineComponent>,
 ): string[] {
   return Object.entries(given).flatMap(([name, value]) => {
     const field = `${path}.${name.slice(0, 80)}`;
     const parameter = Object.hasOwn(catalogue, name) ? catalogue[name] : undefined;
     if (!parameter) {
+      const owner = Object.keys(components).find((one) => Object.hasOwn(components[one]?.parameters ?? {}, name));
+      if (owner !== undefined) return [`${field}: only the component ${owner} takes it. Set it there.`];
       const guess = nearest(name, Object.keys(catalogue));
       const fix =
         guess === undefined ? 'Remove it. What is unsafe to change is left out on purpose.' : `Did you mean ${guess}?`;

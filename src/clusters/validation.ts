@@ -106,7 +106,7 @@ function componentFaults(
   const component = Object.hasOwn(offered, name) ? offered[name] : undefined;
   if (!component) return [`${path}: the Engine has no such component. Write ${listOf(Object.keys(offered), 'or')}.`];
   return [
-    ...parameterFaults(`${path}.parameters`, spec.parameters ?? {}, component.parameters ?? {}),
+    ...parameterFaults(`${path}.parameters`, spec.parameters ?? {}, component.parameters ?? {}, offered),
     ...resourceFaults(path, spec),
     ...annotationFaults(path, spec),
     ...drivingFaults(path, spec, component),

@@ -88,11 +88,15 @@ export function podRevision(member: MemberView): string | undefined {
   return isMidResize(member) ? `${revision}-resizing` : revision;
 }
 
+export const rejectsDocuments = ({ documents, members }: Snapshot): boolean =>
+  documents !== undefined && members.some(({ observation }) => observation?.rejectedParameters !== undefined);
+
 /** Whether its pod has to be replaced. */
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod) return false;
   if (isAskedToRestart(snapshot, member) || isDueForRebuild(snapshot, member)) return true;
-  if (member.observation?.needsRestart || member.observation?.isSpent) return true;
+  // Settings that one member has failed to start on are tried on no other.
+  if (member.observation?.isSpent || (member.observation?.needsRestart && !rejectsDocuments(snapshot))) return true;
   return podRevision(member) !== snapshot.updateRevision && whyRestart(snapshot.set.spec, member.pod) !== undefined;
 }
 

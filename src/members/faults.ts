@@ -6,7 +6,18 @@ import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { awaitUndoing, describeSpent } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { can, isBeingReplaced, isDueForResize, isHealthy, isNeeded, isOutdated, isStarting, namesOf } from './facts.ts';
+import {
+  can,
+  isBeingReplaced,
+  isDueForResize,
+  isHealthy,
+  isNeeded,
+  isOutdated,
+  isStarting,
+  namesOf,
+  rejectsDocuments,
+  takesClients,
+} from './facts.ts';
 import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -30,10 +41,12 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
   const { set, record, roster, members, policy, regime } = snapshot;
   const rejected = members.find(({ observation }) => observation?.rejectedParameters)?.observation?.rejectedParameters;
   if (rejected !== undefined) {
-    return {
-      reason: 'ParametersRejected',
-      message: `The engine keeps the previous values of the parameters that need no restart: ${rejected}.`,
-    };
+    const secrets = set.spec.configFrom?.map(({ secretRef }) => secretRef.name) ?? [];
+    const message =
+      secrets.length > 0
+        ? `The engine keeps its previous configuration: ${rejected}. Correct the Secret ${listOf(secrets, 'or')}, or the parameters.`
+        : `The engine keeps the previous values of the parameters that need no restart: ${rejected}.`;
+    return { reason: 'ParametersRejected', message };
   }
   const undoing = awaitUndoing(snapshot);
   if (undoing) return undoing;
@@ -58,7 +71,8 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
   return application(snapshot);
 }
 
-function application({ set, members, documents, policy }: Snapshot): Wait | undefined {
+function application(snapshot: Snapshot): Wait | undefined {
+  const { set, members, documents, policy, parent } = snapshot;
   const { generation } = set.metadata;
   const version = documents && 'version' in documents && !policy.isPaused ? documents.version : undefined;
   const behind = members.filter(
@@ -67,6 +81,10 @@ function application({ set, members, documents, policy }: Snapshot): Wait | unde
       (version !== undefined && (observation?.documentsVersion ?? version) !== version),
   );
   if (behind.length === 0) return undefined;
+  if (parent && rejectsDocuments(parent)) {
+    const message = `${set.metadata.name} keeps its configuration until ${parent.set.metadata.name} accepts its own.`;
+    return { reason: 'WaitingForParent', message };
+  }
   const problem = behind.map(({ observation }) => observation?.configurationProblem).find(Boolean);
   const why = problem === undefined ? '' : `: ${problem.replace(/\.$/, '')}`;
   return { reason: 'Applying', message: `Applying the spec to ${listOf(namesOf(behind))}${why}.` };
@@ -117,6 +135,10 @@ function withGrowth(snapshot: Snapshot, work: Wait | undefined): Wait | undefine
 }
 
 function isDegraded(snapshot: Snapshot, down: MemberView[], timers: Timers): boolean {
+  const { policy, members } = snapshot;
+  // A surge that fails blocks the rollout, and takes nothing from the clients.
+  if (policy.traits.isStateless && members.filter((one) => takesClients(snapshot, one)).length >= policy.size)
+    return false;
   // A member that takes clients again, after a drain or a rebalance, is Ready only at the next probe.
   const isReturning = ({ name, observation }: MemberView): boolean =>
     can(snapshot, 'drain') && observation?.ready === true && !timers.hasLasted(`returning/${name}`, TROUBLE_LASTS_MS);

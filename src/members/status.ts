@@ -3,6 +3,7 @@ import { LABEL } from '../api/names.ts';
 import type { MemberStatus } from '../api/replication.ts';
 import { conditionOf, conditionsOf, VERSION_CHANGE_IS_OUTAGE, VOLUMES_ABOVE_SPEC } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
+import { timedOutDrainsOf } from './departures/plan.ts';
 import { diagnose } from './diagnosis.ts';
 import { can, isDueForResize, isHealthy, isOutdated, podRevision } from './facts.ts';
 import type { Progress } from './faults.ts';
@@ -80,6 +81,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     pool: rollout.pool,
     revisions: policy.traits.isStateless || set.spec.version !== undefined ? historyOf(snapshot, keepers) : undefined,
     departures,
+    timedOutDrains: timedOutDrainsOf(snapshot, departures),
     keepers: keepers.length > 0 ? keepers : undefined,
     listeners: listenersOf(snapshot),
     accepted: policy.accepted,

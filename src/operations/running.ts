@@ -1,6 +1,8 @@
 /** An Operation that has begun: making its edit, and following it to its end. */
 import type { Edit } from '../api/work.ts';
+import { listOf } from '../base/wording.ts';
 import type { Timers } from '../control/timers.ts';
+import type { Snapshot } from '../members/snapshot.ts';
 import { BLOCKED, blockageOf, specDigestOf } from './blockage.ts';
 import { setsNamed } from './choices.ts';
 import { isOvertaken, isUnmade, planEdit } from './edit.ts';
@@ -30,6 +32,14 @@ function beforeEdit({ verb, fields }: Handler, { operation, work, target }: Cour
   return { ...STARTED, effects: isListed ? planEdit(target, edit) : [] };
 }
 
+function lossesIn({ operation }: Course, sets: Snapshot[]): string {
+  const names = sets
+    .flatMap(({ set }) => set.status?.timedOutDrains ?? [])
+    .filter(({ at }) => Date.parse(at) >= Date.parse(operation.status?.startTime ?? ''))
+    .map(({ member }) => member);
+  return names.length > 0 ? ` Sessions may be lost: ${listOf(names)} went before being seen to be drained.` : '';
+}
+
 export function carryOn(course: Course, timers: Timers): Step {
   const { operation, work, target } = course;
   const handler = handlerOf(operation);
@@ -44,7 +54,8 @@ export function carryOn(course: Course, timers: Timers): Step {
   const sets = setsNamed(target, work.sets);
   if (sets.some(({ policy }) => policy.isStopped) && target.object.spec.stopped && !verb.startsFrom.includes('Stopped'))
     throw new Failure('Superseded', `${describe(target)} was stopped.`);
-  if (result !== undefined) return { phase: 'Succeeded', reason: 'Succeeded', message: result, members };
+  if (result !== undefined)
+    return { phase: 'Succeeded', reason: 'Succeeded', message: result + lossesIn(course, sets), members };
 
   const blockage = effects?.length ? undefined : blockageOf(operation, target, { sets, members }, timers);
   if (operation.spec.cancel && (!isMidStep || blockage !== undefined)) return beginToWindDown(verb, course, CANCELLED);

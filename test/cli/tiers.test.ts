@@ -99,6 +99,11 @@ test.each([
   expect(running({}).foresee(operation(verb)).failures[0].message).toContain(message);
 });
 
+test('a forecast says that a tier goes with its Services', () => {
+  const { warnings } = running({ edge: {} }).foresee({ components: { edge: null } });
+  expect(warnings).toEqual(['MemberSet bus-edge is deleted, and its Services with it.']);
+});
+
 test('cores that join by themselves are scaled in', () => {
   const { foresee } = running({}, { core: { driver: 'nats' }, edge: { driver: 'nats-leaf' } });
   const { lines, holds } = foresee({ components: { core: { replicas: 2 } } });
@@ -168,7 +173,7 @@ test('status shows sessions and the progress of a drain, and never takes unknown
     {},
   );
   const text = renderReport(report, { width: 100, isWide: false, now: date }).join('\n');
-  expect(text).toMatch(/SESSIONS[^]*bus-edge-0 .* 120 [^]*bus-edge-1 .* unknown /);
+  expect(text).toMatch(/1\/3 ready[^]*SESSIONS[^]*bus-edge-0 .* draining .* 120 [^]*bus-edge-1 .* unknown /);
   expect(text).toContain('bus-edge-0: draining for 30s, 120 of 200 sessions left');
   expect(text).toContain('bus-edge-1: draining for 30s, sessions unknown');
 });

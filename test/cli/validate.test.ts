@@ -95,6 +95,12 @@ test('what kubectl would silently drop is pointed out', () => {
   expect(errors(`${CLEAN}...\n${CLEAN}`)).toEqual([expect.stringMatching(/^14: .* --- alone/)]);
 });
 
+test('a component that is left empty draws a warning, and a parameter of another is traced to it', () => {
+  const nats = (components) => stringify({ ...object, spec: { engine: 'nats', components } });
+  expect(said(nats({ leaf: null }))).toEqual([expect.stringMatching(/warning: spec.components.leaf: .* Write \{\}/)]);
+  expect(said(nats({ core: { parameters: { max_connections: 20 } } })).join()).toContain('only the component leaf');
+});
+
 test("another operator's Cluster is skipped", () => {
   expect(said(CLEAN.replace('baton.dev/v1alpha1', 'postgresql.cnpg.io/v1'))).toEqual([
     "1: note: skipped Cluster (postgresql.cnpg.io/v1), which is not Baton's.",

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { memberSets } from '../../src/api/member-set.ts';
 import { LABEL } from '../../src/api/names.ts';
+import { faultOf } from '../../src/control/conditions.ts';
 import { removePod } from './faults/pods.ts';
 import { Scenario } from './tiers/scenario.ts';
 import { CORE, EDGE, NAMESPACE } from './tiers/names.ts';
@@ -302,4 +303,36 @@ describe('a Cluster with tiers', () => {
     expect(short(world)).toBe(steps);
     expect(world.lostSessions).toBe(0);
   });
+});
+
+test('a single core sends its sessions to the stateless tier', async () => {
+  const world = await Scenario.converged('emqx', { replicas: 0 }, { replicas: 1 });
+  world.change(EDGE, { replicas: 2 });
+  await world.converges();
+  world.change(CORE, { restartedAt: 'a' });
+  await world.reaches(() => world.isDraining(`${CORE}-0`));
+  expect(world.setNamed(CORE).status.departures[0].recipients).toEqual([`${EDGE}-0`, `${EDGE}-1`]);
+  await world.converges();
+  expect(world.eventsOf('DrainTimedOut')).toEqual([]);
+});
+
+test('an Operation says that a drain ran out of time, and the next does not', async () => {
+  const world = await Scenario.converged('drain and undrain', { update: { drainDeadlineSeconds: 15 } });
+  const resultOf = async (verb) => {
+    const name = world.requests.submit(verb);
+    await world.reaches(() => world.requests.named(name).status?.phase === 'Succeeded');
+    return world.requests.named(name).status.message;
+  };
+  world.lies.drainNeverEnds = true;
+  expect(await resultOf({ scale: { replicas: 2 } })).toContain(`Sessions may be lost: ${EDGE}-0 went`);
+  await world.passes(2000);
+  expect(await resultOf({ scale: { replicas: 3 } })).toBe('The members run the spec.');
+});
+
+test('a surge that fails does not make a set Degraded', async () => {
+  const world = await Scenario.converged('drain and undrain');
+  world.change(EDGE, { startupParameters: { buffers: UNSTARTABLE_BUFFERS } });
+  await world.reaches(() => world.wait()?.reason === 'RolloutBlocked');
+  await world.passes(20_000);
+  expect(faultOf(world.setNamed(EDGE), 'Degraded')).toBeUndefined();
 });

@@ -1689,6 +1689,21 @@ spec:
                       isOverdue:
                         description: Whether its drain has run out of time.
                         type: boolean
+                timedOutDrains:
+                  description: The last 16 drains that ran out of time, and so may have lost sessions.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - member
+                      - at
+                    properties:
+                      member:
+                        type: string
+                        maxLength: 63
+                      at:
+                        type: string
+                        maxLength: 40
                 keepers:
                   description: For each version that dependent members run, who stays up for them.
                   type: array

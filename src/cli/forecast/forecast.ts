@@ -58,7 +58,12 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
     failures: asked
       .filter(({ status }) => status?.phase === 'Failed')
       .map(({ metadata, status }) => ({ name: metadata.name, message: status?.message ?? '' })),
-    warnings: endings.flatMap(({ warnings }) => warnings),
+    warnings: [
+      ...endings.flatMap(({ warnings }) => warnings),
+      ...objects
+        .filter((object) => object.kind === 'MemberSet' && !memberSets.get(keyOf(object)))
+        .map(({ metadata }) => `MemberSet ${metadata.name} is deleted, and its Services with it.`),
+    ],
     notes: [
       ...objects
         .filter(

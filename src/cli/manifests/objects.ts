@@ -88,6 +88,17 @@ function soundPartOf(value: unknown, faults: Fault[], { spec: schema }: Resource
   return typeof object.metadata?.name === 'string' && schema.safeParse(object.spec).success ? object : undefined;
 }
 
+/** Deleting a component's last line leaves a null, which Kubernetes drops. For an optional tier that is its removal. */
+function emptyComponents(file: string, tree: Tree): Finding[] {
+  const components: unknown = Reflect.get(Object(Reflect.get(Object(tree.value), 'spec')), 'components');
+  return Object.entries(isMapping(components) ? components : {})
+    .filter(([, component]) => component === null)
+    .map(([name]) => {
+      const message = 'with nothing after it, this is left out, and an optional tier is removed. Write {} to keep it.';
+      return { ...located({ file, tree }, { path: ['spec', 'components', name], message }), severity: 'warning' };
+    });
+}
+
 function readObject(file: string, tree: Tree): Reading {
   const errors = (faults: Fault[]): Finding[] => faults.map((fault) => located({ file, tree }, fault));
   const unidentified = identityFaults(tree.value);
@@ -106,6 +117,7 @@ function readObject(file: string, tree: Tree): Reading {
     const fault = { path: ['metadata', 'generateName'], message: 'kubectl apply refuses this. Use kubectl create.' };
     remarks.push({ ...located({ file, tree }, fault), severity: 'warning' });
   }
+  if (value.kind === 'Cluster') remarks.push(...emptyComponents(file, tree));
   const faults = admissionFaults(resource, value, tree);
   const manifest = { file, tree, resource, object: soundPartOf(value, faults, resource) };
   return { manifests: [manifest], findings: [...remarks, ...errors(faults)] };

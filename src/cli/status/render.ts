@@ -18,6 +18,11 @@ const cell = (text: string | undefined, colour?: Colour): string =>
 const paragraph = (text: string, width: number, colour?: Colour): string[] =>
   wrap(printable(text), width - 2).map((line) => `  ${paint(colour, line)}`);
 
+function readinessCell({ ready, drain }: MemberReport): string {
+  if (drain) return cell('draining', 'yellow');
+  return ready ? cell('yes', 'green') : cell('no', 'red');
+}
+
 function drainNote({ name, drain, sessions }: MemberReport, now: Date): string[] {
   if (!drain) return [];
   const total = Math.max(drain.sessions ?? 0, sessions ?? 0);
@@ -28,9 +33,9 @@ function drainNote({ name, drain, sessions }: MemberReport, now: Date): string[]
 function componentLines(component: ComponentReport, { width, isWide, now }: Layout): string[] {
   const { name, leader, epoch, durability, unit, isStateless, members } = component;
   const counted = (fits: (member: MemberReport) => unknown): number => members.filter(fits).length;
-  const hasSessions = members.some(({ sessions, drain }) => sessions !== undefined || drain);
+  const hasSessions = isStateless || members.some(({ sessions, drain }) => sessions !== undefined || drain);
   const facts = [
-    `${counted(({ ready }) => ready)}/${members.length} ready`,
+    `${counted(({ ready, drain }) => ready && !drain)}/${members.length} ready`,
     isStateless && `${counted(({ available }) => available)} available`,
     isStateless && `${counted(({ upToDate }) => upToDate)} updated`,
     durability && `${durability} durability`,
@@ -43,7 +48,7 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
   const rows = members.map((member) => [
     cell(member.name, member.name === leader ? 'bold' : undefined),
     cell(member.role, member.name === leader ? 'cyan' : undefined),
-    member.ready ? cell('yes', 'green') : cell('no', 'red'),
+    readinessCell(member),
     cell(member.revision && (member.upToDate ? 'yes' : 'no'), member.upToDate ? undefined : 'yellow'),
     cell(hasSessions ? String(member.sessions ?? 'unknown') : lagOf(member)),
     cell(age(member.createdAt, now)),

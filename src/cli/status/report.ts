@@ -95,7 +95,16 @@ function noteOn(pod: Pod | undefined, { observation }: Reading = {}): string | u
 }
 
 function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<string, Reading>): ComponentReport {
-  const { leader, members = [], record, durability, currentRevision, updateRevision, departures } = set.status ?? {};
+  const {
+    leader,
+    members = [],
+    record,
+    durability,
+    currentRevision,
+    updateRevision,
+    departures,
+    pool,
+  } = set.status ?? {};
   const figuresOf = (name = ''): Replication | undefined => readings.get(name)?.replication;
   return {
     name: componentOf(set),
@@ -113,7 +122,7 @@ function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<
       const sessions = readings.get(name)?.observation?.clearance?.sessions;
       return {
         ...member,
-        upToDate: revision === updateRevision,
+        upToDate: revision === updateRevision && !pool?.outgoing?.includes(name),
         node: pod?.spec.nodeName,
         address: pod?.status?.podIP,
         createdAt: pod?.metadata.creationTimestamp,

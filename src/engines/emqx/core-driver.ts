@@ -99,7 +99,10 @@ export class EmqxCoreDriver extends NodeDriver {
   protected prepareStart(): Record<string, string> {
     this.#password = undefined;
     const licence = this.#configuration.prepareStart(this.#liveAtStart());
-    if (licence === SINGLE_NODE_LICENCE && this.#fellows().length > 1) throw new Error(NEEDS_LICENCE);
+    if (licence === SINGLE_NODE_LICENCE && this.#fellows().length > 1) {
+      const stray = this.assignment?.documents?.find(({ key }) => key !== LICENCE_KEY && /^licen[cs]e/i.test(key));
+      throw new Error(NEEDS_LICENCE + (stray ? `. Secret ${stray.secret} has ${stray.key} instead` : ''));
+    }
     return licenceVariable(this.context, licence);
   }
 

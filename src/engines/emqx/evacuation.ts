@@ -77,7 +77,7 @@ export class Evacuation {
     const isAstray = own?.recipients.some((node) => !recipients.includes(node)) || own?.recipients.length === 0;
     if (recipients.length === 0 && sessions > 0) {
       if (isOn) await this.undo(api, signal);
-      throw new Error('no other member can take its sessions');
+      throw new Error('no other member can take its sessions. Add one, or lower update.drainDeadlineSeconds');
     }
     if (!isOn) await this.#begin(api, recipients, pace, signal);
     else if (isAstray && sessions > 0) {

@@ -7,6 +7,7 @@ import { isRefusal, Refusal } from './api.ts';
 const POLL_MS = 1000;
 /** The list asks every node, so one that hangs delays it without ending the job. */
 const FAILED_POLLS = 10;
+const ABSOLUTE_THRESHOLD = 1000;
 
 const jobs = z.object({ rebalances: z.array(z.object({ node: z.string() })) });
 
@@ -17,8 +18,8 @@ function requestOf(settings: Rebalancing, nodes: string[]): object {
     sess_evict_rate: settings.sessionEvictionRate ?? 500,
     wait_health_check: `${settings.waitHealthCheckSeconds ?? 60}s`,
     wait_takeover: `${settings.waitTakeoverSeconds ?? 60}s`,
-    abs_conn_threshold: settings.absoluteConnectionThreshold ?? 1000,
-    abs_sess_threshold: settings.absoluteSessionThreshold ?? 1000,
+    abs_conn_threshold: settings.absoluteConnectionThreshold ?? ABSOLUTE_THRESHOLD,
+    abs_sess_threshold: settings.absoluteSessionThreshold ?? ABSOLUTE_THRESHOLD,
     rel_conn_threshold: Number(settings.relativeConnectionThreshold ?? 1.1),
     rel_sess_threshold: Number(settings.relativeSessionThreshold ?? 1.1),
   };
@@ -52,7 +53,10 @@ export async function rebalance(api: Api, job: RebalanceJob, life: AbortSignal, 
     await untilEnded(api, coordinator, AbortSignal.any([life, signal]));
     return `EMQX has evened the sessions of ${nodes.length} members out.`;
   } catch (error) {
-    if (isRefusal(error, 'nothing_to_balance')) return 'EMQX found the sessions even, within the thresholds.';
+    if (isRefusal(error, 'nothing_to_balance')) {
+      const difference = settings.absoluteSessionThreshold ?? ABSOLUTE_THRESHOLD;
+      return `EMQX found the sessions even, within the thresholds. It passes over a difference below ${difference}: to move fewer, lower the absolute thresholds.`;
+    }
     if (isRefusal(error, 'already_started'))
       throw new Error('another rebalance is running: wait for it, or stop it', { cause: error });
     const wasRefused = error instanceof Refusal && error.status === 400;

@@ -75,7 +75,8 @@ export class NatsCoreDriver implements PeerDriver {
     this.#load = { sessions: connections, connections };
     this.#metaLeader = meta?.leader;
     if (disabled) throw new Error('JetStream is off, as it is once this core has been removed or its disk is full');
-    if (meta?.leader === undefined) throw new Error('JetStream has no meta leader: this core reaches too few others');
+    if (meta?.leader === undefined)
+      throw new Error('it knows of no meta leader yet, which takes a majority of the cores');
     return { role: memberOf(meta.leader) === this.#context.member ? ROLE.leader : ROLE.follower, term: undefined };
   }
 

@@ -5,6 +5,7 @@ import { digestOf } from '../../base/json.ts';
 import type { Colleague, Leave } from '../../protocol/messages.ts';
 import { can, departureOf, isHealthy, memberNamed, namesOf } from '../facts.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
+import { tiersOf } from './recipients.ts';
 
 export function colleagueOf({ set, policy }: Snapshot, { name, pod }: MemberView): Colleague {
   const host = policy.traits.isStateless
@@ -14,7 +15,7 @@ export function colleagueOf({ set, policy }: Snapshot, { name, pod }: MemberView
 }
 
 function colleaguesNamed(snapshot: Snapshot, names: string[]): Colleague[] {
-  return [snapshot, ...(snapshot.parent ? [snapshot.parent] : [])].flatMap((tier) =>
+  return tiersOf(snapshot).flatMap((tier) =>
     names.flatMap((name) => {
       const member = memberNamed(tier, name);
       return member?.pod?.status?.podIP ? [colleagueOf(tier, member)] : [];

@@ -6,7 +6,8 @@
  * 2. It lasts for as long as a planner wants the member gone. Once it is dropped, the agent undoes the drain.
  * 3. A drain has a deadline. So has the wait for a member that cannot answer. An objection has none.
  */
-import type { Departure } from '../../api/tiers.ts';
+import type { Departure, TimedOutDrain } from '../../api/tiers.ts';
+import { MAX_TIMED_OUT_DRAINS } from '../../api/tiers.ts';
 import { timeOf } from '../../control/conditions.ts';
 import { normal, warning } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
@@ -60,6 +61,16 @@ export function planDepartures(snapshot: Snapshot, wantedGone: MemberView[], tim
     mayBegin(snapshot, member) ? [advance(snapshot, member, recipients[index] ?? [], timers)] : [],
   );
   return departures.length > 0 ? departures : undefined;
+}
+
+/** A departure ends with its pod, and an Event expires. This stays for an Operation to report. */
+export function timedOutDrainsOf(snapshot: Snapshot, after: Departure[] = []): TimedOutDrain[] | undefined {
+  const { departures: before = [], timedOutDrains: earlier } = snapshot.set.status ?? {};
+  const latest = after
+    .filter(({ podUid, isOverdue }) => isOverdue && !before.some((was) => was.podUid === podUid && was.isOverdue))
+    .map(({ member }) => ({ member, at: timeOf(snapshot.date) }));
+  if (latest.length === 0 || !can(snapshot, 'drain')) return earlier;
+  return [...(earlier ?? []), ...latest].slice(-MAX_TIMED_OUT_DRAINS);
 }
 
 export function departureNews(snapshot: Snapshot, after: Departure[] = []): Occurrence[] {

@@ -5,6 +5,10 @@ import type { MemberView, Snapshot } from '../snapshot.ts';
 /** Status holds a list for each member that goes, and a full surge has all of them go. */
 const MAX_RECIPIENTS = 16;
 
+/** The set itself, and then those that it shares its sessions with. */
+export const tiersOf = (snapshot: Snapshot): Snapshot[] =>
+  [snapshot, snapshot.parent ?? [], snapshot.dependents].flat();
+
 function stayers(tier: Snapshot, going: MemberView[]): MemberView[] {
   return tier.members.filter(
     (member) =>
@@ -24,11 +28,11 @@ function shareOf(names: string[], turn: number): string[] {
 }
 
 /**
- * Updated members, so that a session moves once. Failing that any that stay, and failing that the parent's.
+ * Updated members, so that a session moves once. Failing that any that stay, and failing that another tier's.
  * A drain keeps its recipients for as long as all of them are fit, since an engine may have to begin anew for others.
  */
 export function recipientsFor(snapshot: Snapshot, going: MemberView[]): string[][] {
-  const choices = [snapshot, ...(snapshot.parent ? [snapshot.parent] : [])].flatMap((tier) => {
+  const choices = tiersOf(snapshot).flatMap((tier) => {
     const all = stayers(tier, going);
     return [all.filter((member) => !isOutdated(tier, member)), all].map(namesOf);
   });
@@ -42,9 +46,9 @@ export function recipientsFor(snapshot: Snapshot, going: MemberView[]): string[]
   });
 }
 
-/** The members, of this set or of one that depends on it, that are sending their sessions to this one. */
+/** The members, of any tier, that are sending their sessions to this one. */
 export function donorsTo(snapshot: Snapshot, { name }: MemberView): string[] {
-  return [snapshot, ...snapshot.dependents]
+  return tiersOf(snapshot)
     .flatMap(({ set }) => set.status?.departures ?? [])
     .filter(({ recipients }) => recipients.includes(name))
     .map(({ member }) => member);

@@ -35,7 +35,7 @@ export const reconfigure = editing<VerbFields['reconfigure']>({
     const anyText = Object.fromEntries(Object.keys(parameters).map((name) => [name, { type: 'string' } as const]));
     const catalogue = isCluster(object) ? (engine?.spec.components[part.component]?.parameters ?? {}) : anyText;
     const faults = [
-      ...parameterFaults('reconfigure.parameters', parameters, catalogue),
+      ...parameterFaults('reconfigure.parameters', parameters, catalogue, engine?.spec.components ?? {}),
       ...resetFaults(target, pathOf, reset, Object.keys(catalogue)),
       ...reset
         .filter((name) => Object.hasOwn(parameters, name))

@@ -162,6 +162,16 @@ describe(realEmqx() ? 'EMQX' : 'the stand-in for EMQX', () => {
     expect(timedOut.map(({ message }) => message).join()).toContain(`${pod.metadata.name} was not seen to be drained`);
   });
 
+  test('a setting that keeps a core from starting is tried on no other', async () => {
+    const before = uidsOf(await cores.pods());
+    await give('dashboard.listeners.https.bind = 1883');
+    await untilStatusSays('at its start');
+    await waitFor('3 ready cores', async () => (await cores.pods()).filter(isPodReady).length === 3);
+    await give('');
+    await cores.untilConverged();
+    expect(uidsOf(await cores.pods()).filter((uid) => before.includes(uid))).toHaveLength(2);
+  });
+
   test('a setting that is read only at the start rolls both tiers', async () => {
     const old = await allPods();
     await give('durable_sessions.enable = true');
