@@ -75,8 +75,11 @@ export async function vacate(api: Api, core: string, signal: AbortSignal): Promi
 
 export class DurableStorage {
   readonly #node: string;
-  /** A site that has joined may be given no shard, and must not ask again and again. */
-  readonly #joined = new Set<string>();
+  /**
+   * A site that has joined may be given no shard, and must not ask again and again. But cores that start together can
+   * form a cluster that is then dropped for an older one. So this has, for each storage, the sites that it joined among.
+   */
+  readonly #joined = new Map<string, string>();
 
   constructor(node: string) {
     this.#node = node;
@@ -88,10 +91,14 @@ export class DurableStorage {
     await dropLostSites(api, sites, signal);
     const own = sites.find(({ node, up }) => node === this.#node && up);
     if (!own) return;
+    const among = sites
+      .map(({ id }) => id)
+      .toSorted()
+      .join();
     for (const storage of await api.get('/ds/storages', names, signal)) {
-      if (this.#joined.has(storage) || storagesKeptBy(own).has(storage) || !isStaying()) continue;
+      if (this.#joined.get(storage) === among || storagesKeptBy(own).has(storage) || !isStaying()) continue;
       await api.send('PUT', `/ds/storages/${storage}/replicas/${own.id}`, {}, signal);
-      this.#joined.add(storage);
+      this.#joined.set(storage, among);
     }
   }
 
