@@ -106,7 +106,8 @@ test('a forecast says that a tier goes with its Services', () => {
 
 test('cores that join by themselves are scaled in', () => {
   const { foresee } = running({}, { core: { driver: 'nats' }, edge: { driver: 'nats-leaf' } });
-  const { lines, holds } = foresee({ components: { core: { replicas: 2 } } });
+  const { lines, holds, notes } = foresee({ components: { core: { replicas: 2 } } });
+  expect(notes.join()).toContain('objections are not forecast');
   expect({ lines, holds }).toEqual({ lines: ['remove core-2'], holds: [] });
 });
 
@@ -150,6 +151,7 @@ test('a single core draws a warning', () => {
   const { cluster, foresee } = running({ core: { replicas: 1 }, edge: {} });
   expect(cluster().status.conditions.at(-1)).toMatchObject({ type: 'VersionChangeIsOutage', status: 'True' });
   expect(foresee({ version: '1.1' }).warnings.join()).toContain('a change of version will be an outage');
+  expect(foresee({ restartedAt: 'now' }).warnings.join()).not.toContain('a change of version');
 });
 
 test.each([

@@ -59,6 +59,8 @@ type Entry = Omit<Step, 'memberSet'>;
 
 const ELECTION = 'An election decides who leads. Steps that turn on its outcome may name other members.';
 
+const VETOES = 'The engine is asked before each member goes, and may keep it. Its objections are not forecast.';
+
 const isBatons = (key: string): boolean => /(^|\.)baton\.dev\//.test(key);
 
 function marksChangedBy(patch: object | undefined): string[] {
@@ -138,16 +140,21 @@ export class Journal {
     const isSure = (this.#isLeaderSure && !this.#troupe.hasElected) || end.policy.wanted.length === 1;
     const stuck = start.members.filter(({ pod }) => this.#troupe.isStuck(pod));
     const isOverClaims = !start.record && !start.roster && start.members.some(({ claim }) => claim?.spec.volumeName);
+    const { name } = end.set.metadata;
+    const isAnyTakenDown = this.#steps.some(
+      ({ memberSet, action }) => memberSet === name && (action === 'restart' || action === 'remove'),
+    );
     const notes = [
       ...stuck.map((member) => `${diagnose(start, member).text} This assumes that only a new pod cures it.`),
       ...(isOverClaims ? [`Claims of an earlier ${start.set.metadata.name} are there, and their data is used.`] : []),
+      ...(end.policy.traits.vetoes && isAnyTakenDown ? [VETOES] : []),
       ...(hasLeaderRole(end) && leader !== undefined && !isSure ? [ELECTION] : []),
     ];
-    const { name } = end.set.metadata;
-    const oversize = oversizeOf(end);
+    const isOldNews = loneParentWarning(start) && start.set.spec.version === end.set.spec.version;
+    const remarks = [oversizeOf(end), isOldNews ? undefined : loneParentWarning(end)];
     const warnings = [
       ...(this.#hasOutage ? [`${name} does not serve during the restart, because no other member stays up.`] : []),
-      ...[oversize, loneParentWarning(end)].flatMap((remark) => remark?.message ?? []),
+      ...remarks.flatMap((remark) => remark?.message ?? []),
     ];
     return { name, leaderBefore: start.set.status?.leader, leaderAfter: isSure ? leader : undefined, warnings, notes };
   }
