@@ -1,7 +1,7 @@
 // Edits of the spec that restart nothing, and those that have to.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { oversizeIn } from '../../../src/control/conditions.ts';
+import { remarksIn } from '../../../src/control/conditions.ts';
 import { services } from '../../../src/kube/kinds.ts';
 import { api, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
@@ -107,8 +107,8 @@ describe('PostgreSQL', () => {
       await database.change({ paused: null });
 
       const { status } = await edit(database, { storage: { size: '512Mi' } });
-      expect(oversizeIn(status).message).toContain('data-edited-postgres-0 keeps 768Mi rather than 512Mi');
-      expect(oversizeIn((await edit(database, { storage: { size: '768Mi' } })).status)).toBeUndefined();
+      expect(remarksIn(status)[0].message).toContain('data-edited-postgres-0 keeps 768Mi rather than 512Mi');
+      expect(remarksIn((await edit(database, { storage: { size: '768Mi' } })).status)).toEqual([]);
     }));
 
   test('resources wait out a pause, and then change in place, the leader last', () =>
