@@ -52,15 +52,12 @@ export function goalOf(snapshot: Snapshot): Goal {
   return { hold, isSpec: true, source: { revision: updateRevision, inputs: set.spec }, standby, ages };
 }
 
-export const isSuperseded = (snapshot: Snapshot, member: MemberView): boolean =>
-  isOutdated(snapshot, member) || snapshot.policy.accepted.retire?.includes(member.name) === true;
-
 /** Whether the member is to be replaced by another. */
 export function isDue(snapshot: Snapshot, { isSpec, source }: Goal, member: MemberView): boolean {
   const { policy } = snapshot;
   if (member.observation?.isSpent) return true;
   if (policy.isPaused || !member.pod) return false;
-  if (isSpec) return isSuperseded(snapshot, member);
+  if (isSpec) return isOutdated(snapshot, member) || policy.accepted.retire?.includes(member.name) === true;
   return source !== undefined && podVersion(member) !== source.inputs.version;
 }
 

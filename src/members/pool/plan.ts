@@ -20,7 +20,7 @@ import { isAskedToRestart } from '../requests.ts';
 import type { RolloutPlan } from '../rollout.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import type { Goal } from './goal.ts';
-import { goalOf, isDue, isSuperseded } from './goal.ts';
+import { goalOf, isDue } from './goal.ts';
 import { describeProgress } from './progress.ts';
 
 /** A replacement that is this slow, although nothing is wrong with it, holds the others up no longer. */
@@ -49,7 +49,7 @@ function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, outgoing = 
     .toSorted((a, b) => ageOf(a) - ageOf(b) || ordinalOf(a) - ordinalOf(b));
   // A parent that is down for a moment is no reason to undo a drain.
   const isUnderWay = (member: MemberView): boolean =>
-    !goal.source && departureOf(snapshot, member) !== undefined && isSuperseded(snapshot, member);
+    !goal.source && departureOf(snapshot, member) !== undefined && outgoing.includes(member.name);
   const due = live.filter((member) => isDue(snapshot, goal, member) || isUnderWay(member));
   const others = live.filter((member) => !due.includes(member));
   // Once a change is taken back, the members that were added for it are the ones too many.

@@ -54,13 +54,14 @@ export function submit(world: Site, ask: Ask, prefix?: string): void {
   const soon = () => stage.between(0, stage.pick([30, 1000, 4000, 12_000]));
   if (stage.chance(0.25)) stage.clock.after(soon(), () => requests.cancel(name));
   if (stage.chance(0.05)) stage.clock.after(soon(), () => requests.remove(name));
-  if (ask.rotateCredentials) cancelOnceBlocked(world, name);
+  if (ask.rotateCredentials) cancelOnce('Blocked', world, name);
+  if (ask.failover && stage.chance(0.15)) cancelOnce('Running', world, name);
 }
 
-/** A rotation heeds a cancel only while it is blocked, which one at a random time would all but never meet. */
-function cancelOnceBlocked({ stage, requests }: Site, name: string): void {
+/** A rotation heeds a cancel only while it is blocked, and a failover is brief. One at a random time would all but never land. */
+function cancelOnce(reason: string, { stage, requests }: Site, name: string): void {
   stage.api.onWrite(({ after }) => {
-    if (after?.metadata.name === name && after.status?.reason === 'Blocked' && !after.spec.cancel)
+    if (after?.metadata.name === name && after.status?.reason === reason && !after.spec.cancel)
       stage.clock.after(0, () => requests.cancel(name));
   });
 }

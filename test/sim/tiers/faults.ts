@@ -96,7 +96,30 @@ const secondThoughts: Fault<TierWorld> = {
   },
 };
 
+/** Silence at a random moment would seldom last from the start of a drain to its deadline. */
+const silentDrain: Fault<TierWorld> = {
+  weight: 4,
+  inject(world) {
+    const { stage } = world;
+    const silence = (driver, untilMs) => {
+      world.harmedAt = stage.clock.now();
+      driver.isSilent = stage.clock.now() < untilMs;
+      if (driver.isSilent) stage.clock.after(100, () => silence(driver, untilMs));
+    };
+    const cancel = stage.api.onWrite(({ after }) => {
+      const driver = after?.metadata.name === EDGE && world.driverOf(after.status?.departures?.[0].member);
+      if (!driver) return;
+      cancel();
+      silence(driver, stage.clock.now() + 20_000);
+    });
+    stage.clock.after(10_000, cancel);
+    world.change(EDGE, { restartedAt: 'y' });
+    return { what: `${EDGE} restarts, and the first member to drain falls silent` };
+  },
+};
+
 export const TIER_MEMBER_FAULTS: Fault<TierWorld>[] = [
+  silentDrain,
   ...POD_FAULTS,
   onMember(8, ({ container: { driver } }) => {
     driver.crash('killed');

@@ -67,7 +67,11 @@ export class Past {
     const { stage, broker } = this.#world;
     for (const server of broker.servers.values()) this.#note(server);
     const since = stage.clock.now() - NOTICED_WITHIN_MS;
-    return [...this.#service].flatMap(([name, { until }]) => (until >= since ? [name] : []));
+    const lately = [...this.#service].flatMap(([name, { until }]) => (until >= since ? [name] : []));
+    // One can fall silent between its last probe and the kubelet's first.
+    const isUnnoticed = (server) =>
+      this.#world.driverOf(server.name)?.isSilent && broker.isEndpoint(server) && !this.#isWithdrawn(server);
+    return [...new Set([...lately, ...[...broker.servers.values()].filter(isUnnoticed).map(({ name }) => name)])];
   }
 
   versionOf(name: string): string | undefined {
