@@ -14,8 +14,10 @@ export function testConformance(engine: string, version?: string) {
   for (const [index, step] of steps.entries()) {
     test(`conforms: ${step.name}`, async ({ skip }) => {
       skip(passed < index, 'an earlier step failed');
-      console.log(await trial.take(step));
+      const why = trial.whySkipped(step);
+      if (why === undefined) console.log(await trial.take(step));
       passed++;
+      skip(why !== undefined, why);
     });
   }
 }
