@@ -18,10 +18,13 @@ export function checkCoresLeft(world: TierWorld, past: Past, name: string, going
     world.stage.violate('Baton does not cause the outage', `${name} was the last core to take clients`);
 }
 
-export function checkVeto(world: TierWorld, past: Past, { name, shards }: Server, isForGood: boolean): void {
+export function checkVeto(world: TierWorld, past: Past, { name, shards, sandbox }: Server, isForGood: boolean): void {
   const { stage, lies } = world;
   if (!world.driverOf(name).objectionTo || past.mayHalt(CORE)) return;
-  if (!world.wasCalmFor(NOTICED_WITHIN_MS) || !past.servesSteadily(name)) return;
+  const { ready, clearance } = sandbox.container?.member?.feed.current ?? {};
+  // One that is drained serves nobody, and may object all the same.
+  const isWell = past.servesSteadily(name) || (ready && clearance?.drain === 'drained');
+  if (!world.wasCalmFor(NOTICED_WITHIN_MS) || !isWell) return;
   if (stage.clock.now() - lies.objects > OBJECTION_HEARD_MS) stage.violate(VETO, `${name} went all the same`);
   if (isForGood && shards > 0) stage.violate(VETO, `${name} was removed with ${shards} shards`);
 }
