@@ -5,8 +5,9 @@ import { inLab } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 
 afterAll(async () => {
-  await kubectl(['delete', 'bcl', 'sessions', 'config', 'events', 'orders', 'shop', '--ignore-not-found']);
-  await kubectl(['delete', 'pvc,secret', '-l', 'baton.dev/cluster in (sessions, config, events, orders, shop)']);
+  const names = ['sessions', 'config', 'events', 'broker', 'orders', 'shop'];
+  await kubectl(['delete', ...names.map((name) => `bcl/${name}`), 'secret/broker-config', '--ignore-not-found']);
+  await kubectl(['delete', 'pvc,secret', '-l', `baton.dev/cluster in (${names.join()})`]);
 });
 
 test.each([
@@ -15,7 +16,7 @@ test.each([
   'docs/tiers.md',
   'docs/operations.md',
   'docs/cli.md',
-  ...['postgres', 'valkey', 'etcd', 'nats'].map((engine) => `docs/engines/${engine}.md`),
+  ...['postgres', 'valkey', 'etcd', 'nats', 'emqx'].map((engine) => `docs/engines/${engine}.md`),
 ])('the commands in %s work, in order', (page) => {
   const script = [...readFileSync(page, 'utf8').matchAll(/```sh\n([^]*?)```/g)]
     .map(([, commands]) => commands)
