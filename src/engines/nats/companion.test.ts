@@ -29,7 +29,7 @@ test('a companion that the leader knows only by its id is removed before its sto
   });
   const { signal } = new AbortController();
   const look = () => {
-    companion.keepUp('a_1f', { seats: { a: {}, b: {} } } as unknown as Roster, signal);
+    companion.keepUp('a_1f', { seats: { a: {}, b: {} } } as unknown as Roster, meta.leader, signal);
     return { isKept: existsSync(store), removed: removePeer.mock.lastCall?.[0] };
   };
 

@@ -12,7 +12,7 @@ import { messageOf } from '../../base/logger.ts';
 import { companionConfig } from './config.ts';
 import { memberOf, peerIdOf } from './names.ts';
 import type { View } from './reports.ts';
-import { isCurrent, metaLeaderIn } from './reports.ts';
+import { hasEveryEntry, metaLeaderIn } from './reports.ts';
 import { Server } from './server.ts';
 import type { System } from './system.ts';
 
@@ -44,12 +44,12 @@ export class Companion {
   isIn({ leader, replicas }: View): boolean {
     const name = this.#name();
     if (name === undefined || this.#isRetiring(name)) return false;
-    return leader === name || replicas.some((replica) => replica.name === name && isCurrent(replica));
+    return leader === name || replicas.some((replica) => replica.name === name && hasEveryEntry(replica));
   }
 
   /** Takes the next step, unless one is under way. No probe waits for it. */
-  keepUp(core: string, roster: Roster, signal: AbortSignal): void {
-    this.#work ??= this.#step(core, roster, signal)
+  keepUp(core: string, roster: Roster, leader: string | undefined, signal: AbortSignal): void {
+    this.#work ??= this.#step(core, roster, leader, signal)
       .catch((error: unknown) => signal.aborted || this.#warn(messageOf(error)))
       .then(() => (this.#work = undefined));
   }
@@ -59,13 +59,21 @@ export class Companion {
     await this.#server?.stop();
   }
 
-  async #step(core: string, roster: Roster, signal: AbortSignal): Promise<void> {
+  async #step(core: string, roster: Roster, leader: string | undefined, signal: AbortSignal): Promise<void> {
     signal.throwIfAborted();
     const isNeeded = isAlone(this.#context.member, roster);
     const name = this.#name() ?? (isNeeded ? `${core}_${randomUUID().slice(0, 8)}` : undefined);
     if (name === undefined) return;
     if (!this.#server?.isRunning) return this.#launch(name, roster);
     if (!isNeeded || this.#isRetiring(name)) await this.#retire(name, signal);
+    else if (leader === name) await this.#giveWay(core, signal);
+  }
+
+  /** While it is only the two of them, so that its retirement later changes no leader under a core that is joining. */
+  async #giveWay(core: string, signal: AbortSignal): Promise<void> {
+    const { leader, replicas = [] } = metaLeaderIn(await this.#system.survey(signal))?.meta ?? {};
+    if (leader !== core && replicas.every((replica) => replica.name === core && hasEveryEntry(replica)))
+      await this.#system.stepDown(signal);
   }
 
   /** It hears of any later core from the one beside it. */
@@ -83,7 +91,7 @@ export class Companion {
     if (leader !== name && others.length === replicas.length) {
       await this.#server?.stop();
       rmSync(this.#home, { recursive: true });
-    } else if (cores.size > 1 && others.every(isCurrent)) {
+    } else if (cores.size > 1 && others.every(hasEveryEntry)) {
       writeFileSync(join(this.#home, name, RETIRING), '', { flush: true });
       await (leader === name ? this.#system.stepDown(signal) : this.#system.removePeer(peerIdOf(name), signal));
     }

@@ -34,9 +34,14 @@ function certificates({ keyringDirectory }: DriverContext): Block {
 }
 
 function accounts(context: DriverContext, application: Block): Block {
-  const agent = { user: USER.system, password: derivedPassword(context, USER.system) };
+  const only = (user: string): Block => ({ users: [{ user, password: derivedPassword(context, user) }] });
   return {
-    accounts: { [ACCOUNT.application]: application, [ACCOUNT.system]: { users: [agent] } },
+    accounts: {
+      [ACCOUNT.application]: application,
+      [ACCOUNT.system]: only(USER.system),
+      // The system account can have no stream.
+      ...('jetstream' in application && { [ACCOUNT.scratch]: { jetstream: 'enabled', ...only(USER.scratch) } }),
+    },
     system_account: ACCOUNT.system,
   };
 }

@@ -11,6 +11,7 @@ import { Companion } from './companion.ts';
 import type { Place } from './config.ts';
 import { coreConfig } from './config.ts';
 import { clear, peersIn, removeMember } from './membership.ts';
+import { MetaStanding } from './meta-standing.ts';
 import { confirmHealth, readCounts, readJetStream } from './monitor.ts';
 import { COMPANION_PORT, memberOf, MONITOR_PORT, serverName, USER } from './names.ts';
 import { logIn } from './protocol.ts';
@@ -24,6 +25,7 @@ export class NatsCoreDriver implements PeerDriver {
   readonly #context: DriverContext;
   readonly #system: System;
   readonly #companion: Companion;
+  readonly #standing: MetaStanding;
   #assignment: Assignment | undefined;
   #server: Server | undefined;
   /** As of the last start. Of any two cores the one that started later dials the other, so routes need no reload. */
@@ -36,6 +38,7 @@ export class NatsCoreDriver implements PeerDriver {
     this.#context = context;
     this.#system = new System(context);
     this.#companion = new Companion(context, this.#system);
+    this.#standing = new MetaStanding(context, this.#system);
   }
 
   onExit(listener: (exit: EngineExited) => void): void {
@@ -54,6 +57,7 @@ export class NatsCoreDriver implements PeerDriver {
   async start(signal: AbortSignal): Promise<void> {
     await this.stop();
     signal.throwIfAborted();
+    this.#standing.forget();
     const { member } = this.#context;
     const { roster, parameters = {} } = this.#assigned();
     const volumeId = roster.seats[member]?.volumeId;
@@ -64,16 +68,18 @@ export class NatsCoreDriver implements PeerDriver {
   }
 
   async probe(signal: AbortSignal): Promise<RoleReport> {
-    this.#companion.keepUp(this.#place.name, this.#assigned().roster, signal);
+    this.#companion.keepUp(this.#place.name, this.#assigned().roster, this.#metaLeader, signal);
     const [{ connections }, { disabled, meta_cluster: meta }] = await Promise.all([
       readCounts(signal),
       readJetStream(MONITOR_PORT, signal),
     ]).catch((error: unknown) => {
       this.#load = undefined;
+      this.#standing.forget();
       throw error;
     });
     this.#load = { sessions: connections, connections };
     this.#metaLeader = meta?.leader;
+    if (meta?.leader === undefined) this.#standing.forget();
     if (disabled) throw new Error('JetStream is off, as it is once this core has been removed or its disk is full');
     if (meta?.leader === undefined)
       throw new Error('it knows of no meta leader yet, which takes a majority of the cores');
@@ -89,8 +95,9 @@ export class NatsCoreDriver implements PeerDriver {
     return true;
   }
 
-  confirmCaughtUp(signal: AbortSignal): Promise<void> {
-    return confirmHealth(signal);
+  async confirmCaughtUp(signal: AbortSignal): Promise<void> {
+    await this.#standing.confirm(this.#place.name, signal);
+    await confirmHealth(signal);
   }
 
   async listPeers(signal: AbortSignal): Promise<Peer[]> {

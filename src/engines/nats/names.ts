@@ -8,8 +8,8 @@ export const MONITOR_PORT = 8222;
 export const COMPANION_PORT = { client: 4223, route: 6223, monitor: 8223 } as const;
 
 export const CLUSTER = 'baton';
-export const ACCOUNT = { application: 'APP', system: 'SYS' } as const;
-export const USER = { application: 'app', system: 'baton', leaf: 'leaf' } as const;
+export const ACCOUNT = { application: 'APP', system: 'SYS', scratch: 'BATON' } as const;
+export const USER = { application: 'app', system: 'baton', leaf: 'leaf', scratch: 'scratch' } as const;
 
 /**
  * JetStream knows a server by its name, and never takes back one that it has removed. So the name is the volume's:

@@ -68,15 +68,15 @@ export async function logIn(login: Login, signal: AbortSignal): Promise<void> {
 
 export interface Request {
   subject: string;
-  header: string;
-  body: object;
+  header?: string;
+  body?: object;
 }
 
 /** Gives each reply that comes before the deadline. There may be none. */
 export async function* request(login: Login, { subject, header, body }: Request, signal: AbortSignal): AsyncGenerator {
   const inbox = `_INBOX.${randomUUID()}`;
-  const head = ['NATS/1.0', header, '', ''].join(END);
-  const message = head + JSON.stringify(body);
+  const head = ['NATS/1.0', ...(header === undefined ? [] : [header]), '', ''].join(END);
+  const message = head + (body ? JSON.stringify(body) : '');
   const commands = [`SUB ${inbox} 1`, `HPUB ${subject} ${inbox} ${head.length} ${Buffer.byteLength(message)}`, message];
   for await (const { payload } of converse(login, commands, signal)) if (payload) yield JSON.parse(payload);
 }

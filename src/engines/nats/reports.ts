@@ -1,5 +1,6 @@
 /** What a server says of JetStream, on its monitoring port or to the system account. */
 import { z } from 'zod';
+import { ACCOUNT } from './names.ts';
 
 const replica = z.object({
   name: z.string(),
@@ -28,7 +29,7 @@ export type Stream = z.infer<typeof stream>;
 export const jetStream = z.object({
   disabled: z.boolean().default(false),
   meta_cluster: view.optional(),
-  account_details: z.array(z.object({ stream_detail: z.array(stream).default([]) })).default([]),
+  account_details: z.array(z.object({ name: z.string(), stream_detail: z.array(stream).default([]) })).default([]),
 });
 
 export const report = z
@@ -36,7 +37,7 @@ export const report = z
   .transform(({ server, data }) => ({
     server: server.name,
     meta: data.meta_cluster,
-    streams: data.account_details.flatMap((account) => account.stream_detail),
+    streams: data.account_details.find(({ name }) => name === ACCOUNT.application)?.stream_detail ?? [],
   }));
 export type Report = z.infer<typeof report>;
 
@@ -50,6 +51,9 @@ const CLOSE_BYTES = 16 * 2 ** 20;
 export const isHeard = ({ offline, active }: Replica): boolean => !offline && active > 0 && active < HEARD_WITHIN_NS;
 
 export const isCurrent = (one: Replica): boolean => isHeard(one) && (one.current || one.lag <= CLOSE_ENTRIES);
+
+/** The meta group's log is short, and a server that is stuck may lack only a few entries of it. */
+export const hasEveryEntry = (one: Replica): boolean => isHeard(one) && one.current;
 
 /** Whether one copy of a stream lacks more of another than a steady load explains. */
 export function isBehind({ state: copy }: Stream, { state: full }: Stream): boolean {

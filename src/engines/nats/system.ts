@@ -16,7 +16,7 @@ function isComplete(reports: Report[]): boolean {
   return expected?.every(({ name }) => reports.some(({ server }) => server === name)) ?? false;
 }
 
-/** What the agent asks of the whole cluster, through its own core and as the system account. */
+/** What the agent asks of the whole cluster, through its own core. */
 export class System {
   readonly #context: DriverContext;
 
@@ -50,6 +50,21 @@ export class System {
     return this.#order(`move stream ${stream}`, subject, { server }, signal);
   }
 
+  /** A server takes a snapshot when a stream is deleted, if the streams that are left differ from its last. */
+  async provokeSnapshots(signal: AbortSignal): Promise<void> {
+    const [a, b] = [`${this.#context.member}-a`, `${this.#context.member}-b`];
+    for (const [verb, name] of [
+      ['CREATE', a],
+      ['CREATE', b],
+      ['DELETE', b],
+      ['DELETE', a],
+    ]) {
+      const body = verb === 'CREATE' ? { name } : undefined;
+      // A stream that is given to a server which is stuck gets no answer, and is in the log all the same.
+      for await (const _ of this.#request(`$JS.API.STREAM.${verb}.${name}`, body, signal, USER.scratch)) break;
+    }
+  }
+
   async #order(what: string, subject: string, body: object, signal: AbortSignal): Promise<void> {
     for await (const reply of this.#request(subject, body, signal)) {
       const { error } = outcome.parse(reply);
@@ -61,11 +76,11 @@ export class System {
     throw new Error(`JetStream did not answer the request to ${what}`);
   }
 
-  #request(subject: string, body: object, signal: AbortSignal): AsyncGenerator {
-    const password = derivedPassword(this.#context, USER.system);
+  #request(subject: string, body: object | undefined, signal: AbortSignal, user: string = USER.system): AsyncGenerator {
+    const password = derivedPassword(this.#context, user);
     return request(
-      { port: this.#context.port, user: USER.system, password },
-      { subject, header: ORIGIN, body },
+      { port: this.#context.port, user, password },
+      { subject, header: user === USER.system ? ORIGIN : undefined, body },
       signal,
     );
   }

@@ -4,6 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test 
 import { LABEL } from '../../../src/api/names.ts';
 import { memberOf } from '../../../src/engines/nats/names.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
+import { AGENT_COMMAND } from '../../../src/protocol/pod-layout.ts';
 import { onNode } from '../../../tools/lab/lab.ts';
 import { agentPage, enginePids, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
@@ -177,6 +178,41 @@ describe('cores that come and go', () => {
     await cores.untilConverged();
     await expectStream(cores, 'triple', 3);
     await expectNothingLost(cores, writer);
+  });
+});
+
+describe('a meta leader that once missed a snapshot', () => {
+  const { cores } = withCluster('stale', { replicas: 3 });
+
+  test('catches up a core that joins', async () => {
+    const metaGroup = async () => {
+      const pod = await cores.leader();
+      const read = `fetch('http://127.0.0.1:8222/jsz').then((reply) => reply.text()).then(console.log)`;
+      const command = [...AGENT_COMMAND.slice(0, 4), '-e', read];
+      return JSON.parse(await kubectl(['exec', pod.metadata.name, '--', ...command])).meta_cluster;
+    };
+    const leader = async () => (await cores.setStatus()).leader;
+    await addStream(cores, 'only', 3);
+    const first = await leader();
+    const away = (await cores.pods()).find(({ metadata }) => metadata.name !== first);
+    const { name } = away.metadata;
+
+    // It misses a change of leader, and a snapshot that differs from its own in nothing but the term and the index.
+    signalProcesses(away, /^\/nats-server/, 'SIGSTOP');
+    onTestFinished(() => void signalProcesses(away, /^\/nats-server/, 'SIGCONT'));
+    await waitFor(`${name} to be unready`, async () => (await cores.pods()).filter(isPodReady).length === 2);
+    await perform(cores, { switchover: {} });
+    for (let round = 0; round < 12; round++) {
+      await request(cores, '$JS.API.STREAM.CREATE.passing', { name: 'passing' });
+      await request(cores, '$JS.API.STREAM.DELETE.passing');
+    }
+    signalProcesses(away, /^\/nats-server/, 'SIGKILL');
+    await cores.untilConverged();
+
+    // NATS picks the next leader at random.
+    while ((await leader()) !== name) await perform(cores, { switchover: {} });
+    await resize(cores, 4);
+    await waitFor('every core to be current', async () => (await metaGroup()).replicas.every(({ current }) => current));
   });
 });
 
