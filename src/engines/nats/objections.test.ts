@@ -39,7 +39,10 @@ function survey(streams, silent: string[] = []) {
     .filter((member) => !silent.includes(member))
     .map((member) => {
       const held = streams.filter(({ holders }) => holders.includes(member)).map(({ copyOn }) => copyOn(member));
-      return report.parse({ server: { name: serverOf(member) }, data: { account_details: [{ stream_detail: held }] } });
+      return report.parse({
+        server: { name: serverOf(member) },
+        data: { account_details: [{ name: 'APP', stream_detail: held }] },
+      });
     });
 }
 

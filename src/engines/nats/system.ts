@@ -61,7 +61,9 @@ export class System {
     ]) {
       const body = verb === 'CREATE' ? { name } : undefined;
       // A stream that is given to a server which is stuck gets no answer, and is in the log all the same.
-      for await (const _ of this.#request(`$JS.API.STREAM.${verb}.${name}`, body, signal, USER.scratch)) break;
+      const replies = this.#request(`$JS.API.STREAM.${verb}.${name}`, body, signal, USER.scratch);
+      await replies.next();
+      await replies.return(undefined);
     }
   }
 
