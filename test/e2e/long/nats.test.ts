@@ -193,15 +193,13 @@ describe('a meta leader that once missed a snapshot', () => {
     };
     const leader = async () => (await cores.setStatus()).leader;
     await addStream(cores, 'only', 3);
-    const first = await leader();
-    const away = (await cores.pods()).find(({ metadata }) => metadata.name !== first);
+    const away = await cores.leader();
     const { name } = away.metadata;
 
     // It misses a change of leader, and a snapshot that differs from its own in nothing but the term and the index.
     signalProcesses(away, /^\/nats-server/, 'SIGSTOP');
-    onTestFinished(() => void signalProcesses(away, /^\/nats-server/, 'SIGCONT'));
-    await waitFor(`${name} to be unready`, async () => (await cores.pods()).filter(isPodReady).length === 2);
-    await perform(cores, { switchover: {} });
+    await waitFor('another leader', async () => ((await leader()) ?? name) !== name);
+    await waitFor('the others to be ready', async () => (await cores.pods()).filter(isPodReady).length === 2);
     for (let round = 0; round < 12; round++) {
       await request(cores, '$JS.API.STREAM.CREATE.passing', { name: 'passing' });
       await request(cores, '$JS.API.STREAM.DELETE.passing');
