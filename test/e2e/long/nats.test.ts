@@ -197,14 +197,19 @@ describe('a meta leader that once missed a snapshot', () => {
     const { name } = away.metadata;
 
     // It misses a change of leader, and a snapshot that differs from its own in nothing but the term and the index.
-    signalProcesses(away, /^\/nats-server/, 'SIGSTOP');
-    await waitFor('another leader', async () => ((await leader()) ?? name) !== name);
-    await waitFor('the others to be ready', async () => (await cores.pods()).filter(isPodReady).length === 2);
-    for (let round = 0; round < 12; round++) {
-      await request(cores, '$JS.API.STREAM.CREATE.passing', { name: 'passing' });
-      await request(cores, '$JS.API.STREAM.DELETE.passing');
+    const [agent] = signalProcesses(away, /^\/baton\/lib\/ld.so/, 'SIGSTOP');
+    try {
+      signalProcesses(away, /^\/nats-server/, 'SIGINT');
+      await waitFor('another leader', async () => ((await leader()) ?? name) !== name);
+      await waitFor('the others to be ready', async () => (await cores.pods()).filter(isPodReady).length === 2);
+      // A server takes one snapshot in two seconds at most.
+      for (const end = Date.now() + 5000; Date.now() < end;) {
+        await request(cores, '$JS.API.STREAM.CREATE.passing', { name: 'passing' });
+        await request(cores, '$JS.API.STREAM.DELETE.passing');
+      }
+    } finally {
+      process.kill(agent, 'SIGCONT');
     }
-    signalProcesses(away, /^\/nats-server/, 'SIGKILL');
     await cores.untilConverged();
 
     // NATS picks the next leader at random.
