@@ -1,3 +1,4 @@
+import { type Site, SITES } from './ceph/site.ts';
 import type { CutFrom } from './cluster/link-faults.ts';
 
 export const usage = `Usage: npm run lab -- VERB
@@ -11,11 +12,16 @@ export const usage = `Usage: npm run lab -- VERB
   heal N                      End node N's cuts and packet loss
   power-off N, power-on N     Take node N's power away, or give it back
   api stop|start              Kill or start the API server
-  add-node, remove-node N     Add a node, or lose one for good`;
+  add-node, remove-node N     Add a node, or lose one for good
+  ceph up|down                Start two Ceph sites, a and b, or remove them and their data
+  ceph a|b CMD...             Run one of Ceph's programs as that site's admin
+  ceph stop a|b               Kill a site's daemons. \`ceph up\` brings them back`;
 
 export type Invocation =
   | { verb: 'up'; bare: boolean }
-  | { verb: 'help' | 'down' | 'add-node' | 'api stop' | 'api start' }
+  | { verb: 'help' | 'down' | 'add-node' | 'api stop' | 'api start' | 'ceph up' | 'ceph down' }
+  | { verb: 'ceph'; site: Site; argv: string[] }
+  | { verb: 'ceph stop'; site: Site }
   | { verb: 'run'; argv: string[] }
   | { verb: 'node'; node: number; argv: string[] }
   | { verb: 'cut'; node: number; from: CutFrom | undefined }
@@ -30,8 +36,16 @@ export function parseArguments([verb = 'help', ...rest]: string[]): Invocation |
   if ((verb === 'down' || verb === 'add-node') && words === '') return { verb };
   if (verb === 'api' && (words === 'stop' || words === 'start')) return { verb: `api ${words}` };
   if (verb === 'run' && rest.length > 0) return { verb, argv: rest };
+  if (verb === 'ceph') return parseCephVerb(rest);
   const [number = '', ...more] = rest;
   return /^\d+$/.test(number) ? parseNodeVerb(verb, Number(number), more) : undefined;
+}
+
+function parseCephVerb([first, ...rest]: string[]): Invocation | undefined {
+  if ((first === 'up' || first === 'down') && rest.length === 0) return { verb: `ceph ${first}` };
+  const site = SITES.find((name) => name === (first === 'stop' ? rest.join(' ') : first));
+  if (!site || rest.length === 0) return undefined;
+  return first === 'stop' ? { verb: 'ceph stop', site } : { verb: 'ceph', site, argv: rest };
 }
 
 function parseNodeVerb(verb: string, node: number, rest: string[]): Invocation | undefined {

@@ -36,6 +36,6 @@ export function onNode(node: number, argv: readonly string[]): Command {
   );
 }
 
-function command([file = '', ...args]: string[]): Command {
+export function command([file = '', ...args]: string[]): Command {
   return { file, args, env: clientEnvironment() };
 }

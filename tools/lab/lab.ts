@@ -3,6 +3,16 @@ import { accessAs, type ApiAccess } from './cluster/credentials.ts';
 import { assertUp } from './guards.ts';
 import { state } from './paths.ts';
 
+export { accessTo, type Site, stopSite } from './ceph/site.ts';
+export {
+  CEPH_IMAGE,
+  cephDown,
+  cephImageClaiming,
+  cephUp,
+  namespaceOf,
+  onSite,
+  RETAGGED_CEPH_IMAGE,
+} from './ceph/sites.ts';
 export { applyManifest } from './chart.ts';
 export { podProcesses } from './cluster/pod-processes.ts';
 export { type Command, inLab, onNode } from './commands.ts';

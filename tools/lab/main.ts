@@ -31,6 +31,14 @@ async function perform(invocation: Invocation): Promise<void> {
       return lab.stopApi();
     case 'api start':
       return lab.startApi();
+    case 'ceph up':
+      return lab.cephUp(lab.printProgress());
+    case 'ceph down':
+      return lab.cephDown();
+    case 'ceph stop':
+      return lab.stopSite(invocation.site);
+    case 'ceph':
+      return passThrough(lab.onSite(invocation.site, invocation.argv));
     case 'add-node':
       return console.log(`n${await lab.addNode()}`);
     case 'remove-node':

@@ -11,6 +11,7 @@ export const state = {
   apiSocket: join(stateDirectory, 'api.sock'),
   auditLog: join(stateDirectory, 'logs', 'audit.log'),
   bin: join(stateDirectory, 'bin'),
+  ceph: join(stateDirectory, 'ceph'),
   cgroups: join(stateDirectory, 'cgroups.json'),
   clientCache: join(stateDirectory, 'client-cache'),
   config: join(stateDirectory, 'config'),

@@ -4,6 +4,7 @@ import { type Image, imageSchema, type ImageStore } from '../../image/oci.ts';
 import { cachedFolder, scratchFolder } from '../programs/cache.ts';
 import type { DebianArchive } from '../programs/debian.ts';
 import type { Progress } from '../progress.ts';
+import { exec } from '../system/exec.ts';
 import { together } from '../system/wait.ts';
 import { copyCondaBuild } from './conda-build.ts';
 import { type ImageRecipe, standardPath } from './recipe.ts';
@@ -26,13 +27,29 @@ export async function buildStandIn(
 ): Promise<Image> {
   const folder = await cachedFolder('image', [assemblyVersion, recipe], async (draft) => {
     const root = scratchFolder();
-    mergeUsr(root);
-    await together([debian.unpack(recipe, root), recipe.conda && copyCondaBuild(recipe.conda, root, progress)]);
-    configure(root, recipe);
+    await assembleRoot(root, recipe, debian, progress);
     const image = await store.addImage([await store.addLayer(root, 'kept')], { Env: [standardPath], ...recipe.run });
     writeFileSync(join(draft, 'image.json'), JSON.stringify({ ...image, name: recipe.name }));
   });
   return imageSchema.parse(JSON.parse(readFileSync(join(folder, 'image.json'), 'utf8')));
+}
+
+export async function assembleRoot(
+  root: string,
+  recipe: ImageRecipe,
+  debian: DebianArchive,
+  progress: Progress,
+): Promise<void> {
+  mergeUsr(root);
+  await together([debian.unpack(recipe, root), recipe.conda && copyCondaBuild(recipe.conda, root, progress)]);
+  configure(root, recipe);
+  if ('python3-minimal' in recipe.packages) await compilePython(root);
+}
+
+/** In a read-only tree, Python would compile its library at every start. A layer keeps no file's time. */
+function compilePython(root: string): Promise<string> {
+  const compile = ['-m', 'compileall', '-qf', '--invalidation-mode', 'unchecked-hash'];
+  return exec(['chroot', root, 'python3', ...compile, '/usr/lib/python3.11', '/usr/lib/python3']);
 }
 
 function mergeUsr(root: string): void {
