@@ -19,6 +19,8 @@ const probed = (roles, more = {}) => ({ roles, actions: { roleProbe: exec, ...mo
 const leader = { name: 'a', leader: true };
 const engine = (components) =>
   manifest('Engine', { defaultVersion: '1', versions: [{ version: '1', image: 'any' }], components });
+const mirror = (spec) => manifest('RbdMirror', { ceph: { rookCluster: 'rook-ceph' }, ...spec });
+const onMirror = (verb) => manifest('Operation', { target: { kind: 'RbdMirror', name: 'dr' }, ...verb });
 const runtime = { command: ['any'], port: 1, user: 1 };
 
 /** Each is read into the same spec by kubectl and by `baton`. */
@@ -48,6 +50,8 @@ export const ACCEPTED = [
   memberSet({ template: { ...template, metadata: { labels: { 'example.com/a': 'c' } } } }),
   stateless({ replicas: 0, update: { maxSurge: '100%', maxUnavailable: 0 }, dependsOn: 'other', version: '1.2' }),
   operation('rebalance: {relativeSessionThreshold: "1.05"}'),
+  mirror({ count: 2, image: '', peers: { secretNames: ['site-a'] } }),
+  onMirror({ promote: { pool: 'a pool', images: ['--force', 'é'], force: true } }),
   engine({ tried: runtime }),
   engine({ tried: runtime, edge: { ...runtime, stateless: true, dependsOn: 'tried' } }),
   readFileSync('examples/zookeeper-engine.yaml', 'utf8').replace('name: zookeeper', 'name: tried'),
@@ -55,6 +59,8 @@ export const ACCEPTED = [
 
 /** With what `validate` says. */
 export const REFUSED = [
+  [mirror({ count: 0 }), 'spec.count: '],
+  [onMirror({ demote: { pool: 'rbd', images: ['other/disk'] } }), 'spec.demote.images[0]: '],
   [cluster('version: 15.10'), 'spec.version: without quotes, 15.10 is read as a number. Write "15.10".'],
   [cluster('version: 15'), 'Write "15".'],
   [cluster('version: v15'), 'Write a value that matches'],
@@ -108,6 +114,10 @@ export const REFUSED = [
 
 /** Here the server and `validate` say the same. */
 export const AGAINST_A_RULE = [
+  [mirror({ ceph: {} }), 'give either rookCluster or secretName'],
+  [mirror({ ceph: { secretName: 'ceph' } }), 'there is no default image'],
+  [operation('promote: {pool: rbd}'), 'are for an RbdMirror'],
+  [onMirror({ stop: {} }), 'an RbdMirror takes only promote'],
   [operation('restart:'), 'give exactly one verb'],
   [operation('stop: {}\n  start: {}'), 'give exactly one verb'],
   [operation('scale: {}'), 'give replicas, retire or both'],

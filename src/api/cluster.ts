@@ -46,7 +46,7 @@ export const resources = z.object({ requests: amounts.optional(), limits: amount
 
 type Item<List extends unknown[] | undefined> = NonNullable<List>[number];
 
-const scheduling = z.object({
+export const scheduling = z.object({
   nodeSelector: atMost(64, z.record(z.string(), text(63))).optional(),
   affinity: passedOn<NonNullable<PodSpec['affinity']>>('As in a pod.').optional(),
   tolerations: z.array(passedOn<Item<PodSpec['tolerations']>>('As in a pod.')).max(64).optional(),
@@ -105,7 +105,16 @@ const pinned = z.object({
 });
 export type Pinned = z.infer<typeof pinned>;
 
-const phase = z.enum(['Creating', 'Running', 'Updating', 'Degraded', 'Failed', 'Stopping', 'Stopped', 'Deleting']);
+export const phase = z.enum([
+  'Creating',
+  'Running',
+  'Updating',
+  'Degraded',
+  'Failed',
+  'Stopping',
+  'Stopped',
+  'Deleting',
+]);
 export type Phase = z.infer<typeof phase>;
 
 const status = z.object({

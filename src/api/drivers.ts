@@ -23,6 +23,8 @@ export interface Traits {
   canRefound?: boolean;
   /** Whether its members have no volume and no role, and are replaced by others. */
   isStateless?: boolean;
+  /** Whether its members attach themselves to those of another set. */
+  needsParent?: boolean;
   /** Whether a member's engine is asked before that member goes, and may object. */
   vetoes?: boolean;
   takesDocuments?: boolean;
@@ -46,6 +48,7 @@ const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => 
 
 const broker = { isElectedByBaton: false, roles: [], durabilities: [], reloadsParameters: true, appliesPassword: true };
 const emqx = { ...broker, takesDocuments: true, rebalances: true, port: 1883 };
+const rbd = { ...broker, actions: [], isStateless: true, reloadsParameters: false, appliesPassword: false };
 
 const BUILT_IN = {
   postgres: electedByBaton(5432, 'Required', 'Preferred', 'Async'),
@@ -67,9 +70,11 @@ const BUILT_IN = {
     vetoes: true,
     port: 4222,
   },
-  'nats-leaf': { ...broker, actions: ['drain'], isStateless: true, port: 4222 },
+  'nats-leaf': { ...broker, actions: ['drain'], isStateless: true, needsParent: true, port: 4222 },
   emqx: { ...emqx, actions: ['memberList', 'memberLeave', 'drain', 'undrain'], vetoes: true },
-  'emqx-replicant': { ...emqx, actions: ['drain', 'undrain'], isStateless: true },
+  'emqx-replicant': { ...emqx, actions: ['drain', 'undrain'], isStateless: true, needsParent: true },
+  'rbd-mirror': rbd,
+  'rbd-admin': { ...rbd, takesDocuments: true },
 } satisfies Record<string, Traits>;
 
 type BuiltIn = keyof typeof BUILT_IN;

@@ -208,7 +208,7 @@ const spec = checked(
     message: 'only a stateless set can depend on another: remove dependsOn',
   },
   {
-    rule: `has(self.dependsOn) || !${isDrivenBy((traits) => traits.isStateless === true)}`,
+    rule: `has(self.dependsOn) || !${isDrivenBy((traits) => traits.needsParent === true)}`,
     message: 'this driver attaches its members to those of another set: name that set in dependsOn',
   },
   {

@@ -1,5 +1,6 @@
 export const LABEL = {
   cluster: 'baton.dev/cluster',
+  mirror: 'baton.dev/rbd-mirror',
   component: 'baton.dev/component',
   memberSet: 'baton.dev/member-set',
   member: 'baton.dev/member',

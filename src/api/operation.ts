@@ -4,6 +4,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import { resources } from './cluster.ts';
 import { version } from './engine.ts';
 import { MAX_PARAMETERS } from './member-set.ts';
+import { rbdName } from './rbd-mirror.ts';
 import { replicas, retire } from './replication.ts';
 import type { CelRule, Resource } from './schema.ts';
 import { ageColumn, API_VERSION, atMost, checked, conditions, objectName, quantity, text } from './schema.ts';
@@ -17,6 +18,25 @@ const member = text(63).min(1);
 const component = text(63).min(1).optional().describe('It may be left out where the Cluster has only one.');
 const some = (what: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(member).min(1).max(128).optional().describe(what);
+
+export const IMAGE_VERBS = ['promote', 'demote', 'resync'] as const;
+export type ImageVerb = (typeof IMAGE_VERBS)[number];
+/** Each has a line in status. */
+export const MAX_IMAGES = 2000;
+const MAX_NAMED_IMAGES = 500;
+
+const onImages = (
+  force: string,
+): z.ZodObject<{
+  pool: z.ZodString;
+  images: z.ZodOptional<z.ZodArray<z.ZodString>>;
+  force: z.ZodOptional<z.ZodBoolean>;
+}> =>
+  z.object({
+    pool: rbdName,
+    images: z.array(rbdName).min(1).max(MAX_NAMED_IMAGES).optional().describe('The default is every mirrored image.'),
+    force: z.boolean().optional().describe(force),
+  });
 
 const verbs = z.object({
   restart: z
@@ -86,6 +106,15 @@ const verbs = z.object({
       ...rebalancing.shape,
     })
     .describe('Evens out the sessions of a broker that can move them.'),
+  promote: onImages(
+    'Asks no other site, and runs at once. Writes may be lost, and both sites may be primary.',
+  ).describe('Makes images primary at this site, once the other site has demoted them and their last write is here.'),
+  demote: onImages('Waits neither for clients to close an image, nor for the other site to follow it.').describe(
+    'Makes images read-only at this site, so that the other can promote them.',
+  ),
+  resync: onImages('Demotes an image first, where it is primary at both sites.').describe(
+    "Discards this site's copy of images, and copies them anew from the primary.",
+  ),
 });
 export type VerbFields = z.infer<typeof verbs>;
 export type VerbName = keyof VerbFields;
@@ -94,7 +123,7 @@ export const VERB_NAMES = Object.keys(verbs.shape) as VerbName[];
 
 const fields = z.object({
   target: z.object({
-    kind: z.enum(['Cluster', 'MemberSet']).optional().describe('The default is Cluster.'),
+    kind: z.enum(['Cluster', 'MemberSet', 'RbdMirror']).optional().describe('The default is Cluster.'),
     name: objectName.describe("In the Operation's own namespace."),
   }),
   ...verbs.partial().shape,
@@ -118,11 +147,22 @@ const fixed = (field: string): CelRule => ({
   message: `${field} cannot change: set cancel, and create another Operation`,
 });
 
+const IS_MIRROR = "(has(self.target.kind) && self.target.kind == 'RbdMirror')";
+const IS_ON_IMAGES = `(${IMAGE_VERBS.map((name) => `has(self.${name})`).join(' || ')})`;
+
 const spec = checked(
   fields,
   {
     rule: `${VERB_NAMES.map((name) => `(has(self.${name}) ? 1 : 0)`).join(' + ')} == 1`,
     message: `give exactly one verb, such as restart: {}. The verbs are ${VERB_NAMES.join(', ')}`,
+  },
+  {
+    rule: `${IS_MIRROR} || !${IS_ON_IMAGES}`,
+    message: 'promote, demote and resync are for an RbdMirror: set target.kind to that',
+  },
+  {
+    rule: `!${IS_MIRROR} || has(self.restart) || ${IS_ON_IMAGES}`,
+    message: 'an RbdMirror takes only promote, demote, resync and restart: for anything else, edit its spec',
   },
   ...Object.keys(fields.shape)
     .filter((field) => field !== 'cancel')
@@ -134,9 +174,9 @@ const spec = checked(
 );
 export type OperationSpec = z.infer<typeof spec>;
 
-const memberProgress = z.object({
-  name: member,
-  phase: z.enum(['Pending', 'Running', 'Succeeded']),
+export const memberProgress = z.object({
+  name: z.string().describe("A member's, or an image's."),
+  phase: z.enum(['Pending', 'Running', 'Succeeded', 'Failed']),
   message: z.string().optional(),
 });
 export type MemberProgress = z.infer<typeof memberProgress>;
@@ -182,7 +222,7 @@ export const operations: Kind<Operation> = {
 export const operationResource: Resource = {
   kind: operations,
   shortName: 'bop',
-  description: 'One job on a Cluster or a MemberSet: queued, with progress for each member.',
+  description: 'One job on a Cluster, a MemberSet or an RbdMirror: queued, with progress for each member or image.',
   spec,
   status,
   rules: [],

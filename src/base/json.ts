@@ -37,6 +37,15 @@ function withSortedKeys(_: string, value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+/** Undefined if the text is no JSON, or not what the schema asks for. It gives no detail, since the text may be secret. */
+export function parseJson<T>(schema: { parse(value: unknown): T }, text: string): T | undefined {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
 export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value, withSortedKeys)).digest('hex').slice(0, 10);
 }

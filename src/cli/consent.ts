@@ -1,6 +1,7 @@
 /** The questions before an Operation that may cost data. */
 import type { MemberSet } from '../api/member-set.ts';
 import type { Operation } from '../api/operation.ts';
+import { listOf } from '../base/wording.ts';
 import { confirm } from './confirm.ts';
 import type { Live } from './live.ts';
 import { warn } from './output/streams.ts';
@@ -39,6 +40,16 @@ function positionsOf(set: MemberSet, { readings, observe }: Live): string[] {
   return table([['MEMBER', 'STATE', 'POSITION', 'BEHIND THE FURTHEST KNOWN'], ...rows]);
 }
 
+function riskToImages({ spec: { promote, demote, resync } }: Operation): string | undefined {
+  const { pool, images } = promote ?? demote ?? resync ?? {};
+  if (pool === undefined) return undefined;
+  const which = `${images ? listOf(images) : 'every mirrored image'} of pool ${pool}`;
+  if (resync) return `This site's copy of ${which} is discarded, with every write that only this site has.`;
+  return promote
+    ? `This makes ${which} primary here without asking the other site. Writes that have not arrived are lost, and that site may go on writing until you demote and resync it.`
+    : `This makes ${which} read-only at once. Clients get errors, and the other site may never get the last writes.`;
+}
+
 /** Shows what is at stake and asks. The answer holds for the epoch that was shown, and for no later one. */
 export async function consentTo(
   manifest: Operation,
@@ -48,6 +59,12 @@ export async function consentTo(
 ): Promise<Operation> {
   const intent = outlook?.verdict && 'intent' in outlook.verdict ? outlook.verdict.intent : undefined;
   const { failover, rebuild } = manifest.spec;
+  const risk = riskToImages(manifest);
+  if (risk !== undefined) {
+    say(risk);
+    if (!isGiven) await confirm(`Go on at the site of ${target.name}?`);
+    return manifest;
+  }
   if (!failover) {
     say(intent?.risk ?? `The volumes of ${rebuild?.member} are deleted, and its data is copied anew.`);
     if (!isGiven) await confirm(`Rebuild ${rebuild?.member}?`);

@@ -33,9 +33,11 @@ function verdictLines(draft: Operation, live: Live): string[] {
 export async function dryRun(api: Api, manifest: Operation, target: Target, flags: SubmitFlags): Promise<void> {
   const [draft, live] = await Promise.all([store(api, operations, manifest, true), loadLive(api, target)]);
   const lines = verdictLines(draft, live).flatMap(paragraph);
-  // A failover turns on where each log ends, which no forecast knows.
+  // A failover turns on where each log ends, and an RbdMirror on Ceph, which no forecast knows.
   const course =
-    draft.spec.failover || live.unlisted.length > 0 ? undefined : await unlessForbidden(forecastOf(api, draft, target));
+    draft.spec.failover || target.mirror || live.unlisted.length > 0
+      ? undefined
+      : await unlessForbidden(forecastOf(api, draft, target));
   const [failure] = course?.failures ?? [];
   if (failure) throw new CliError(failure.message);
   printDryRun(manifest, flags);

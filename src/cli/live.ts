@@ -13,7 +13,7 @@ import type { Reading } from './agents.ts';
 import { unlessForbidden } from './api.ts';
 import type { Api } from './api.ts';
 import { World } from './forecast/world.ts';
-import { listMembers } from './target.ts';
+import { allSetsOf, listMembers } from './target.ts';
 import type { Target } from './target.ts';
 
 export interface Live {
@@ -27,7 +27,9 @@ export interface Live {
   blindness?: string;
 }
 
-export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Live> {
+export async function loadLive(api: Api, target: Target): Promise<Live> {
+  const { cluster, mirror } = target;
+  const sets = allSetsOf(target);
   const [foundPods, foundClaims, foundOperations, foundEngines] = await Promise.all([
     unlessForbidden(listMembers(api, pods, sets)),
     unlessForbidden(listMembers(api, claims, sets)),
@@ -35,7 +37,7 @@ export async function loadLive(api: Api, { cluster, sets }: Target): Promise<Liv
     cluster ? unlessForbidden(api.client.list(engines)) : [],
   ]);
   const readings = await readAgents(api, foundPods ?? []);
-  const found = [cluster, sets, foundPods, foundClaims, foundOperations, foundEngines];
+  const found = [cluster, mirror, sets, foundPods, foundClaims, foundOperations, foundEngines];
   const { sources } = new World(found.flatMap((objects): KubeObject | KubeObject[] => objects ?? []));
   const hear = ({ metadata }: Pod): Hearing => {
     const { observation, silence } = readings.get(metadata.name) ?? {};

@@ -33,11 +33,13 @@ const FROM_OBJECTS = [
 ];
 
 /** Until the operator has taken an edit up, the sets do not show the members that it adds. */
-function isSettled({ cluster, sets }: Target): boolean {
-  return [...(cluster ? [cluster] : []), ...sets].every(
-    (one) =>
-      one.status?.observedGeneration === one.metadata.generation && faultOf(one, 'UpToDate')?.reason !== 'Applying',
-  );
+function isSettled({ cluster, mirror, sets }: Target): boolean {
+  return [cluster ?? [], mirror ?? [], sets]
+    .flat()
+    .every(
+      (one) =>
+        one.status?.observedGeneration === one.metadata.generation && faultOf(one, 'UpToDate')?.reason !== 'Applying',
+    );
 }
 
 async function look(api: Api, operation: Operation, target: Target): Promise<Outlook & { refusal?: Failure }> {

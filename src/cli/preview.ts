@@ -60,6 +60,7 @@ function versionLines({ pinned, previousPinned }: Edit, isNewestAsked: boolean):
 export function describeReview({ spec }: Operation, verdict: Review): string[] {
   if ('wait' in verdict) return [`It would not start at once. ${verdict.wait.message}`];
   const { sets, members = [], edit, risk } = verdict.intent;
+  if (sets.length === 0) return ['It would start at once. Only then is Ceph asked about the pool and its images.'];
   const changes = edit?.changes.filter(({ previous, value }) => !isSameJson(previous, value)) ?? [];
   return [
     `It would start at once, on ${listOf(members.length > 0 ? members : sets)}.`,

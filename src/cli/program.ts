@@ -6,7 +6,7 @@ import type { VerbName } from '../api/operation.ts';
 import * as o from './options.ts';
 import { print, warn } from './output/streams.ts';
 import { withHint } from './usage-hints.ts';
-import { commandName, VERBS } from './verbs.ts';
+import { commandName, isImageVerb, VERBS } from './verbs.ts';
 
 interface Entry {
   name: string;
@@ -18,7 +18,9 @@ interface Entry {
   load(): Promise<(...values: never[]) => Promise<void> | void>;
 }
 
-const target = (syntax = '<target>'): Argument => new Argument(syntax, "a Cluster's name, or bms/NAME for a MemberSet");
+const target = (syntax = '<target>'): Argument =>
+  new Argument(syntax, "a Cluster's name, bms/NAME for a MemberSet, or brm/NAME for an RbdMirror");
+const mirror = (): Argument => new Argument('<mirror>', "an RbdMirror's name");
 const operation = (): Argument => new Argument('<operation>', "an Operation's name, or a target that has one open");
 const member = (): Option => o.option('--member <member>', 'by name or number; the default is the leader');
 const objectOutput = (): Option => o.output('json', 'yaml', 'name');
@@ -51,10 +53,10 @@ const everyday: Entry[] = [
   },
   {
     name: 'list',
-    summary: 'List Clusters, Operations, MemberSets or Engines',
+    summary: 'List Clusters, Operations or any other kind',
     example: 'operations -A',
     arguments: [
-      new Argument('[kind]', 'clusters (the default), operations, membersets or engines'),
+      new Argument('[kind]', 'clusters (the default), operations, rbdmirrors, membersets or engines'),
       new Argument('[target]', 'only the operations on this target'),
     ],
     options: [
@@ -105,8 +107,8 @@ const operations: Entry[] = [
   ...Object.entries(VERBS).map(([verb, { summary, example, options }]): Entry => ({
     name: commandName(verb),
     summary,
-    example: `orders ${example}`.trim(),
-    arguments: [target()],
+    example: `${isImageVerb(verb) ? 'dr' : 'orders'} ${example}`.trim(),
+    arguments: [isImageVerb(verb) ? mirror() : target()],
     options: [
       ...options,
       o.option('-y, --yes', 'do not ask first, where it would'),
@@ -133,6 +135,23 @@ const operations: Entry[] = [
     load: async () => (await import('./commands/follow.ts')).cancel,
   },
 ];
+
+const mirrorToken: Entry = {
+  name: 'token',
+  summary: "Enable mirroring of a pool, and print the other site's Secret",
+  example: 'dr --pool rbd > site-a.yaml',
+  arguments: [mirror()],
+  options: [
+    o.required(o.option('--pool <pool>', 'the Ceph pool, which has this name at both sites')),
+    o
+      .option('--mode <mode>', 'image (the default) mirrors chosen images, and pool all with a journal')
+      .choices(['image', 'pool']),
+    o.option('--name <name>', "the Secret's name (default: peer-POOL)", o.clusterName),
+    o.option('--direction <direction>', 'rx-only allows no failback (default: rx-tx)').choices(['rx-tx', 'rx-only']),
+    o.output('json', 'yaml'),
+  ],
+  load: async () => (await import('./commands/mirror-token.ts')).mirrorToken,
+};
 
 const manifests: Entry[] = [
   {
@@ -164,6 +183,17 @@ const others: Entry[] = [
 
 const GROUPS = { 'Clusters:': everyday, 'Operations:': operations, 'Manifests:': manifests, 'Other:': others };
 
+function addCommand(parent: Command, typed: string, entry: Entry): void {
+  const command = parent.command(entry.name).description(entry.summary);
+  command.configureOutput({ outputError: (text) => warn(withHint(text, entry.name)) });
+  for (const argument of entry.arguments ?? []) command.addArgument(argument);
+  for (const option of entry.options ?? []) command.addOption(option);
+  if (entry.example) command.addHelpText('after', `\nExample:\n  ${typed} ${entry.name} ${entry.example}`);
+  command.action(async () =>
+    (await entry.load())(...([...command.processedArgs, command.optsWithGlobals()] as never[])),
+  );
+}
+
 /** `name` is what the user typed to run it. */
 export function buildProgram(name: string): Command {
   const program = new Command(name)
@@ -179,16 +209,9 @@ export function buildProgram(name: string): Command {
     .configureOutput({ outputError: (text) => warn(withHint(text)) });
   for (const [heading, entries] of Object.entries(GROUPS)) {
     program.commandsGroup(heading);
-    for (const entry of entries) {
-      const command = program.command(entry.name).description(entry.summary);
-      command.configureOutput({ outputError: (text) => warn(withHint(text, entry.name)) });
-      for (const argument of entry.arguments ?? []) command.addArgument(argument);
-      for (const option of entry.options ?? []) command.addOption(option);
-      if (entry.example) command.addHelpText('after', `\nExample:\n  ${name} ${entry.name} ${entry.example}`);
-      command.action(async () =>
-        (await entry.load())(...([...command.processedArgs, command.optsWithGlobals()] as never[])),
-      );
-    }
+    for (const entry of entries) addCommand(program, name, entry);
   }
+  const mirrors = program.command('mirror').description('Peer two Ceph sites');
+  addCommand(mirrors, `${name} mirror`, mirrorToken);
   return program.helpCommand('help [command]', "Show a command's options");
 }

@@ -3,6 +3,8 @@ import type { Cluster } from '../api/cluster.ts';
 import { memberSets } from '../api/member-set.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL, memberName } from '../api/names.ts';
+import { adminSetName, daemonSetName, rbdMirrors } from '../api/rbd-mirror.ts';
+import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { listOf } from '../base/wording.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { isControlledBy } from '../kube/objects.ts';
@@ -14,23 +16,37 @@ import { CliError, unknownName } from './errors.ts';
 import type { MemberFlags } from './flags.ts';
 import { kindNamed } from './kinds.ts';
 
+const PREFIXES = { Cluster: '', MemberSet: 'bms/', RbdMirror: 'brm/' };
+
 export interface TargetName {
-  kind: 'Cluster' | 'MemberSet';
+  kind: keyof typeof PREFIXES;
   name: string;
 }
 
 export interface Target extends TargetName {
-  /** Unset for a MemberSet. */
+  /** Each is set only for its kind. */
   cluster?: Cluster;
+  mirror?: RbdMirror;
   sets: MemberSet[];
+  /** Of an RbdMirror, whose `sets` holds only its daemons. */
+  admin?: MemberSet;
 }
 
-export function parseTarget(text: string): TargetName {
+export const allSetsOf = ({ sets, admin }: Target): MemberSet[] => (admin ? [...sets, admin] : sets);
+
+/** As it is typed. */
+export const wordFor = ({ kind = 'Cluster', name }: Partial<TargetName>): string => `${PREFIXES[kind]}${name}`;
+
+/** A command that is for `only` one kind needs no prefix. */
+export function parseTarget(text: string, only?: TargetName['kind']): TargetName {
   const slash = text.indexOf('/');
-  const kind = slash < 0 ? clusters : kindNamed(text.slice(0, slash));
-  if (kind !== clusters && kind !== memberSets)
-    throw new CliError(`"${text}" is no target: write a Cluster's name, or bms/NAME for a MemberSet`);
-  return { kind: kind === clusters ? 'Cluster' : 'MemberSet', name: text.slice(slash + 1) };
+  const kind = slash < 0 ? (only ?? 'Cluster') : (kindNamed(text.slice(0, slash))?.kind ?? '');
+  if (only !== undefined && kind !== only) throw new CliError(`"${text}" is no ${only}: write the name of one`);
+  if (!Object.hasOwn(PREFIXES, kind))
+    throw new CliError(
+      `"${text}" is no target: write a Cluster's name, or bms/NAME for a MemberSet, or brm/NAME for an RbdMirror`,
+    );
+  return { kind: kind as TargetName['kind'], name: text.slice(slash + 1) };
 }
 
 /** Fails with the names that there are, or with the news that Baton is not installed. */
@@ -66,10 +82,25 @@ async function memberMistakenFor(api: Api, name: string): Promise<CliError | und
   );
 }
 
+async function mirrorMistakenFor({ client, namespace }: Api, name: string): Promise<CliError | undefined> {
+  const mirror = await unlessForbidden(client.get(rbdMirrors, { namespace, name }));
+  return mirror && new CliError(`${name} is an RbdMirror: write brm/${name}`);
+}
+
+async function loadMirror(api: Api, name: string): Promise<Target> {
+  const mirror = await getNamed(api, rbdMirrors, name);
+  const scope = { namespace: api.namespace, labelSelector: `${LABEL.mirror}=${name}` };
+  const own = (await api.client.list(memberSets, scope)).filter((set) => isControlledBy(set, mirror));
+  const named = (set: string): MemberSet[] => own.filter(({ metadata }) => metadata.name === set);
+  return { kind: 'RbdMirror', name, mirror, sets: named(daemonSetName(name)), admin: named(adminSetName(name))[0] };
+}
+
 export async function loadTarget(api: Api, { kind, name }: TargetName): Promise<Target> {
   if (kind === 'MemberSet') return { kind, name, sets: [await getNamed(api, memberSets, name)] };
+  if (kind === 'RbdMirror') return loadMirror(api, name);
   const cluster = await getNamed(api, clusters, name).catch(async (error: unknown) => {
-    throw (error instanceof CliError && !isPassing(error) && (await memberMistakenFor(api, name))) || error;
+    if (!(error instanceof CliError) || isPassing(error)) throw error;
+    throw (await memberMistakenFor(api, name)) ?? (await mirrorMistakenFor(api, name)) ?? error;
   });
   const sets = await api.client.list(memberSets, {
     namespace: api.namespace,

@@ -1,5 +1,5 @@
 import type { Option } from 'commander';
-import type { VerbFields, VerbName } from '../api/operation.ts';
+import type { ImageVerb, VerbFields, VerbName } from '../api/operation.ts';
 import { CliError } from './errors.ts';
 import type { ResourceFlags, SubmitFlags } from './flags.ts';
 import {
@@ -38,6 +38,9 @@ export interface VerbFlags extends SubmitFlags, ResourceFlags {
   image?: string;
   set?: Record<string, string>;
   reset?: string[];
+  pool: string;
+  images?: string[];
+  force?: boolean;
 }
 
 interface VerbCommand<Fields> {
@@ -53,6 +56,17 @@ const plain = (summary: string): VerbCommand<Record<string, never>> => ({
   example: '',
   options: [],
   fields: () => ({}),
+});
+
+const onImages = (summary: string, force: string): VerbCommand<VerbFields[ImageVerb]> => ({
+  summary,
+  example: '--pool rbd --images disk-1,disk-2',
+  options: [
+    required(option('--pool <pool>', 'the Ceph pool')),
+    option('--images <names>', 'only these; the default is every mirrored image', names),
+    option('--force', force),
+  ],
+  fields: ({ pool, images, force }) => ({ pool, images, force }),
 });
 
 function lacking(flags: string): never {
@@ -171,6 +185,14 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
       relativeSessionThreshold: relativeThreshold,
     }),
   },
+  promote: onImages(
+    "Make an RbdMirror's images primary at this site",
+    'do not wait for the other site; writes may be lost',
+  ),
+  demote: onImages("Make an RbdMirror's images read-only at this site", 'wait for no client, nor for the other site'),
+  resync: onImages("Discard this site's images, and copy them anew", 'demote first, where both sites are primary'),
 };
+
+export const isImageVerb = (verb: string): boolean => ['promote', 'demote', 'resync'].includes(verb);
 
 export const commandName = (verb: string): string => verb.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

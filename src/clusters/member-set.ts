@@ -5,6 +5,7 @@ import type { MemberSet, MemberSetSpec } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, LABEL, MANAGER, memberSetName } from '../api/names.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
+import { defaultSpread, restrictedTo } from '../control/pod-defaults.ts';
 import type { PodSpec } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
 import { textOf } from './parameters.ts';
@@ -63,19 +64,6 @@ export function labelsOf({ cluster, name }: Component): Record<string, string> {
   };
 }
 
-/** Members that surge are spread among their own revision, since the others are about to go. */
-function defaultSpread(set: string, surges = false): PodSpec['topologySpreadConstraints'] {
-  const over = {
-    maxSkew: 1,
-    labelSelector: { matchLabels: { [LABEL.memberSet]: set } },
-    ...(surges && { matchLabelKeys: [LABEL.revision] }),
-  };
-  return [
-    { ...over, topologyKey: 'kubernetes.io/hostname', whenUnsatisfiable: 'DoNotSchedule', nodeTaintsPolicy: 'Honor' },
-    { ...over, topologyKey: 'topology.kubernetes.io/zone', whenUnsatisfiable: 'ScheduleAnyway' },
-  ];
-}
-
 /** This is hashed into the revision: any change to what it gives restarts every member of every Cluster. */
 function podSpecOf({ image, runtime }: Component, set: string, { resources, scheduling }: ComponentSpec): PodSpec {
   const { user, command, env, sizedAtStart } = runtime;
@@ -85,14 +73,7 @@ function podSpecOf({ image, runtime }: Component, set: string, { resources, sche
   return {
     topologySpreadConstraints: defaultSpread(set, traitsOf(runtime).isStateless),
     ...scheduling,
-    securityContext: {
-      runAsNonRoot: true,
-      runAsUser: user,
-      runAsGroup: user,
-      fsGroup: user,
-      fsGroupChangePolicy: 'OnRootMismatch',
-      seccompProfile: { type: 'RuntimeDefault' },
-    },
+    securityContext: restrictedTo(user),
     containers: [{ name: 'engine', image, command, env, resources, resizePolicy }],
   };
 }

@@ -2,13 +2,13 @@ import type { Cluster, ClusterStatus, Pinned } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
-import type { RunningOperation, SetSummary } from '../api/replication.ts';
+import type { RunningOperation } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
 import { listedAsRunning } from '../control/operations.ts';
-import { phaseOf } from '../control/phase.ts';
+import { phaseOf, summaryOf } from '../control/phase.ts';
 import { sharedNameOf } from './member-set.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
@@ -26,23 +26,6 @@ export interface Standing {
 }
 
 const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? '';
-
-function summaryOf({ status }: MemberSet): SetSummary | undefined {
-  if (!status?.conditions) return undefined;
-  const { leader, members, durability, replicas, readyReplicas, availableReplicas } = status;
-  const { updatedReplicas, currentRevision, updateRevision } = status;
-  return {
-    leader,
-    members,
-    durability,
-    replicas,
-    readyReplicas,
-    availableReplicas,
-    updatedReplicas,
-    currentRevision,
-    updateRevision,
-  } as SetSummary;
-}
 
 function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
   // While a dependent set has no member to offer, clients are sent to its parent.

@@ -7,6 +7,8 @@ import { memberSets } from '../api/member-set.ts';
 import { LABEL, MANAGER } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import { operations } from '../api/operation.ts';
+import type { RbdMirror } from '../api/rbd-mirror.ts';
+import { rbdMirrors } from '../api/rbd-mirror.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import { Cache } from '../kube/cache.ts';
@@ -44,6 +46,7 @@ export class Caches {
   readonly engines: Cache<Engine>;
   readonly memberSets: Cache<MemberSet>;
   readonly operations: Cache<Operation>;
+  readonly mirrors: Cache<RbdMirror>;
   readonly pods: Cache<Pod>;
   readonly claims: Cache<Claim>;
   readonly services: Cache<Service>;
@@ -68,6 +71,7 @@ export class Caches {
     this.engines = cache(engines, {});
     this.memberSets = cache(memberSets, { indexBy: indexOfSet });
     this.operations = cache(operations, { indexBy: indexOfOpen });
+    this.mirrors = cache(rbdMirrors, {});
     this.pods = cache(pods, { ...bySet, project: trimPod });
     this.claims = cache(claims, bySet);
     this.services = cache(services, bySet);

@@ -54,10 +54,16 @@ export function conditionOf(
   };
 }
 
-export function conditionsOf(object: Conditioned, findings: Faults, date: Date): Condition[] {
+/** `wording` says in other words that all is well. */
+export function conditionsOf(
+  object: Conditioned,
+  findings: Faults,
+  date: Date,
+  wording?: Partial<Faults>,
+): Condition[] {
   return (Object.keys(ALL_WELL) as ConditionType[]).map((type) => {
     const status = statusOf(type, findings[type] !== undefined);
-    return conditionOf(object, { type, status, ...(findings[type] ?? ALL_WELL[type]) }, date);
+    return conditionOf(object, { type, status, ...(findings[type] ?? wording?.[type] ?? ALL_WELL[type]) }, date);
   });
 }
 

@@ -1,12 +1,13 @@
 import type { Phase } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
+import type { SetSummary } from '../api/replication.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Faults } from './conditions.ts';
 
 /** With these, the spec is not what runs, and nothing is being done about it. */
 const STANDSTILLS = ['ParametersRejected', 'Paused'];
 
-/** The phase of a Cluster over its sets, or of one set by itself. */
+/** The phase of an owner over its sets, or of one set by itself. */
 export function phaseOf(
   subject: KubeObject & { status?: { phase?: Phase; observedGeneration?: number } },
   sets: MemberSet[],
@@ -23,4 +24,22 @@ export function phaseOf(
   if (sets.some((set) => set.status?.hasBeenReady !== true && !isAddedTier(set))) return 'Creating';
   const isChanging = faults.UpToDate && !isRefused && !STANDSTILLS.includes(faults.UpToDate.reason);
   return faults.Ready || isChanging || sets.some(({ status }) => status?.operations) ? 'Updating' : 'Running';
+}
+
+/** What its owner repeats of a set's status, once there is one. */
+export function summaryOf({ status }: MemberSet): SetSummary | undefined {
+  if (!status?.conditions) return undefined;
+  const { leader, members, durability, replicas, readyReplicas, availableReplicas } = status;
+  const { updatedReplicas, currentRevision, updateRevision } = status;
+  return {
+    leader,
+    members,
+    durability,
+    replicas,
+    readyReplicas,
+    availableReplicas,
+    updatedReplicas,
+    currentRevision,
+    updateRevision,
+  } as SetSummary;
 }

@@ -8,6 +8,13 @@ type Retaining = KubeObject & { spec: { retention?: { whenDeleted?: string } } }
 /** Objects of one kind. They are deleted only once those of every earlier stage are. */
 export type Stage = [kind: Kind, objects: KubeObject[]];
 
+export const setFinalizers = (kind: Kind, object: KubeObject, finalizers: string[]): Effect => ({
+  verb: 'patch',
+  kind,
+  object,
+  patch: { metadata: { finalizers } },
+});
+
 /**
  * Carries out `retention.whenDeleted`. An owner reference would be simpler, but the garbage collector would act on it
  * even if the spec went back to Retain just before the deletion. A finalizer reads the spec's last word.
@@ -15,9 +22,7 @@ export type Stage = [kind: Kind, objects: KubeObject[]];
 export function planRetention(kind: Kind, object: Retaining, belongings: () => Stage[]): Effect[] {
   const { finalizers = [], deletionTimestamp } = object.metadata;
   const deletes = object.spec.retention?.whenDeleted === 'Delete';
-  const holding = (next: string[]): Effect[] => [
-    { verb: 'patch', kind, object, patch: { metadata: { finalizers: next } } },
-  ];
+  const holding = (next: string[]): Effect[] => [setFinalizers(kind, object, next)];
   if (!finalizers.includes(FINALIZER)) return deletes && !deletionTimestamp ? holding([...finalizers, FINALIZER]) : [];
   if (deletes && !deletionTimestamp) return [];
   for (const [stageKind, objects] of deletes ? belongings() : []) {

@@ -7,6 +7,8 @@ import { EtcdDriver } from './etcd/driver.ts';
 import { NatsCoreDriver } from './nats/core-driver.ts';
 import { NatsLeafDriver } from './nats/leaf-driver.ts';
 import { PostgresDriver } from './postgres/driver.ts';
+import { RbdAdminDriver } from './rbd/admin-driver.ts';
+import { RbdMirrorDriver } from './rbd/daemon-driver.ts';
 import { ValkeyDriver } from './valkey/driver.ts';
 
 export function createDriver(name: string, context: DriverContext): Driver | PeerDriver {
@@ -17,6 +19,8 @@ export function createDriver(name: string, context: DriverContext): Driver | Pee
   if (name === 'emqx-replicant') return new EmqxReplicantDriver(context);
   if (name === 'nats') return new NatsCoreDriver(context);
   if (name === 'nats-leaf') return new NatsLeafDriver(context);
+  if (name === 'rbd-mirror') return new RbdMirrorDriver(context);
+  if (name === 'rbd-admin') return new RbdAdminDriver(context);
   if (name === 'command') return new CommandDriver(context);
   throw new Error(`this agent has no driver named ${name}`);
 }

@@ -3,7 +3,7 @@ import { ANNOTATION, LABEL, MANAGER } from '../api/names.ts';
 import type { ObjectMeta } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
 
-const INHERITED = [LABEL.cluster, LABEL.component, LABEL.name, LABEL.instance, LABEL.appComponent];
+const INHERITED = [LABEL.cluster, LABEL.mirror, LABEL.component, LABEL.name, LABEL.instance, LABEL.appComponent];
 
 export const selectorOf = (set: MemberSet): Record<string, string> => ({ [LABEL.memberSet]: set.metadata.name });
 

@@ -1,7 +1,8 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { keyringName, LABEL } from '../api/names.ts';
 import type { Sources } from '../control/caches.ts';
-import type { Claim, Pod } from '../kube/objects.ts';
+import { rootOf } from '../control/operations.ts';
+import type { Claim, Pod, Secret } from '../kube/objects.ts';
 import { isControlledBy, keyOf } from '../kube/objects.ts';
 import { documentsOf } from './documents.ts';
 import { policyOf } from './policy.ts';
@@ -48,6 +49,11 @@ function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Heari
     return { name: member, isWanted: wanted.includes(member), claim, claims, pod, strayPod, contact, observation };
   });
 
+  // What Baton wrote for this very set needs no label of consent, which would offer it to other sets too.
+  const ownSecret = (one: string): Secret | undefined =>
+    caches.secrets
+      .indexed(keyOf(set))
+      .find((found) => found.metadata.name === one && isControlledBy(found, rootOf(set)));
   const secret = set.spec.credentials && key(set.spec.credentials.secretName);
   return {
     set,
@@ -63,7 +69,7 @@ function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Heari
     keyring: caches.secrets.get(key(keyringName(keyringOwnerOf(set)))),
     credentials: secret === undefined ? undefined : (caches.secrets.get(secret) ?? caches.watchedSecrets.get(secret)),
     documents: policy.traits.takesDocuments
-      ? documentsOf(set, (one) => caches.watchedSecrets.get(key(one)))
+      ? documentsOf(set, (one) => caches.watchedSecrets.get(key(one)) ?? ownSecret(one))
       : undefined,
     parent: undefined,
     dependents: [],

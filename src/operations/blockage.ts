@@ -7,11 +7,12 @@ import type { Timers } from '../control/timers.ts';
 import { diagnose } from '../members/diagnosis.ts';
 import { isHealthy } from '../members/facts.ts';
 import type { Snapshot } from '../members/snapshot.ts';
+import { overrides } from '../mirrors/jobs.ts';
 import { Failure } from './failure.ts';
 import type { Target } from './target.ts';
 import { describe } from './target.ts';
 import type { MemberStanding } from './verb.ts';
-import { handlerOf } from './verbs/handlers.ts';
+import { handlerOf, jumpsQueue } from './verbs/handlers.ts';
 
 export const BLOCKED = 'Blocked';
 
@@ -62,7 +63,7 @@ export const specDigestOf = ({ object }: Target): string => digestOf({ ...object
 /** Judged by the stored status, since a repair ends the blockage before this is asked. */
 export function checkNotSuperseded(operation: Operation, target: Target, behind: Operation[]): void {
   const { reason, message, specDigest } = operation.status ?? {};
-  if (reason !== BLOCKED || handlerOf(operation)?.verb.jumpsQueue) return;
+  if (reason !== BLOCKED || jumpsQueue(operation)) return;
   const superseded = (by: string): Failure =>
     new Failure('Superseded', `${by} superseded it while it was blocked: ${message}`);
   if (specDigest !== specDigestOf(target)) throw superseded(`An edit of ${describe(target)}`);
@@ -71,4 +72,9 @@ export function checkNotSuperseded(operation: Operation, target: Target, behind:
     (other) => other.status?.reason === 'Queued' && !other.spec.cancel && handlerOf(other)?.verb.editsSpec,
   );
   if (repair) throw superseded(`Operation ${repair.metadata.name} (${verbOf(repair)})`);
+}
+
+export function checkNotOverridden(operation: Operation, queue: Operation[]): void {
+  const forced = queue.find((other) => overrides(other, operation));
+  if (forced) throw new Failure('Superseded', `Operation ${forced.metadata.name} promotes its images by force.`);
 }

@@ -3,6 +3,7 @@ import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import type { Operation } from '../api/operation.ts';
 import { hasEnded, operations } from '../api/operation.ts';
+import { rbdMirrors } from '../api/rbd-mirror.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import type { Applier } from '../control/applier.ts';
@@ -66,10 +67,12 @@ export class OperationController {
       if (operation && !after) this.#memories.delete(keyOf(operation));
       if (operation) enqueue([operation, ...queueOf(operation, caches)]);
     });
-    caches.clusters.onChange((before, after) => {
-      const cluster = after ?? before;
-      if (cluster) enqueue(openOn(clusters.kind, cluster.metadata, caches));
-    });
+    for (const cache of [caches.clusters, caches.mirrors]) {
+      cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
+        const owner = after ?? before;
+        if (owner) enqueue(openOn(owner.kind, owner.metadata, caches));
+      });
+    }
     options.memberSets.onChange((key) => {
       const [namespace, name = ''] = key.split('/');
       enqueue(openOn(memberSets.kind, { namespace, name }, caches));
@@ -115,7 +118,7 @@ export class OperationController {
 
   async #readTargetAfresh({ metadata, spec: { target } }: Operation): Promise<void> {
     const { caches, client } = this.#options;
-    const kind: Kind = target.kind === 'MemberSet' ? memberSets : clusters;
+    const kind: Kind = { Cluster: clusters, MemberSet: memberSets, RbdMirror: rbdMirrors }[target.kind ?? 'Cluster'];
     const ref: Ref = { namespace: metadata.namespace, name: target.name };
     const current = await client.get(kind, ref);
     if (current) caches.remember(kind, current);

@@ -10,7 +10,7 @@ import type { Effect } from '../control/effects.ts';
 import { writeStatus } from '../control/effects.ts';
 import type { Timers } from '../control/timers.ts';
 import { isStillDialling } from '../members/facts.ts';
-import { BLOCKED, blockageOf, checkNotSuperseded, specDigestOf } from './blockage.ts';
+import { BLOCKED, blockageOf, checkNotOverridden, checkNotSuperseded, specDigestOf } from './blockage.ts';
 import { formerValuesOf } from './edit.ts';
 import { Failure, orFailure } from './failure.ts';
 import { neighboursOf } from './queue.ts';
@@ -79,9 +79,10 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
   if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;
   if (work && (work.targetUid !== target.object.metadata.uid || target.object.metadata.deletionTimestamp))
     throw new Failure('TargetDeleting', `${describe(target)} was deleted.`);
-  if (target.sets.some(isStillDialling)) return undefined;
+  if ([...target.sets, target.admin].some((set) => set && isStillDialling(set))) return undefined;
 
   const { ahead, behind } = neighboursOf(operation, queue);
+  checkNotOverridden(operation, queue);
   if (!operation.spec.cancel) checkNotSuperseded(operation, target, behind);
   if (work && refusals.length > 0) throw new Failure('Refused', refusals.join(' '));
   if (!work) {

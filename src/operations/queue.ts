@@ -1,9 +1,10 @@
-/** The Operations on a Cluster and on its MemberSets form one queue. It is not stored: its order follows from theirs. */
+/** The Operations on an object and on its MemberSets form one queue. It is not stored: its order follows from theirs. */
 import type { Operation } from '../api/operation.ts';
+import { daemonSetName } from '../api/rbd-mirror.ts';
 import type { Sources } from '../control/caches.ts';
 import { rootOf, subjectKey, targetKey } from '../control/operations.ts';
 import { keyOf } from '../kube/objects.ts';
-import { handlerOf } from './verbs/handlers.ts';
+import { jumpsQueue } from './verbs/handlers.ts';
 
 /** Until its status is first written, its resourceVersion is that of its creation. */
 export const sequenceOf = ({ metadata, status }: Operation): string =>
@@ -24,7 +25,8 @@ export function openOn(
   const set = kind === 'MemberSet' ? sources.memberSets.get(keyOf(named)) : undefined;
   const root = set ? rootOf(set) : named;
   const sets = root.kind === 'Cluster' ? sources.memberSets.indexed(keyOf(root)) : [];
-  const keys = new Set([named, root, ...sets].map(subjectKey));
+  const daemons = { kind: 'MemberSet', metadata: { name: daemonSetName(root.metadata.name), namespace } };
+  const keys = new Set([named, root, ...(root.kind === 'RbdMirror' ? [daemons] : sets)].map(subjectKey));
   return [...keys].flatMap((key) => sources.operations.indexed(key)).toSorted(byCreation);
 }
 
@@ -32,7 +34,7 @@ export function queueOf({ metadata, spec }: Operation, sources: Sources): Operat
   return openOn(spec.target.kind ?? 'Cluster', { ...metadata, name: spec.target.name }, sources);
 }
 
-const takesTurns = (operation: Operation): boolean => !handlerOf(operation)?.verb.jumpsQueue;
+const takesTurns = (operation: Operation): boolean => !jumpsQueue(operation);
 
 /** One that is not in the queue yet would come last. */
 export function neighboursOf(operation: Operation, queue: Operation[]): Record<'ahead' | 'behind', Operation[]> {

@@ -9,7 +9,7 @@ import { isOvertaken, isUnmade, planEdit } from './edit.ts';
 import { Failure } from './failure.ts';
 import { activityOf } from './progress.ts';
 import type { Step } from './status.ts';
-import { describe, lists } from './target.ts';
+import { describe, isStopped, lists } from './target.ts';
 import type { Course } from './verb.ts';
 import type { Handler } from './verbs/handlers.ts';
 import { handlerOf } from './verbs/handlers.ts';
@@ -48,19 +48,21 @@ export function carryOn(course: Course, timers: Timers): Step {
   if (work.ending) return windDown(verb, course, work.ending, timers);
   if (work.edit && isUnmade(target, work.edit)) return beforeEdit(handler, course, work.edit);
 
-  const { members, effects, result, rejection, isMidStep } = verb.follow(course);
+  const { members, effects, result, failure, rejection, isMidStep, activity } = verb.follow(course);
+  if (failure) return { phase: 'Failed', reason: failure.reason, message: failure.message, members };
   if (rejection)
     return beginToWindDown(verb, course, { phase: 'Failed', reason: rejection.reason, message: rejection.message });
   const sets = setsNamed(target, work.sets);
-  if (sets.some(({ policy }) => policy.isStopped) && target.object.spec.stopped && !verb.startsFrom.includes('Stopped'))
+  if (sets.some(({ policy }) => policy.isStopped) && isStopped(target) && !verb.startsFrom.includes('Stopped'))
     throw new Failure('Superseded', `${describe(target)} was stopped.`);
   if (result !== undefined)
     return { phase: 'Succeeded', reason: 'Succeeded', message: result + lossesIn(course, sets), members };
 
-  const blockage = effects?.length ? undefined : blockageOf(operation, target, { sets, members }, timers);
+  const blockage = effects?.length || activity ? undefined : blockageOf(operation, target, { sets, members }, timers);
   if (operation.spec.cancel && (!isMidStep || blockage !== undefined)) return beginToWindDown(verb, course, CANCELLED);
   if (blockage !== undefined)
     return { phase: 'Running', reason: BLOCKED, message: blockage, members, specDigest: specDigestOf(target) };
   const phase = operation.status?.phase === 'Cancelling' ? 'Cancelling' : 'Running';
-  return { phase, reason: phase, message: activityOf(sets, members), members, effects };
+  if (activity !== undefined && members.length === 0) return { phase, reason: phase, message: activity };
+  return { phase, reason: phase, message: activity ?? activityOf(sets, members), members, effects };
 }

@@ -2,6 +2,7 @@ import type { Cluster, Phase } from '../api/cluster.ts';
 import type { Engine } from '../api/engine.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import type { Operation } from '../api/operation.ts';
+import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 import type { Component } from '../clusters/member-set.ts';
@@ -14,25 +15,33 @@ import { isControlledBy } from '../kube/objects.ts';
 import { memberSetName } from '../api/names.ts';
 import type { Snapshot } from '../members/snapshot.ts';
 import { GROWTH_REASONS } from '../members/volume-growth.ts';
+import { observeSets } from '../mirrors/observe.ts';
 import { Failure } from './failure.ts';
 
 const MAX_CHOICES = 20;
 
+type Subject = Cluster | MemberSet | RbdMirror;
+
 /** What an Operation is aimed at, with what its agents say. */
 export interface Target {
-  object: Cluster | MemberSet;
+  object: Subject;
   /** Unset for a MemberSet, and while the Cluster's Engine is missing. */
   engine: Engine | undefined;
   sets: Snapshot[];
+  /** Of an RbdMirror, whose `sets` holds only its daemons. */
+  admin?: Snapshot;
   /** Whether an Operation ahead in the queue may add members that do not exist yet. */
   mayGrow?: true;
 }
 
-export const isCluster = (object: Cluster | MemberSet): object is Cluster => object.kind === 'Cluster';
+export const isCluster = (object: Subject): object is Cluster => object.kind === 'Cluster';
+export const isMirror = (object: Subject): object is RbdMirror => object.kind === 'RbdMirror';
+
+export const isStopped = ({ object }: Target): boolean => !isMirror(object) && object.spec.stopped === true;
 
 export const describe = ({ object }: Target): string => `${object.kind} ${object.metadata.name}`;
 
-export const lists = ({ status }: Cluster | MemberSet, { metadata }: Operation): boolean =>
+export const lists = ({ status }: Subject, { metadata }: Operation): boolean =>
   status?.operations?.some(({ uid }) => uid === metadata.uid) ?? false;
 
 export function observeTarget(
@@ -42,7 +51,7 @@ export function observeTarget(
 ): Target | Failure {
   const { kind = 'Cluster', name } = spec.target;
   const key = `${namespace}/${name}`;
-  const source = kind === 'Cluster' ? sources.clusters : sources.memberSets;
+  const source = { Cluster: sources.clusters, MemberSet: sources.memberSets, RbdMirror: sources.mirrors }[kind];
   const object = source.get(key);
   if (!object) {
     const others = source.all().flatMap(({ metadata }) => (metadata.namespace === namespace ? [metadata.name] : []));
@@ -52,6 +61,10 @@ export function observeTarget(
       'UnknownTarget',
       `target.name: there is no ${kind} ${name} in namespace ${namespace}. ${choices}`,
     );
+  }
+  if (isMirror(object)) {
+    const { daemons, admin } = observeSets(object, sources, observe);
+    return { object, engine: undefined, sets: daemons ? [daemons] : [], admin };
   }
   if (!isCluster(object)) return { object, engine: undefined, sets: [observe(object)] };
   const sets = sources.memberSets
@@ -68,6 +81,13 @@ function isOnlyGrowing({ object, sets }: Target): boolean {
   return isWhole && left.length > 0 && left.every(({ reason }) => GROWTH_REASONS.includes(reason));
 }
 
+/** A pool that is unhealthy may be what a restart is for. Daemons that Ceph's state holds back are not to be touched. */
+function phaseOfDaemons({ object, sets: [daemons] }: Target): Phase {
+  if (!daemons) return 'Creating';
+  if (daemons.policy.isPaused && !object.spec.paused) return 'Updating';
+  return phaseOfTarget({ object: daemons.set, engine: undefined, sets: [daemons] });
+}
+
 /** A status that does not yet speak of the latest spec says too little. */
 export function phaseOfTarget(target: Target): Phase {
   const { object } = target;
@@ -75,6 +95,7 @@ export function phaseOfTarget(target: Target): Phase {
   if (metadata.deletionTimestamp) return 'Deleting';
   if (!status?.conditions) return 'Creating';
   if (status.observedGeneration !== metadata.generation) return 'Updating';
+  if (isMirror(object)) return phaseOfDaemons(target);
   // An agent of a Degraded target may never apply the spec, but its sets always take it up.
   const isInDoubt = !faultOf(object, 'Degraded') || !target.sets.every((set) => hasTakenUpSpec(target, set));
   if (faultOf(object, 'UpToDate')?.reason === 'Applying' && isInDoubt) return 'Updating';

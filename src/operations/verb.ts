@@ -23,6 +23,10 @@ export interface Standing {
   members: MemberStanding[];
   /** Set once it has succeeded. */
   result?: string;
+  /** Set once it has failed for some members, and is done with the others. */
+  failure?: Failure;
+  /** What it waits for, where no set says that. */
+  activity?: string;
   effects?: Effect[];
   /** It is in a step that a cancel has to wait for. */
   isMidStep?: boolean;

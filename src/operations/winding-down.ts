@@ -7,7 +7,7 @@ import { editOf, fieldsOf, movedPastOtherEdit, reversed } from './edit.ts';
 import { Failure, orFailure } from './failure.ts';
 import { activityOf } from './progress.ts';
 import type { Step } from './status.ts';
-import { lists } from './target.ts';
+import { isStopped, lists } from './target.ts';
 import type { Course, Verb } from './verb.ts';
 
 type Ending = NonNullable<Work['ending']>;
@@ -45,10 +45,10 @@ export function windDown(verb: Verb<unknown>, course: Course, ending: Ending, ti
 
   const sets = setsNamed(target, work.sets);
   const isListed = sets.some(({ set }) => lists(set, operation));
-  const isStill = members.every(({ phase }) => phase !== 'Running') && !sets.some(({ set }) => set.status?.replacing);
+  const isBusy = sets.length === 0 ? standing.isMidStep : sets.some(({ set }) => set.status?.replacing);
+  const isStill = members.every(({ phase }) => phase !== 'Running') && !isBusy;
   const isBlocked = !standing.isMidStep && blockageOf(operation, target, { sets, members }, timers) !== undefined;
-  const { paused, stopped } = target.object.spec;
-  const isHeld = (paused === true || (stopped === true && !work.edit)) && !standing.isMidStep;
+  const isHeld = (target.object.spec.paused === true || (isStopped(target) && !work.edit)) && !standing.isMidStep;
   const isOver = !isListed && ((work.edit ? result !== undefined : isStill) || isBlocked || isHeld);
   return isOver ? { ...ending, members } : { ...cancelling(activityOf(sets, members)), members, effects };
 }

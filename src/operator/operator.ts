@@ -10,6 +10,7 @@ import type { Transport } from '../kube/transport.ts';
 import { MemberSetController } from '../members/controller.ts';
 import type { IssueKeyring } from '../members/keyring.ts';
 import type { Dial } from '../members/link.ts';
+import { MirrorController } from '../mirrors/controller.ts';
 import { OperationController } from '../operations/controller.ts';
 
 export const LEASE_NAME = 'baton-operator';
@@ -56,6 +57,7 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
   const controllers = [
     memberSets,
     new ClusterController({ ...surroundings, caches, applier }),
+    new MirrorController({ ...surroundings, caches, applier, client, memberSets }),
     new OperationController({ ...surroundings, caches, applier, client, memberSets }),
   ];
   const elector = new LeaseElector({

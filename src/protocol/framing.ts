@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import type { ZodType } from 'zod';
+import { parseJson } from '../base/json.ts';
 
 /** Above the largest order, which is one with every parameter at its limit. */
 const MAX_LINE_LENGTH = 4 * 2 ** 20;
@@ -18,18 +19,9 @@ export function readMessages<T>(socket: Socket, schema: ZodType<T>, onMessage: (
     if (pending.length > MAX_LINE_LENGTH) socket.destroy(new Error('a message is too long'));
     for (const line of lines) {
       if (socket.destroyed) return;
-      const message = parse(line, schema);
+      const message = parseJson(schema, line);
       if (message === undefined) socket.destroy(new Error('a message is malformed'));
       else onMessage(message);
     }
   });
-}
-
-/** Gives no detail, because the line may hold a password. */
-function parse<T>(line: string, schema: ZodType<T>): T | undefined {
-  try {
-    return schema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
 }

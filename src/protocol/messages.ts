@@ -171,6 +171,10 @@ export const observation = z.object({
   task: z.object({ id: z.number(), ...outcome }).optional(),
   rebalance: z.object({ id: z.string(), ...outcome }).optional(),
   listeners: z.array(listener).optional(),
+  /** What it leads, where each part of the data has a leader of its own and no role says so. */
+  leads: z.array(z.string()).optional(),
+  /** For the controller of the set's owner. The MemberSet controller passes it over. */
+  report: z.unknown().optional(),
   /** Why it takes no new clients, by its engine's own account. Either this or a drain makes its pod unready. */
   refusal: z.string().optional(),
   clearance: clearance.optional(),

@@ -18,5 +18,7 @@ export const replication = z.object({
   followers: z.array(z.object({ name: z.string(), position })).optional(),
   /** Of a broker. Unset means unknown, and never none. */
   load: load.optional(),
+  /** Figures that only one driver has. */
+  details: z.unknown().optional(),
 });
 export type Replication = z.infer<typeof replication>;

@@ -52,6 +52,7 @@ describe('one line says why a command cannot run', () => {
   test.each([
     ['restart ordrs', 'namespace default has no Cluster "ordrs". It has orders'],
     ['restart pod/orders', 'is no target'],
+    ['promote bms/orders-db --pool rbd', 'is no RbdMirror'],
     ['scale orders', 'give --replicas or --retire'],
     ['stop orders --timeout 30', 'Write a duration with its unit'],
     ['stop \u001b[2J', '"\\\\u001b\\[2J"'],
@@ -75,6 +76,9 @@ describe('verbs', () => {
     expandVolume: ['--size 20Gi', { size: '20Gi' }],
     upgrade: ['--version 15.10', { version: '15.10' }],
     reconfigure: ['--set a=1.10 --set b=x=y, --reset c', { parameters: { a: '1.10', b: 'x=y,' }, reset: ['c'] }],
+    promote: ['--pool rbd --force', { pool: 'rbd', force: true }],
+    demote: ['--pool rbd --images a,b --images c', { pool: 'rbd', images: ['a', 'b', 'c'] }],
+    resync: ['--pool rbd', { pool: 'rbd' }],
   };
 
   test.each(VERB_NAMES)("the flags of %s become its fields, in the schema's form", (verb) => {

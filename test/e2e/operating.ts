@@ -19,7 +19,7 @@ export function runs(database, component?) {
 export async function ask(database, spec) {
   const ref = { namespace: database.ref.namespace, name: `${database.ref.name}-${process.pid}-${++count}` };
   const { apiVersion, kind } = operations;
-  const target = { name: database.ref.name };
+  const target = { kind: database.kind, name: database.ref.name };
   await api().create(operations, {
     apiVersion,
     kind,

@@ -4,11 +4,13 @@ import * as lab from '../lab/lab.ts';
 import { benchCli } from './cli.ts';
 import { benchDrain } from './drain.ts';
 import { benchFailover } from './failover.ts';
+import { benchMirror } from './mirror.ts';
 
 const BENCHMARKS = new Map([
   ['failover', benchFailover],
   ['drain', benchDrain],
   ['cli', benchCli],
+  ['mirror', benchMirror],
 ]);
 
 async function main(): Promise<boolean> {

@@ -6,6 +6,7 @@ import { Client } from '../../src/kube/client.ts';
 import { HttpsTransport } from '../../src/kube/https-transport.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import { PATH, STATUS_PORT } from '../../src/protocol/pod-layout.ts';
+import type { Command } from '../lab/lab.ts';
 import { apiAccess, inLab, podProcesses } from '../lab/lab.ts';
 import { ifStillThere } from '../lab/system/cgroups.ts';
 
@@ -24,18 +25,19 @@ export function api(): Client {
 }
 
 /** Gives the program's output, or fails with what it said. */
-async function outputOf(argv: string[], input: string): Promise<string> {
-  const command = inLab(argv);
+export async function outputOf(command: Command, title: string, input = ''): Promise<string> {
   const child = spawn(command.file, command.args, { env: command.env, timeout: COMMAND_MS });
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
-  if (child.exitCode !== 0) throw new Error(`${argv.join(' ')} failed: ${stderr.trim()}`);
+  if (child.exitCode !== 0) throw new Error(`${title} failed: ${stderr.trim()}`);
   return stdout.trim();
 }
 
-export const kubectl = (args: string[], input = ''): Promise<string> => outputOf(['kubectl', ...args], input);
+const run = (argv: string[], input: string): Promise<string> => outputOf(inLab(argv), argv.join(' '), input);
 
-export const baton = (args: string[], input = ''): Promise<string> => outputOf(['baton', ...args], input);
+export const kubectl = (args: string[], input = ''): Promise<string> => run(['kubectl', ...args], input);
+
+export const baton = (args: string[], input = ''): Promise<string> => run(['baton', ...args], input);
 
 export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
 

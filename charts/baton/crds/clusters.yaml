@@ -451,6 +451,8 @@ spec:
                               - nats-leaf
                               - emqx
                               - emqx-replicant
+                              - rbd-mirror
+                              - rbd-admin
                               - command
                           roles:
                             description: A built-in driver has its own, of which only the access can be changed.

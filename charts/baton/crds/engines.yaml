@@ -76,7 +76,7 @@ spec:
                       message: a component's name is a letter and up to 13 more letters or digits, with no '-'
                     - rule: self.all(a, [self[a]].all(c, !has(c.dependsOn) || (c.dependsOn in self && [self[c.dependsOn]].all(p,
                         !((has(p.stateless) && p.stateless) || (has(p.driver) && p.driver in
-                        ["nats-leaf","emqx-replicant"]))))))
+                        ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"]))))))
                       message: dependsOn must name another component of this Engine, which is not stateless
                     - rule: size(self.filter(a, [self[a]].all(c, has(c.dependsOn)))) <= 1
                       message: only one component may have dependsOn
@@ -133,8 +133,12 @@ spec:
                         message: "the emqx driver has no roles: remove roles"
                       - rule: "!has(self.driver) || self.driver != 'emqx-replicant' || !has(self.roles) || size(self.roles) == 0"
                         message: "the emqx-replicant driver has no roles: remove roles"
-                      - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
-                          || !has(self.dependsOn)
+                      - rule: "!has(self.driver) || self.driver != 'rbd-mirror' || !has(self.roles) || size(self.roles) == 0"
+                        message: "the rbd-mirror driver has no roles: remove roles"
+                      - rule: "!has(self.driver) || self.driver != 'rbd-admin' || !has(self.roles) || size(self.roles) == 0"
+                        message: "the rbd-admin driver has no roles: remove roles"
+                      - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                          ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || !has(self.dependsOn)
                         message: "only a stateless component can depend on another: remove dependsOn"
                     properties:
                       driver:
@@ -148,6 +152,8 @@ spec:
                           - nats-leaf
                           - emqx
                           - emqx-replicant
+                          - rbd-mirror
+                          - rbd-admin
                           - command
                       roles:
                         description: A built-in driver has its own, of which only the access can be changed.

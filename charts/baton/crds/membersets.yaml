@@ -116,6 +116,10 @@ spec:
                   message: "the emqx driver has no roles: remove roles"
                 - rule: "!has(self.driver) || self.driver != 'emqx-replicant' || !has(self.roles) || size(self.roles) == 0"
                   message: "the emqx-replicant driver has no roles: remove roles"
+                - rule: "!has(self.driver) || self.driver != 'rbd-mirror' || !has(self.roles) || size(self.roles) == 0"
+                  message: "the rbd-mirror driver has no roles: remove roles"
+                - rule: "!has(self.driver) || self.driver != 'rbd-admin' || !has(self.roles) || size(self.roles) == 0"
+                  message: "the rbd-admin driver has no roles: remove roles"
                 - rule: "(has(self.driver) ? self.driver : 'command') == (has(oldSelf.driver) ? oldSelf.driver : 'command')"
                   message: "driver cannot change: create another MemberSet"
                 - rule: "(has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : []) ==
@@ -123,37 +127,40 @@ spec:
                   message: "claim templates cannot be added, removed, renamed or reordered: create another MemberSet"
                 - rule: "size((has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : [])) > 0 ||
                     ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
-                    [\"nats-leaf\",\"emqx-replicant\"])) || ((!has(self.driver) || self.driver == 'command') &&
-                    !(has(self.actions) && has(self.actions.memberLeave)))"
+                    [\"nats-leaf\",\"emqx-replicant\",\"rbd-mirror\",\"rbd-admin\"])) || ((!has(self.driver) ||
+                    self.driver == 'command') && !(has(self.actions) && has(self.actions.memberLeave)))"
                   message: "a set with a built-in driver or a memberLeave action needs a volume: add one to volumeClaimTemplates"
                 - rule: (has(self.stateless) && self.stateless) == (has(oldSelf.stateless) && oldSelf.stateless)
                   message: "stateless cannot change: create another MemberSet"
-                - rule: '!((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
-                    || size((has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) : []))
-                    == 0'
+                - rule: '!((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                    ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || size((has(self.volumeClaimTemplates) ?
+                    self.volumeClaimTemplates.map(t, t.metadata.name) : [])) == 0'
                   message: "a stateless set has no volumes: remove volumeClaimTemplates"
-                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
-                    || !has(self.replicas) || (self.replicas >= 1 && self.replicas <= 15)
+                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                    ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || !has(self.replicas) || (self.replicas
+                    >= 1 && self.replicas <= 15)
                   message: "replicas must be 1 to 15 unless the set is stateless: to run no members, set stopped"
-                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
-                    || !has(self.update) || !(has(self.update.maxSurge) || has(self.update.maxUnavailable) ||
+                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                    ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || !has(self.update) ||
+                    !(has(self.update.maxSurge) || has(self.update.maxUnavailable) ||
                     has(self.update.revisionHistoryLimit))
                   message: "update.maxSurge, maxUnavailable and revisionHistoryLimit are for stateless sets: use update.strategy"
-                - rule: '!((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
-                    || !has(self.update) || !has(self.update.strategy)'
+                - rule: '!((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                    ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || !has(self.update) ||
+                    !has(self.update.strategy)'
                   message: "a stateless set has no update.strategy: use update.maxSurge and maxUnavailable"
                 - rule: ((has(self.driver) && self.driver in ["nats-leaf","emqx","emqx-replicant"]) || (has(self.actions) &&
                     has(self.actions.drain))) || !has(self.update) || !has(self.update.drainDeadlineSeconds)
                   message: "this set does not drain: remove update.drainDeadlineSeconds, or add actions.drain"
-                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"]))
-                    || !has(self.dependsOn)
+                - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
+                    ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || !has(self.dependsOn)
                   message: "only a stateless set can depend on another: remove dependsOn"
                 - rule: has(self.dependsOn) || !(has(self.driver) && self.driver in ["nats-leaf","emqx-replicant"])
                   message: "this driver attaches its members to those of another set: name that set in dependsOn"
                 - rule: has(self.dependsOn) == has(oldSelf.dependsOn) && (!has(self.dependsOn) || self.dependsOn == oldSelf.dependsOn)
                   message: "dependsOn cannot change: create another MemberSet"
-                - rule: (has(self.driver) && self.driver in ["emqx","emqx-replicant"]) || !has(self.configFrom) || size(self.configFrom)
-                    == 0
+                - rule: (has(self.driver) && self.driver in ["emqx","emqx-replicant","rbd-admin"]) || !has(self.configFrom) ||
+                    size(self.configFrom) == 0
                   message: "this driver takes no documents: remove configFrom, and use parameters"
                 - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
                   message: "port cannot change: create another MemberSet"
@@ -184,6 +191,8 @@ spec:
                     - nats-leaf
                     - emqx
                     - emqx-replicant
+                    - rbd-mirror
+                    - rbd-admin
                     - command
                 roles:
                   description: A built-in driver has its own, of which only the access can be changed.

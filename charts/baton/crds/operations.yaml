@@ -46,7 +46,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: "One job on a Cluster or a MemberSet: queued, with progress for each member."
+          description: "One job on a Cluster, a MemberSet or an RbdMirror: queued, with progress for each member or image."
           required:
             - spec
           properties:
@@ -58,10 +58,17 @@ spec:
                 - rule: "(has(self.restart) ? 1 : 0) + (has(self.switchover) ? 1 : 0) + (has(self.failover) ? 1 : 0) + (has(self.rebuild)
                     ? 1 : 0) + (has(self.scale) ? 1 : 0) + (has(self.resize) ? 1 : 0) + (has(self.expandVolume) ? 1 : 0)
                     + (has(self.upgrade) ? 1 : 0) + (has(self.reconfigure) ? 1 : 0) + (has(self.stop) ? 1 : 0) +
-                    (has(self.start) ? 1 : 0) + (has(self.rotateCredentials) ? 1 : 0) + (has(self.rebalance) ? 1 : 0) ==
-                    1"
+                    (has(self.start) ? 1 : 0) + (has(self.rotateCredentials) ? 1 : 0) + (has(self.rebalance) ? 1 : 0) +
+                    (has(self.promote) ? 1 : 0) + (has(self.demote) ? 1 : 0) + (has(self.resync) ? 1 : 0) == 1"
                   message: "give exactly one verb, such as restart: {}. The verbs are restart, switchover, failover, rebuild, scale,
-                    resize, expandVolume, upgrade, reconfigure, stop, start, rotateCredentials, rebalance"
+                    resize, expandVolume, upgrade, reconfigure, stop, start, rotateCredentials, rebalance, promote,
+                    demote, resync"
+                - rule: (has(self.target.kind) && self.target.kind == 'RbdMirror') || !(has(self.promote) || has(self.demote) ||
+                    has(self.resync))
+                  message: "promote, demote and resync are for an RbdMirror: set target.kind to that"
+                - rule: "!(has(self.target.kind) && self.target.kind == 'RbdMirror') || has(self.restart) || (has(self.promote) ||
+                    has(self.demote) || has(self.resync))"
+                  message: "an RbdMirror takes only promote, demote, resync and restart: for anything else, edit its spec"
                 - rule: has(self.target) == has(oldSelf.target) && (!has(self.target) || self.target == oldSelf.target)
                   message: "target cannot change: set cancel, and create another Operation"
                 - rule: has(self.restart) == has(oldSelf.restart) && (!has(self.restart) || self.restart == oldSelf.restart)
@@ -94,6 +101,12 @@ spec:
                   message: "rotateCredentials cannot change: set cancel, and create another Operation"
                 - rule: has(self.rebalance) == has(oldSelf.rebalance) && (!has(self.rebalance) || self.rebalance == oldSelf.rebalance)
                   message: "rebalance cannot change: set cancel, and create another Operation"
+                - rule: has(self.promote) == has(oldSelf.promote) && (!has(self.promote) || self.promote == oldSelf.promote)
+                  message: "promote cannot change: set cancel, and create another Operation"
+                - rule: has(self.demote) == has(oldSelf.demote) && (!has(self.demote) || self.demote == oldSelf.demote)
+                  message: "demote cannot change: set cancel, and create another Operation"
+                - rule: has(self.resync) == has(oldSelf.resync) && (!has(self.resync) || self.resync == oldSelf.resync)
+                  message: "resync cannot change: set cancel, and create another Operation"
                 - rule: has(self.timeoutSeconds) == has(oldSelf.timeoutSeconds) && (!has(self.timeoutSeconds) || self.timeoutSeconds ==
                     oldSelf.timeoutSeconds)
                   message: "timeoutSeconds cannot change: set cancel, and create another Operation"
@@ -114,6 +127,7 @@ spec:
                       enum:
                         - Cluster
                         - MemberSet
+                        - RbdMirror
                     name:
                       type: string
                       minLength: 1
@@ -395,6 +409,72 @@ spec:
                       type: string
                       maxLength: 16
                       pattern: ^(1\.[0-9]*[1-9][0-9]*|([2-9]|[1-9][0-9]+)(\.[0-9]+)?)$
+                promote:
+                  type: object
+                  required:
+                    - pool
+                  description: Makes images primary at this site, once the other site has demoted them and their last write is here.
+                  properties:
+                    pool:
+                      type: string
+                      maxLength: 128
+                      pattern: ^[^/@\x00-\x1f]+$
+                    images:
+                      description: The default is every mirrored image.
+                      minItems: 1
+                      maxItems: 500
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 128
+                        pattern: ^[^/@\x00-\x1f]+$
+                    force:
+                      description: Asks no other site, and runs at once. Writes may be lost, and both sites may be primary.
+                      type: boolean
+                demote:
+                  type: object
+                  required:
+                    - pool
+                  description: Makes images read-only at this site, so that the other can promote them.
+                  properties:
+                    pool:
+                      type: string
+                      maxLength: 128
+                      pattern: ^[^/@\x00-\x1f]+$
+                    images:
+                      description: The default is every mirrored image.
+                      minItems: 1
+                      maxItems: 500
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 128
+                        pattern: ^[^/@\x00-\x1f]+$
+                    force:
+                      description: Waits neither for clients to close an image, nor for the other site to follow it.
+                      type: boolean
+                resync:
+                  type: object
+                  required:
+                    - pool
+                  description: Discards this site's copy of images, and copies them anew from the primary.
+                  properties:
+                    pool:
+                      type: string
+                      maxLength: 128
+                      pattern: ^[^/@\x00-\x1f]+$
+                    images:
+                      description: The default is every mirrored image.
+                      minItems: 1
+                      maxItems: 500
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 128
+                        pattern: ^[^/@\x00-\x1f]+$
+                    force:
+                      description: Demotes an image first, where it is primary at both sites.
+                      type: boolean
                 timeoutSeconds:
                   description: How long it may wait for its turn, and then how long it may run. The default is 3600.
                   type: integer
@@ -447,14 +527,14 @@ spec:
                     properties:
                       name:
                         type: string
-                        minLength: 1
-                        maxLength: 63
+                        description: A member's, or an image's.
                       phase:
                         type: string
                         enum:
                           - Pending
                           - Running
                           - Succeeded
+                          - Failed
                       message:
                         type: string
                 startTime:

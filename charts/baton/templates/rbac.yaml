@@ -11,14 +11,18 @@ metadata:
 rules:
   - { apiGroups: [baton.dev], resources: [engines], verbs: [list, watch] }
   - { apiGroups: [baton.dev], resources: [operations], verbs: [get, list, watch, delete] }
-  - { apiGroups: [baton.dev], resources: [clusters], verbs: [get, list, watch, patch] }
+  - { apiGroups: [baton.dev], resources: [clusters, rbdmirrors], verbs: [get, list, watch, patch] }
   - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update, patch, delete] }
-  - { apiGroups: [baton.dev], resources: [clusters/status, membersets/status, operations/status], verbs: [update] }
+  - apiGroups: [baton.dev]
+    resources: [clusters/status, membersets/status, operations/status, rbdmirrors/status]
+    verbs: [update]
   - { apiGroups: [''], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [''], resources: [pods/resize], verbs: [patch] }
   - { apiGroups: [''], resources: [pods/eviction, events], verbs: [create] }
   - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch, delete] }
   - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch] }
+  - { apiGroups: [ceph.rook.io], resources: [cephclusters], verbs: [get] }
+  - { apiGroups: [''], resources: [configmaps], resourceNames: [rook-ceph-mon-endpoints], verbs: [get] }
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -13,6 +13,10 @@ export interface RoleReport {
   listeners?: Listener[];
   /** Why it takes no new clients although it is well. A drain that this driver began need not be named. */
   refusal?: string;
+  /** The parts of the data that it leads. A stateless member that leads any is replaced last. */
+  leads?: string[];
+  /** For the controller of the set's owner. The same object must be given until something in it changes. */
+  report?: unknown;
 }
 
 export interface Configuration {
@@ -67,6 +71,8 @@ export interface PeerDriver {
   configure?(signal: AbortSignal): Promise<Configuration>;
   /** As of the latest probe. Undefined if that could not tell. */
   load?(): Load | undefined;
+  /** Figures for the CLI that change too often for a report. */
+  details?(): unknown;
 
   /**
    * Why this member may not go now, as a clause: "stream ORDERS would lose its quorum". It is asked about once a second

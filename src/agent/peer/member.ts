@@ -93,7 +93,7 @@ export class PeerMember {
 
   replication(): Replication {
     const { driver } = this.#options;
-    return { unit: 'entries', position: driver.position?.(), load: driver.load?.() };
+    return { unit: 'entries', position: driver.position?.(), load: driver.load?.(), details: driver.details?.() };
   }
 
   /** How much longer to stay, once the pod is being deleted, if nothing changes. */

@@ -27,6 +27,7 @@ const SERVES_NOBODY = {
   passwordVersion: undefined,
   position: undefined,
   refusal: undefined,
+  leads: undefined,
 } satisfies Partial<Observation>;
 
 export interface TenureOptions {

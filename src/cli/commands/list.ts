@@ -6,6 +6,8 @@ import { memberSets } from '../../api/member-set.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { operations, verbOf } from '../../api/operation.ts';
 import type { Operation } from '../../api/operation.ts';
+import { rbdMirrors } from '../../api/rbd-mirror.ts';
+import type { RbdMirror } from '../../api/rbd-mirror.ts';
 import type { SetSummary } from '../../api/replication.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
@@ -25,7 +27,7 @@ import { table } from '../output/table.ts';
 import { printable } from '../output/text.ts';
 import { age } from '../output/units.ts';
 import { inQueueOrder, phaseOfSet } from '../status/report.ts';
-import { parseTarget } from '../target.ts';
+import { parseTarget, wordFor } from '../target.ts';
 
 interface ListFlags extends OutputFlags {
   allNamespaces?: boolean;
@@ -68,9 +70,19 @@ const setColumns: Columns<MemberSet> = (set) => [
   { OPERATION: set.status?.operations?.map(({ name }) => name).join(',') },
 ];
 
+const mirrorColumns: Columns<RbdMirror> = ({ spec, status }) => [
+  {
+    PHASE: withPause(status?.phase, spec),
+    READY: readiness([status?.daemons ?? {}]),
+    CEPH: status?.cephVersion,
+    POOLS: status?.pools?.map(({ name }) => name).join(','),
+  },
+  { OPERATION: status?.operations?.map(({ name }) => name).join(','), MESSAGE: status?.message },
+];
+
 const operationColumns: Columns<Operation> = (operation) => {
   const { spec, status } = operation;
-  const TARGET = `${spec.target.kind === 'MemberSet' ? 'bms/' : ''}${spec.target.name}`;
+  const TARGET = wordFor(spec.target);
   return [
     { TARGET, VERB: verbOf(operation), PHASE: stateOf(operation), PROGRESS: countOf(operation) },
     { REASON: status?.reason, MESSAGE: withFlags(status?.message ?? '') },
@@ -84,6 +96,7 @@ const engineColumns: Columns<Engine> = ({ spec }) => [
 
 const COLUMNS = new Map<Kind, unknown>([
   [clusters, clusterColumns],
+  [rbdMirrors, mirrorColumns],
   [memberSets, setColumns],
   [operations, operationColumns],
   [engines, engineColumns],

@@ -13,7 +13,7 @@ import { durabilityChangeBy, supersessionBy } from '../preview.ts';
 import { printDryRun, store, submit } from '../submit.ts';
 import { fullName, isMemberNumber, loadTarget, parseTarget } from '../target.ts';
 import type { Target, TargetName } from '../target.ts';
-import { commandName, VERBS } from '../verbs.ts';
+import { commandName, isImageVerb, VERBS } from '../verbs.ts';
 import type { VerbFlags } from '../verbs.ts';
 import { followOperation } from './follow.ts';
 
@@ -52,7 +52,7 @@ function warningsOn(draft: Operation, target: Target, outlook: Outlook | undefin
 }
 
 export async function operate(verb: VerbName, text: string, flags: VerbFlags): Promise<void> {
-  const name = parseTarget(text);
+  const name = parseTarget(text, isImageVerb(verb) ? 'RbdMirror' : undefined);
   if (flags.dryRun === 'client') return printDryRun(manifestOf(verb, name, flags, asWritten), flags);
   const api = await openApi(flags);
   const target = await loadTarget(api, name);
@@ -63,7 +63,7 @@ export async function operate(verb: VerbName, text: string, flags: VerbFlags): P
   if (flags.dryRun) return (await import('../dry-run.ts')).dryRun(api, manifest, target, flags);
   const draft = await store(api, operations, manifest, true);
   const outlook = await precheck(api, draft, target);
-  const isRisky = verb === 'rebuild' || flags.acceptDataLoss === true;
+  const isRisky = ['rebuild', 'resync'].includes(verb) || (flags.acceptDataLoss ?? flags.force) === true;
   for (const warning of warningsOn(draft, target, outlook, flags.wait && !isRisky)) warn(`Warning: ${warning}`);
   const agreed = isRisky ? await consentTo(manifest, target, outlook, flags.yes) : manifest;
   const created = await submit(api, operations, agreed, flags);

@@ -19,7 +19,7 @@ import { isTerminal, screenWidth } from '../output/text.ts';
 import { renderReport } from '../status/render.ts';
 import { reportOf } from '../status/report.ts';
 import type { Report } from '../status/report.ts';
-import { listMembers, loadTarget, parseTarget } from '../target.ts';
+import { allSetsOf, listMembers, loadTarget, parseTarget } from '../target.ts';
 import type { TargetName } from '../target.ts';
 
 /** Lag changes with no event to watch for, so it is polled. */
@@ -35,7 +35,7 @@ async function soleCluster({ client, namespace }: Api): Promise<TargetName> {
 async function readReport(api: Api, name: TargetName, flags: OutputFlags): Promise<Report> {
   const target = await loadTarget(api, name);
   const [found, queued] = await Promise.all([
-    unlessForbidden(listMembers(api, pods, target.sets)),
+    unlessForbidden(listMembers(api, pods, allSetsOf(target))),
     unlessForbidden(api.client.list(operations, { namespace: api.namespace })),
   ]);
   return reportOf({ target, pods: found, operations: queued, readings: await readAgents(api, found ?? []) }, flags);

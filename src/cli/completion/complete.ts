@@ -13,7 +13,10 @@ export interface Typed {
   awaiting?: Option;
 }
 
-const optionsOf = (command: Command): Option[] => [...command.options, ...(command.parent?.options ?? [])];
+const optionsOf = (command: Command): Option[] => [
+  ...command.options,
+  ...(command.parent ? optionsOf(command.parent) : []),
+];
 const optionNamed = (command: Command, flag: string): Option | undefined =>
   optionsOf(command).find(({ long, short }) => flag === long || flag === short);
 
@@ -54,7 +57,7 @@ async function candidatesFor(typed: Typed, word: string): Promise<string[] | und
     return (await candidatesFor({ ...typed, awaiting: assigned }, value))?.map((one) => `${flag}=${one}`);
   if (word.startsWith('-'))
     return optionsOf(command).flatMap((one) => (one.hidden ? [] : [`${one.long}\t${one.description}`]));
-  if (!command.parent) return command.commands.map((one) => `${one.name()}\t${one.description()}`);
+  if (command.commands.length > 0) return command.commands.map((one) => `${one.name()}\t${one.description()}`);
   const argument = command.registeredArguments[positionals.length];
   return argument ? (argument.argChoices ?? valuesFor(argument.name(), typed, word)) : [];
 }

@@ -1,13 +1,13 @@
 import { clusters } from '../../api/cluster.ts';
 import { engines } from '../../api/engine.ts';
 import type { Engine } from '../../api/engine.ts';
-import { memberSets } from '../../api/member-set.ts';
 import { hasEnded, operations } from '../../api/operation.ts';
+import { rbdMirrors } from '../../api/rbd-mirror.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { openApi } from '../api.ts';
 import type { Api } from '../api.ts';
-import { PLURALS } from '../kinds.ts';
+import { kindNamed, PLURALS } from '../kinds.ts';
 import { contextNames } from '../kubeconfig/load.ts';
 import { componentOf, getNamed, loadTarget, membersOf, parseTarget } from '../target.ts';
 import type { Target } from '../target.ts';
@@ -38,10 +38,13 @@ async function parameterNames(api: Api, typed: Typed): Promise<string[]> {
 const LIVE: Record<string, (api: Api, typed: Typed, word: string) => Promise<string[]>> = {
   namespace: async (api) => namesOf(await all(api, namespaces)),
   engine: async (api) => namesOf(await all(api, engines)),
-  target: async (api, _, word) =>
-    word.startsWith('bms/')
-      ? namesOf(await all(api, memberSets)).map((name) => `bms/${name}`)
-      : namesOf(await all(api, clusters)),
+  target: async (api, _, word) => {
+    const prefix = word.slice(0, word.indexOf('/') + 1);
+    return namesOf(await all(api, kindNamed(prefix.slice(0, -1)) ?? clusters)).map((name) => prefix + name);
+  },
+  mirror: async (api) => namesOf(await all(api, rbdMirrors)),
+  pool: async (api, { positionals: [name = ''] }) =>
+    (await loadTarget(api, parseTarget(name, 'RbdMirror'))).mirror?.status?.pools?.map((pool) => pool.name) ?? [],
   operation: async (api, { command }) =>
     namesOf((await all(api, operations)).filter((one) => command.name() !== 'cancel' || !hasEnded(one))),
   member: async (api, typed) => (await targetOf(api, typed)).sets.flatMap(membersOf),

@@ -37,6 +37,7 @@ interface Planned {
 
 const NOTHING = { steps: [], memberSets: [], holds: [], warnings: [], notes: [] };
 const PINNED = 'No member restarts: each Cluster keeps what it pinned, until its version changes or it is upgraded.';
+const UP_TO_CEPH = 'Only the API server checked this. What an RbdMirror does turns on Ceph, and is not forecast.';
 
 /** An Operation, or a MemberSet that has a Cluster, belongs to the plan of the object that users made. */
 async function subjectOf(api: Api, { wanted }: Proposal): Promise<Subject> {
@@ -67,6 +68,8 @@ async function planFor(api: Api, subject: Subject, proposals: Proposal[], known:
     const notes = objects.some(({ action }) => action === 'update') ? [PINNED] : [];
     return { plan: { ...subject, outcome: 'Completes', objects, ...NOTHING, notes }, findings };
   }
+  if (subject.kind === 'RbdMirror')
+    return { plan: { ...subject, outcome: 'Completes', objects, ...NOTHING, notes: [UP_TO_CEPH] }, findings };
   const present = await loadPresent({ ...api, namespace: subject.namespace ?? api.namespace }, subject as TargetName);
   const edits = proposals.filter(({ live, changes }) => !live || changes.length > 0).map(({ wanted }) => wanted);
   const { failures, notes, ...rest } = forecast({ ...present, objects: [...known, ...present.objects] }, edits);

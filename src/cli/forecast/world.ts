@@ -34,6 +34,7 @@ export class World {
       engines: this.#lookup('Engine'),
       memberSets: this.#lookup('MemberSet', indexOfSet),
       operations: this.#lookup('Operation', indexOfOpen),
+      mirrors: this.#lookup('RbdMirror'),
       pods: this.#lookup('Pod', bySet),
       claims: this.#lookup('PersistentVolumeClaim', bySet),
       services: this.#lookup('Service', bySet),

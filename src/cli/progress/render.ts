@@ -5,7 +5,7 @@ import type { Progress } from './progress.ts';
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MARKS = { succeeded: ['green', '✓'], failed: ['red', '✗'], cancelled: ['yellow', '−'] } as const;
-const PLAIN_WORDS = { Pending: 'Waiting', Running: 'In progress', Succeeded: 'Done' };
+const PLAIN_WORDS = { Pending: 'Waiting', Running: 'In progress', Succeeded: 'Done', Failed: 'Failed' };
 /** With less room than this beside the names, a message goes below its member. */
 const MIN_MESSAGE_WIDTH = 24;
 
@@ -23,6 +23,7 @@ export function frameOf(progress: Progress, width: number, now: Date, isLast: bo
     Pending: idle,
     Running: outcome ? mark(outcome) : busy,
     Succeeded: isGivenUp ? idle : mark('succeeded'),
+    Failed: mark('failed'),
   };
   const facts = [phase, count, age(since, until ? new Date(until) : now)].filter(Boolean).join('  ');
   const names = Math.max(0, ...members.map(({ name }) => name.length));

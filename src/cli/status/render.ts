@@ -3,16 +3,10 @@ import { table } from '../output/table.ts';
 import { paint, printable, wrap } from '../output/text.ts';
 import type { Colour } from '../output/text.ts';
 import { age, amount } from '../output/units.ts';
+import type { Layout } from './layout.ts';
+import { cell } from './layout.ts';
+import { mirroringSections } from './mirroring.ts';
 import type { ComponentReport, MemberReport, Report } from './report.ts';
-
-interface Layout {
-  width: number;
-  isWide: boolean;
-  now: Date;
-}
-
-const cell = (text: string | undefined, colour?: Colour): string =>
-  paint(text ? colour : 'dim', printable(text || '-'));
 
 /** Wrapped, with every line indented. */
 const paragraph = (text: string, width: number, colour?: Colour): string[] =>
@@ -30,7 +24,7 @@ function drainNote({ name, drain, sessions }: MemberReport, now: Date): string[]
   return [`${name}: draining for ${age(drain.since, now)}, ${left}`];
 }
 
-function componentLines(component: ComponentReport, { width, isWide, now }: Layout): string[] {
+function componentLines(component: ComponentReport, { width, isWide, now }: Layout, hasClients: boolean): string[] {
   const { name, leader, epoch, durability, unit, isStateless, members } = component;
   const counted = (fits: (member: MemberReport) => unknown): number => members.filter(fits).length;
   const hasSessions = isStateless || members.some(({ sessions, drain }) => sessions !== undefined || drain);
@@ -47,10 +41,10 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
     lag !== undefined && unit ? amount(BigInt(lag), unit) : member === leader || !leader ? undefined : 'unknown';
   const rows = members.map((member) => [
     cell(member.name, member.name === leader ? 'bold' : undefined),
-    cell(member.role, member.name === leader ? 'cyan' : undefined),
+    cell(member.leads?.length ? 'leader' : member.role, member.name === leader ? 'cyan' : undefined),
     readinessCell(member),
     cell(member.revision && (member.upToDate ? 'yes' : 'no'), member.upToDate ? undefined : 'yellow'),
-    cell(hasSessions ? String(member.sessions ?? 'unknown') : lagOf(member)),
+    ...(hasClients ? [cell(hasSessions ? String(member.sessions ?? 'unknown') : lagOf(member))] : []),
     cell(age(member.createdAt, now)),
     cell(member.node),
     ...(isWide ? [cell(member.address), cell(member.revision), cell(member.position)] : []),
@@ -60,7 +54,7 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
     'ROLE',
     'READY',
     'CURRENT',
-    hasSessions ? 'SESSIONS' : 'LAG',
+    ...(hasClients ? [hasSessions ? 'SESSIONS' : 'LAG'] : []),
     'AGE',
     'NODE',
     ...(isWide ? ['IP', 'REVISION', 'POSITION'] : []),
@@ -85,7 +79,8 @@ export function renderReport(report: Report, layout: Layout): string[] {
     [
       `${kind} ${paint('bold', name)}${runs} is ${paintPhase(phase)}${paused ? `, and ${paint('yellow', 'paused')} by spec.paused` : ''}`,
     ],
-    ...components.map((component) => componentLines(component, layout)),
+    ...components.map((component) => componentLines(component, layout, !report.mirroring)),
+    ...(report.mirroring ? mirroringSections(report.mirroring, layout) : []),
     titled(
       'Waiting',
       waitingFor.flatMap(({ reason, message }) => paragraph(`${reason}: ${message}`, width)),

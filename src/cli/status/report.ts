@@ -14,8 +14,10 @@ import type { Reading } from '../agents.ts';
 import type { ApiFlags } from '../flags.ts';
 import { commandLine } from '../invocation.ts';
 import { countOf, hintOn } from '../operation-state.ts';
-import { componentOf } from '../target.ts';
+import { allSetsOf, componentOf, wordFor } from '../target.ts';
 import type { Target } from '../target.ts';
+import type { Mirroring } from './mirroring.ts';
+import { mirroringOf } from './mirroring.ts';
 
 export interface MemberReport extends MemberStatus {
   upToDate: boolean;
@@ -25,6 +27,8 @@ export interface MemberReport extends MemberStatus {
   /** Both in decimal, and in the component's unit. Unset means unknown. */
   position?: string;
   lag?: string;
+  /** The pools that a daemon of an RbdMirror leads. */
+  leads?: string[];
   /** Of a broker. Unset means unknown. */
   sessions?: number;
   connections?: number;
@@ -54,6 +58,7 @@ export interface Report {
   version?: string;
   waitingFor: Wait[];
   components: ComponentReport[];
+  mirroring?: Mirroring;
   operations: { name: string; verb?: string; phase: string; reason?: string; progress?: string; message?: string }[];
   /** What the user can do, each with its command. */
   hints: string[];
@@ -128,6 +133,7 @@ function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<
         createdAt: pod?.metadata.creationTimestamp,
         position: figuresOf(name)?.position ?? readings.get(name)?.observation?.seal?.position,
         lag: name === leader ? undefined : lagOf(name, figuresOf(leader), figuresOf(name)),
+        leads: readings.get(name)?.observation?.leads,
         ...figuresOf(name)?.load,
         drain: since === undefined ? undefined : { since, sessions, recipients },
         note: pods && noteOn(pod, readings.get(name)),
@@ -145,8 +151,9 @@ export function phaseOfSet(set: MemberSet): string {
   return (faultOf(set, 'Ready') ?? faultOf(set, 'UpToDate')) ? 'Updating' : 'Running';
 }
 
-function waitsOf({ cluster, sets }: Target): Wait[] {
-  const objects = cluster ? [cluster, ...sets] : sets;
+function waitsOf({ cluster, mirror, sets }: Target): Wait[] {
+  // An RbdMirror's own status says why it has paused its daemons.
+  const objects = mirror ? [mirror] : [cluster ?? [], sets].flat();
   const waits = objects.flatMap((object) => CONDITIONS.flatMap((type) => faultOf(object, type) ?? []));
   if (objects.some(({ metadata, status }) => status?.observedGeneration !== metadata.generation))
     waits.unshift({ reason: 'NotObserved', message: 'The operator has not yet seen the latest spec.' });
@@ -161,7 +168,7 @@ function failoverHints({ kind, name, sets }: Target, flags: ApiFlags): string[] 
     .filter((set) => AWAITING_FAILOVER.includes(faultOf(set, 'Available')?.reason ?? ''))
     .map((set) => {
       const component = sets.length > 1 ? ['--component', componentOf(set)] : [];
-      const command = commandLine(['failover', kind === 'Cluster' ? name : `bms/${name}`, ...component], flags);
+      const command = commandLine(['failover', wordFor({ kind, name }), ...component], flags);
       return `If the missing members will not return soon, ask for a new leader. It says first if writes may be lost: ${command}`;
     });
 }
@@ -180,8 +187,10 @@ function notesOf({ pods, operations, readings }: Findings): string[] {
 }
 
 /** An Operation on a Cluster's MemberSet, or on a MemberSet's Cluster, concerns both. */
-function concerns({ cluster, sets }: Target, { spec }: Operation): boolean {
+function concerns({ cluster, mirror, sets }: Target, { spec }: Operation): boolean {
   if (spec.target.kind === 'MemberSet') return sets.some(({ metadata }) => metadata.name === spec.target.name);
+  if (spec.target.kind === 'RbdMirror')
+    return spec.target.name === (mirror?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.mirror]);
   return spec.target.name === (cluster?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.cluster]);
 }
 
@@ -194,17 +203,19 @@ export function inQueueOrder(operations: Operation[]): Operation[] {
 
 export function reportOf(findings: Findings, flags: ApiFlags): Report {
   const { target, pods, operations = [], readings } = findings;
-  const { kind, name, cluster, sets } = target;
+  const { kind, name, cluster, mirror, sets } = target;
+  const owner = cluster ?? mirror;
   const open = inQueueOrder(operations.filter((one) => concerns(target, one) && !hasEnded(one)));
   return {
     kind,
     name,
-    phase: (cluster ? cluster.status?.phase : sets.map(phaseOfSet)[0]) ?? 'Creating',
-    paused: (cluster ?? sets[0])?.spec.paused === true,
-    engine: cluster?.spec.engine,
-    version: cluster?.status?.pinned?.version,
+    phase: (owner ? owner.status?.phase : sets.map(phaseOfSet)[0]) ?? 'Creating',
+    paused: (owner ?? sets[0])?.spec.paused === true,
+    engine: mirror ? 'Ceph' : cluster?.spec.engine,
+    version: mirror?.status?.cephVersion ?? cluster?.status?.pinned?.version,
     waitingFor: waitsOf(target),
-    components: sets.map((set) => componentReport(set, pods, readings)),
+    components: allSetsOf(target).map((set) => componentReport(set, pods, readings)),
+    mirroring: mirror && mirroringOf(mirror, readings),
     operations: open.map((one) => ({
       name: one.metadata.name,
       verb: verbOf(one),

@@ -5,7 +5,7 @@
  * 2. No member is added beyond `replicas + maxSurge`.
  * 3. No member that takes clients is cleared unless `replicas - maxUnavailable` others do. If they stop, it is recalled.
  * 4. Replacements that are on their way are waited for, so that with a full surge a client moves once.
- * 5. The oldest revision goes first, and within one the lowest number.
+ * 5. The oldest revision goes first, and within one the lowest number. A member that leads something goes last.
  */
 import { memberName } from '../../api/names.ts';
 import type { Pool } from '../../api/tiers.ts';
@@ -27,6 +27,7 @@ import { describeProgress } from './progress.ts';
 const AWAITED_MS = 60_000;
 
 const ordinalOf = ({ name }: MemberView): number => Number(name.slice(name.lastIndexOf('-') + 1));
+const leads = ({ observation }: MemberView): number => Number(Boolean(observation?.leads?.length));
 const hasEnded = ({ pod }: MemberView): boolean => ['Failed', 'Succeeded'].includes(pod?.status?.phase ?? '');
 const mayServe = (member: MemberView): boolean => isPodReady(member.pod) || mayHoldSessions(member);
 
@@ -46,7 +47,7 @@ function censusOf(snapshot: Snapshot, goal: Goal, { members: listed, outgoing = 
   const live = members
     .filter((member) => (member.pod ? !isLeaving(member) && !hasEnded(member) : listed.includes(member.name)))
     .filter(({ strayPod }) => !strayPod)
-    .toSorted((a, b) => ageOf(a) - ageOf(b) || ordinalOf(a) - ordinalOf(b));
+    .toSorted((a, b) => leads(a) - leads(b) || ageOf(a) - ageOf(b) || ordinalOf(a) - ordinalOf(b));
   // A parent that is down for a moment is no reason to undo a drain.
   const isUnderWay = (member: MemberView): boolean =>
     !goal.source && departureOf(snapshot, member) !== undefined && outgoing.includes(member.name);

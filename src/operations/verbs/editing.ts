@@ -1,4 +1,6 @@
 /** What the verbs that edit a spec have in common. After the edit they only watch, as the same edit by hand would go. */
+import type { Cluster } from '../../api/cluster.ts';
+import type { MemberSet } from '../../api/member-set.ts';
 import type { Edit, FieldChange } from '../../api/work.ts';
 import { isSameJson } from '../../base/json.ts';
 import { judge } from '../../clusters/validation.ts';
@@ -12,7 +14,7 @@ import { edited, editOf, planEdit, reversed } from '../edit.ts';
 import { Failure } from '../failure.ts';
 import { areDone, comingBack, diagnosed, done, goingDown, isStillReplacing, pending, running } from '../progress.ts';
 import type { Target } from '../target.ts';
-import { describe, hasTakenUpSpec, isCluster } from '../target.ts';
+import { describe, hasTakenUpSpec, isCluster, isMirror, isStopped } from '../target.ts';
 import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
 
 export interface Proposal extends Pick<Edit, 'pinned' | 'previousPinned' | 'implied'> {
@@ -21,8 +23,10 @@ export interface Proposal extends Pick<Edit, 'pinned' | 'previousPinned' | 'impl
   changes: FieldChange[];
 }
 
+export type Editable = Target & { object: Cluster | MemberSet };
+
 interface Editing<Fields> extends Partial<Pick<Verb<Fields>, 'startsFrom' | 'runsWhilePaused' | 'objectionToUndo'>> {
-  propose(fields: Fields, target: Target): Proposal;
+  propose(fields: Fields, target: Editable): Proposal;
   /** For a verb that is done before every member runs the whole spec. */
   standingOf?: (snapshot: Snapshot, member: MemberView, course: Course) => MemberStanding;
   /** Whether a step that cannot be undone may already be on its way, so that a cancel has to see how it ends. */
@@ -49,7 +53,9 @@ function towardsSpec(snapshot: Snapshot, member: MemberView): MemberStanding {
   return isBehind ? running(member, 'applying the spec') : standing;
 }
 
-function checkOwnership(target: Target): void {
+function checkEditable(target: Target): asserts target is Editable {
+  if (isMirror(target.object))
+    throw new Failure('Unsupported', `target: edit the spec of ${describe(target)} instead.`);
   const root = rootOf(target.object);
   if (isCluster(target.object) || root === target.object) return;
   const fix = `Aim the Operation at that ${root.kind}.`;
@@ -94,7 +100,7 @@ function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>,
     areDone(members) &&
     !sets.some(isStillReplacing) &&
     (standingOf !== undefined || !sets.some(isChanging));
-  const result = object.spec.stopped ? 'The spec is in force, and no member runs.' : 'The members run the spec.';
+  const result = isStopped(target) ? 'The spec is in force, and no member runs.' : 'The members run the spec.';
   return {
     members,
     effects,
@@ -110,7 +116,7 @@ const absent = (name: string): MemberView => ({ name, isWanted: false, claims: [
 
 export function editing<Fields>(verb: Editing<Fields>): Verb<Fields> {
   const begin: Verb<Fields>['begin'] = (fields, target) => {
-    checkOwnership(target);
+    checkEditable(target);
     const proposal = verb.propose(fields, target);
     const faults = faultsAfter(target, proposal);
     if (faults !== undefined) throw new Failure('InvalidSpec', faults);

@@ -10,7 +10,7 @@ import { partNamed, setsNamed } from '../choices.ts';
 import { Failure } from '../failure.ts';
 import { done, pending, running } from '../progress.ts';
 import { describe, isCluster } from '../target.ts';
-import type { Target } from '../target.ts';
+import type { Editable } from './editing.ts';
 import { below, editing } from './editing.ts';
 
 type Size = VerbFields['expandVolume']['size'];
@@ -27,7 +27,7 @@ const claimsOf = (sets: Snapshot[], volume: string | undefined): Claim[] =>
 /** A request that the storage refused can still be lowered. */
 const floorOf = (claim: Claim): Size => (growthErrorOf(claim) === undefined ? requestOf(claim) : capacityOf(claim));
 
-function checkVolume(target: Target, volume: string | undefined): void {
+function checkVolume(target: Editable, volume: string | undefined): void {
   const { object } = target;
   const names = isCluster(object) ? ['data'] : templatesOf(object).map(({ metadata }) => metadata.name);
   if (names.length === 0) throw new Failure('UnknownVolume', `expandVolume: ${describe(target)} has no volumes.`);

@@ -1,8 +1,10 @@
 import type { Operation, VerbFields, VerbName } from '../../api/operation.ts';
 import { verbOf } from '../../api/operation.ts';
+import { isForcedPromotion } from '../../mirrors/jobs.ts';
 import type { Verb } from '../verb.ts';
 import { expandVolume } from './expand-volume.ts';
 import { failover } from './failover.ts';
+import { demote, promote, resync } from './images.ts';
 import { start, stop } from './power.ts';
 import { rebalance } from './rebalance.ts';
 import { rebuild } from './rebuild.ts';
@@ -28,6 +30,9 @@ const HANDLERS: { [Name in VerbName]: Verb<VerbFields[Name]> } = {
   start,
   rotateCredentials,
   rebalance,
+  promote,
+  demote,
+  resync,
 };
 
 export interface Handler {
@@ -35,6 +40,9 @@ export interface Handler {
   verb: Verb<unknown>;
   fields: unknown;
 }
+
+export const jumpsQueue = (operation: Operation): boolean =>
+  handlerOf(operation)?.verb.jumpsQueue ?? isForcedPromotion(operation);
 
 /** Undefined for a verb that only a newer Baton knows. */
 export function handlerOf(operation: Operation): Handler | undefined {

@@ -1,8 +1,6 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
-import { inLab } from '../../../tools/lab/lab.ts';
+import { afterAll, test } from 'vitest';
 import { kubectl } from '../../../tools/testbed/api.ts';
+import { expectCommandsToWork } from '../pages.ts';
 
 afterAll(async () => {
   const names = ['sessions', 'config', 'events', 'broker', 'orders', 'shop'];
@@ -17,11 +15,4 @@ test.each([
   'docs/operations.md',
   'docs/cli.md',
   ...['postgres', 'valkey', 'etcd', 'nats', 'emqx'].map((engine) => `docs/engines/${engine}.md`),
-])('the commands in %s work, in order', (page) => {
-  const script = [...readFileSync(page, 'utf8').matchAll(/```sh\n([^]*?)```/g)]
-    .map(([, commands]) => commands)
-    .join('');
-  const { file, args, env } = inLab(['sh', '-exc', script]);
-  const { status, stderr } = spawnSync(file, args, { env, encoding: 'utf8', timeout: 200_000 });
-  expect({ status, stderr }).toEqual({ status: 0, stderr: expect.stringContaining('+ kubectl') });
-});
+])('the commands in %s work, in order', (page) => expectCommandsToWork(page, 200_000));

@@ -1,0 +1,85 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Child } from '../../agent/child.ts';
+import type { DriverContext } from '../../agent/driver.ts';
+import { EngineExited } from '../../agent/driver.ts';
+import { keepPassword, latestPassword } from '../../agent/password-file.ts';
+import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
+import { systemClock } from '../../base/clock.ts';
+import type { Assignment } from '../../protocol/messages.ts';
+import { CEPH_CONF, cephAccess } from '../../protocol/mirror.ts';
+import { askDaemon } from './admin-socket.ts';
+import { Ceph } from './ceph.ts';
+import { StatelessDriver } from './stateless-driver.ts';
+
+/** It answers nothing while it dials its peers, and each dead one takes 10 s. Longer than all of them means hung. */
+const HUNG_AFTER_MS = 360_000;
+const STOP_MS = 20_000;
+
+/** By default it looks for new pools and peers every 30 s. */
+const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=5'];
+
+const status = z.object({ pool_replayers: z.array(z.object({ pool: z.string(), leader: z.boolean().optional() })) });
+
+/** One rbd-mirror process. It is ready once it answers, whatever its peers do. */
+export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
+  readonly probeEveryMs = 500;
+  readonly #context: DriverContext;
+  readonly #socket: string;
+  #child: Child | undefined;
+
+  constructor(context: DriverContext) {
+    super();
+    this.#context = context;
+    this.#socket = join(context.runDirectory, 'rbd-mirror.asok');
+  }
+
+  assign({ password }: Assignment): void {
+    keepPassword(this.#context, password);
+  }
+
+  async start(signal: AbortSignal, onWait: (activity: string) => void): Promise<void> {
+    await this.stop();
+    const { command, startupParameters } = this.#context;
+    const access = cephAccess
+      .omit({ fsid: true })
+      .safeParse({ ...startupParameters, key: latestPassword(this.#context) });
+    if (!access.success) throw new Error('it lacks the addresses, user or key that an RbdMirror gives it');
+    const ceph = new Ceph('Ceph', CEPH_CONF, access.data);
+    // The daemon's socket answers before it has logged in.
+    onWait('logging in to Ceph');
+    await ceph.run(['rados', 'lspools'], { signal });
+    rmSync(this.#socket, { force: true });
+    const child = new Child([...command, ...ceph.flags, ...FLAGS, `--admin-socket=${this.#socket}`], {
+      isLogged: true,
+    });
+    this.#child = child;
+    void child.exited.then((how) => this.#child === child && this.exitListener(new EngineExited(`rbd-mirror ${how}`)));
+  }
+
+  async probe(signal: AbortSignal): Promise<RoleReport> {
+    const child = this.#child;
+    const cancel = systemClock.after(HUNG_AFTER_MS, () => child?.killGroup());
+    const answer = await askDaemon(this.#socket, 'rbd mirror status', signal).catch(() => undefined);
+    cancel();
+    const { data } = status.safeParse(answer);
+    if (!data) throw new Error('rbd-mirror does not answer on its socket');
+    const leads = data.pool_replayers.filter(({ leader }) => leader).map(({ pool }) => pool);
+    return { role: undefined, term: undefined, leads };
+  }
+
+  /** It holds nothing that could be behind. */
+  async confirmCaughtUp(): Promise<void> {}
+
+  /** A clean stop gives up its pools at once. After a kill the others wait for its heartbeats to fail. */
+  async stop(): Promise<void> {
+    const child = this.#child;
+    this.#child = undefined;
+    if (!child?.isRunning) return;
+    child.signal('SIGTERM');
+    const cancel = systemClock.after(STOP_MS, () => child.killGroup());
+    await child.exited;
+    cancel();
+  }
+}

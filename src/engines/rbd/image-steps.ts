@@ -1,0 +1,149 @@
+/** One step of a job for one image. Each reads the image first, so it may be repeated. */
+import { z } from 'zod';
+import type { MemberProgress } from '../../api/operation.ts';
+import type { Job } from '../../protocol/mirror.ts';
+import type { Ceph } from './ceph.ts';
+import { CephError, EXIT } from './ceph.ts';
+import type { Verdict } from './handover.ts';
+import { mayDemote, mayPromote, mayResync } from './handover.ts';
+import { siteStatus } from './pool-status.ts';
+import type { Image, Standing } from './standing.ts';
+import { onImage, readStanding } from './standing.ts';
+
+export type Progress = Omit<MemberProgress, 'name'>;
+
+export interface Scene {
+  job: Job;
+  image: Image;
+  /** Unset if the pool copies from no site, or the job asks none. */
+  other: Ceph | undefined;
+  /** Whether this site's name sorts before the other's. */
+  isFirstSite: boolean;
+  /** The id that each image had when its resync was asked for. */
+  replaced: Map<string, string>;
+  directory: string;
+  signal: AbortSignal;
+}
+
+/** The locks run out by themselves, so that a pod that dies leaves none. The promotion ends well before that. */
+const LOCK_SECONDS = 30;
+const LOCKED_PROMOTION_MS = 20_000;
+/** A forced promotion rolls the image back to its last whole snapshot. */
+const FORCED_PROMOTION_MS = 3_600_000;
+
+const done = (message: string): Progress => ({ phase: 'Succeeded', message });
+const waiting = (message: string): Progress => ({ phase: 'Running', message });
+const failed = (message: string): Progress => ({ phase: 'Failed', message });
+
+function progressOf(verdict: Verdict): Progress | undefined {
+  if ('done' in verdict) return done(verdict.done);
+  if ('refuse' in verdict) return failed(verdict.refuse);
+  return 'wait' in verdict ? waiting(verdict.wait) : undefined;
+}
+
+const readLocal = ({ image, directory, signal }: Scene): Promise<Standing | undefined> =>
+  readStanding(image, directory, signal);
+
+const readRemote = async ({ image, other, directory, signal }: Scene): Promise<Standing | undefined> =>
+  other && readStanding({ ...image, ceph: other }, directory, signal);
+
+const mirrorImage = ({ image, signal }: Scene, ...words: string[]): Promise<string> =>
+  image.ceph.run(onImage(image, 'mirror', 'image', ...words), { signal });
+
+async function lock(ceph: Ceph, { image, signal }: Scene, { id }: Standing): Promise<boolean> {
+  const command = ['rados', `--pool=${image.pool}`, 'lock', 'get', `rbd_header.${id}`, 'baton-promotion'];
+  try {
+    await ceph.run([...command, `--lock-duration=${LOCK_SECONDS}`], { signal });
+    return true;
+  } catch (error) {
+    if (error instanceof CephError && error.message.includes(`(${EXIT.busy})`)) return false;
+    throw error;
+  }
+}
+
+async function forcePromotion({ image, signal }: Scene): Promise<Progress> {
+  const command = onImage(image, 'mirror', 'image', 'promote', '--force');
+  await image.ceph.run(command, { signal, deadlineMs: FORCED_PROMOTION_MS });
+  return done('promoted by force');
+}
+
+/** Two sites may each find that they can. So both copies are locked, in the same order at both, and read again. */
+async function promote(outer: Scene, local: Standing): Promise<Progress> {
+  if (local.kind === 'primary') return done('already primary');
+  if (outer.job.force) return forcePromotion(outer);
+  const remote = await readRemote(outer);
+  const obstacle = progressOf(mayPromote(local, remote));
+  if (obstacle) return obstacle;
+
+  const scene = { ...outer, signal: AbortSignal.any([outer.signal, AbortSignal.timeout(LOCKED_PROMOTION_MS)]) };
+  const { image, other, isFirstSite } = scene;
+  const copies: [Ceph, Standing][] = [[image.ceph, local]];
+  if (other && remote) copies[isFirstSite ? 'push' : 'unshift']([other, remote]);
+  for (const [ceph, copy] of copies)
+    if (!(await lock(ceph, scene, copy)))
+      return waiting(`waiting up to ${LOCK_SECONDS} s for an earlier promotion's lock`);
+  const [here, there] = await Promise.all([readLocal(scene), readRemote(scene)]);
+  if (!here || here.kind === 'primary') return waiting('it has just changed');
+  const late = progressOf(mayPromote(here, there));
+  if (late) return late;
+  await mirrorImage(scene, 'promote');
+  return done('promoted');
+}
+
+/** A lock outlives a client that died, and a daemon watches without writing. Whoever does both has it open to write. */
+async function writerOf({ image, signal }: Scene): Promise<string | undefined> {
+  const status = z.object({ watchers: z.array(z.object({ address: z.string() })) });
+  const [locks, { watchers }] = await Promise.all([
+    image.ceph.json(z.array(z.object({ address: z.string() })), onImage(image, 'lock', 'ls'), { signal }),
+    image.ceph.json(status, onImage(image, 'status'), { signal }),
+  ]);
+  return locks.find(({ address }) => watchers.some((watcher) => watcher.address === address))?.address;
+}
+
+async function demote(scene: Scene, local: Standing): Promise<Progress> {
+  if (local.kind !== 'primary') return done('already not primary');
+  if (!scene.job.force) {
+    const obstacle = scene.other && progressOf(mayDemote(await readRemote(scene)));
+    if (obstacle) return obstacle;
+    const writer = await writerOf(scene);
+    if (writer !== undefined)
+      return waiting(`waiting for the client at ${writer.replace(/:\d+\/\d+$/, '')} to close it`);
+  }
+  await mirrorImage(scene, 'demote');
+  return done('demoted');
+}
+
+/** A status from before the new copy began speaks of the old one. Ceph stamps both times, in UTC here. */
+async function isCopiedAnew({ image, signal }: Scene, local: Standing): Promise<boolean> {
+  if (local.kind !== 'following' || !local.isWhole) return false;
+  const { state, last_update } = await image.ceph.json(siteStatus, onImage(image, 'mirror', 'image', 'status'), {
+    signal,
+  });
+  return state === 'up+replaying' && Date.parse(`${last_update} UTC`) > Date.parse(`${local.createdAt} UTC`);
+}
+
+/** The daemon deletes the image and copies it under a new id. */
+async function resync(scene: Scene, local: Standing): Promise<Progress> {
+  const { job, image, replaced } = scene;
+  const former = replaced.get(image.name);
+  if (former !== undefined && former !== local.id)
+    return (await isCopiedAnew(scene, local)) ? done('copied anew') : waiting('being copied anew');
+  if (former === undefined) {
+    const obstacle = progressOf(mayResync(local, await readRemote(scene), job.force));
+    if (obstacle) return obstacle;
+    if (local.kind === 'primary') await mirrorImage(scene, 'demote');
+    await mirrorImage(scene, 'resync');
+    replaced.set(image.name, local.id);
+  }
+  return waiting('waiting for a daemon to discard it');
+}
+
+export async function stepImage(scene: Scene): Promise<Progress> {
+  const { job, image, replaced } = scene;
+  const local = await readLocal(scene);
+  if (replaced.has(image.name) && (!local || local.kind === 'unmirrored')) return waiting('being copied anew');
+  if (local?.kind === 'unmirrored') return failed('it is not mirrored: enable that with rbd mirror image enable');
+  if (local) return { promote, demote, resync }[job.verb](scene, local);
+  const isComing = job.verb !== 'demote' && (await readRemote(scene))?.kind === 'primary';
+  return isComing ? waiting('waiting for it to arrive') : failed(`pool ${image.pool} has no such image`);
+}

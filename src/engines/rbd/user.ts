@@ -1,0 +1,31 @@
+/** The daemons' cephx user. The operator makes its key, so the key never has to leave this pod in a report. */
+import { z } from 'zod';
+import { isSameJson } from '../../base/json.ts';
+import type { MirrorOrders, UserReport } from '../../protocol/mirror.ts';
+import type { Ceph } from './ceph.ts';
+import { unlessMissing } from './ceph.ts';
+
+const CAPS = { mon: 'profile rbd-mirror', osd: 'profile rbd' };
+
+const entries = z.array(z.object({ key: z.string(), caps: z.record(z.string(), z.string()) }));
+
+export async function tendUser(
+  ceph: Ceph,
+  { name, key, wasInForce }: MirrorOrders['user'],
+  mayChange: boolean,
+  signal: AbortSignal,
+): Promise<UserReport['state']> {
+  const [stored] = (await unlessMissing(ceph.json(entries, ['ceph', 'auth', 'get', name], { signal }))) ?? [];
+  if (stored?.key === key && isSameJson(stored.caps, CAPS)) return 'InForce';
+  // Whoever took the key away may have had a reason, so it is never put back.
+  if (stored?.key !== key && wasInForce) return 'Revoked';
+  if (!mayChange) return 'Pending';
+  const caps = Object.entries(CAPS).map(([service, cap]) => `caps ${service} = "${cap}"`);
+  const input = [`[${name}]`, `key = ${key}`, ...caps, ''].join('\n');
+  await ceph.run(['ceph', 'auth', 'import', '-i', '-'], { signal, input });
+  return 'InForce';
+}
+
+export async function removeUser(ceph: Ceph, name: string, signal: AbortSignal): Promise<void> {
+  await unlessMissing(ceph.run(['ceph', 'auth', 'rm', name], { signal }));
+}

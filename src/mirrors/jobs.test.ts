@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { jobsOf } from './jobs.ts';
+
+const operation = (uid, spec, phase = 'Running') => ({
+  metadata: { name: uid, uid },
+  spec,
+  status: { phase, startTime: '2026-01-01T00:00:00Z' },
+});
+const listing = (...uids) => ({ status: { operations: uids.map((uid) => ({ uid })) } });
+const ordered = (mirror, ...begun) => jobsOf(mirror, begun).map(({ id }) => id);
+
+const resync = operation('resync', { resync: { pool: 'rbd', images: ['a', 'b'], force: true } });
+const forced = (fields) => operation('forced', { promote: { pool: 'rbd', force: true, ...fields } });
+
+test('an Operation is ordered only while it runs and status lists it', () => {
+  expect(ordered(listing('resync'), resync)).toEqual(['resync']);
+  expect(ordered(listing(), resync)).toEqual([]);
+  expect(ordered(listing('resync'), operation('resync', resync.spec, 'Cancelling'))).toEqual([]);
+});
+
+test('a forced promotion waits until the Operations that it overrides have ended', () => {
+  const both = listing('resync', 'forced');
+  expect(ordered(both, resync, forced({}))).toEqual(['resync']);
+  expect(ordered(both, resync, forced({ images: ['b'] }))).toEqual(['resync']);
+  expect(ordered(both, resync, forced({ images: ['c'] }))).toEqual(['resync', 'forced']);
+  expect(ordered(both, resync, forced({ pool: 'other' }))).toEqual(['resync', 'forced']);
+});

@@ -1,0 +1,150 @@
+/**
+ * 1. The admin's pod always runs the wanted image, and says how Ceph is and which version that image has.
+ * 2. Only while the gate is open may it change the user and the peers.
+ * 3. Only once the user works are the daemons given the spec. Until then their set is paused, and otherwise untouched.
+ */
+import type { MemberSet } from '../api/member-set.ts';
+import { memberSets } from '../api/member-set.ts';
+import { ANNOTATION } from '../api/names.ts';
+import type { RbdMirror } from '../api/rbd-mirror.ts';
+import { rbdMirrors } from '../api/rbd-mirror.ts';
+import { includesJson, isSameJson } from '../base/json.ts';
+import { inTheWay } from '../control/applier.ts';
+import type { Wait } from '../control/conditions.ts';
+import type { Effect } from '../control/effects.ts';
+import { create, warning, writeStatus } from '../control/effects.ts';
+import { fieldOf } from '../control/secrets.ts';
+import type { Timers } from '../control/timers.ts';
+import { secrets } from '../kube/kinds.ts';
+import type { Secret } from '../kube/objects.ts';
+import { isStillDialling } from '../members/facts.ts';
+import type { MirrorOrders } from '../protocol/mirror.ts';
+import { idOf, ORDERS_FORMAT } from '../protocol/mirror.ts';
+import type { Admin } from './admin.ts';
+import { hearAdmin } from './admin.ts';
+import { holdsFinalizer, planDeletion, planFinalizer } from './deletion.ts';
+import type { Gate } from './gate.ts';
+import { gateOf, notReady } from './gate.ts';
+import { jobsOf } from './jobs.ts';
+import { keyIdOf, renderAdmin, renderDaemons, userOf } from './member-sets.ts';
+import type { MirrorSnapshot } from './observe.ts';
+import { isReadable } from './peers.ts';
+import { cephxKeyFrom, ordersIn, renderKey, renderOrders } from './secrets.ts';
+import { newsOf, statusOf } from './status.ts';
+
+export interface MirrorContext {
+  /** What the API refused in the last pass. */
+  refusals: string[];
+  newPassword: () => string;
+  date: Date;
+}
+
+const PAUSED: Wait = { reason: 'Paused', message: 'Changes wait until spec.paused is no longer set.' };
+
+function ensureSecret(actual: Secret | undefined, wanted: Secret): Effect[] {
+  if (!actual) return [create(secrets, wanted)];
+  const patch = { data: wanted.data };
+  return includesJson(actual, patch) ? [] : [{ verb: 'patch', kind: secrets, object: actual, patch }];
+}
+
+function ensureSet(actual: MemberSet | undefined, wanted: MemberSet): Effect[] {
+  if (!actual) return [create(memberSets, wanted)];
+  if (isSameJson(actual.spec, wanted.spec) || actual.metadata.deletionTimestamp) return [];
+  const annotations = { ...actual.metadata.annotations, ...wanted.metadata.annotations };
+  return [{ verb: 'replace', kind: memberSets, object: { ...wanted, metadata: { ...actual.metadata, annotations } } }];
+}
+
+/** An operator whose cache lags must not take a set back to an earlier spec. */
+const isStale = ({ metadata }: RbdMirror, set: MemberSet): boolean =>
+  Number(set.metadata.annotations?.[ANNOTATION.generation]) > (metadata.generation ?? 0);
+
+function judge({ source }: MirrorSnapshot, admin: Admin, runsWantedImage: boolean): Gate {
+  if (source.wait) return { wait: source.wait };
+  const { id, problem, facts } = (runsWantedImage ? admin.latest?.cluster : undefined) ?? {};
+  if (!source.access || id !== idOf(source.access)) return { wait: { reason: 'CheckingCeph', message: admin.silence } };
+  return facts ? gateOf(source, facts) : { wait: notReady(`${problem}.`) };
+}
+
+function awaitUser(mirror: RbdMirror, { report }: Admin, key: string | undefined): Wait | undefined {
+  const { state, problem } = key !== undefined && report?.user?.id === idOf(key) ? report.user : {};
+  if (state === 'InForce') return undefined;
+  return state === 'Failed'
+    ? { reason: 'UserFailed', message: `The cephx user ${userOf(mirror)} cannot be made: ${problem}.` }
+    : { reason: 'MakingUser', message: `Making the cephx user ${userOf(mirror)}.` };
+}
+
+function planKey(
+  { mirror, key: secret }: MirrorSnapshot,
+  admin: Admin,
+  mayChange: boolean,
+  newPassword: () => string,
+): Effect[] {
+  const key = fieldOf(secret, 'password');
+  const isRevoked = key !== undefined && admin.report?.user?.id === idOf(key) && admin.report.user.state === 'Revoked';
+  if (key !== undefined && !(isRevoked && mayChange)) return [];
+  const notice = warning('KeyReplaced', `Ceph no longer has the key of ${userOf(mirror)}. The daemons get a new one.`);
+  const effects = ensureSecret(secret, renderKey(mirror, cephxKeyFrom(newPassword())));
+  return effects.map((effect) => ({ ...effect, events: isRevoked ? [notice] : [] }));
+}
+
+/** The last access that was read stays in them, so that jobs and a deletion outlast its source. */
+function planOrders(snapshot: MirrorSnapshot, { actor }: Admin, mayChange: boolean): Effect[] {
+  const { mirror, source, peers, daemons, operations } = snapshot;
+  const access = source.access ?? ordersIn(snapshot.orders)?.access;
+  const key = fieldOf(snapshot.key, 'password');
+  if (!access || key === undefined) return [];
+  const isEnding = mirror.metadata.deletionTimestamp !== undefined;
+  const orders: MirrorOrders = {
+    format: ORDERS_FORMAT,
+    access,
+    actor,
+    mayChange,
+    isEnding,
+    user: { name: userOf(mirror), key, wasInForce: keyIdOf(daemons?.set) === idOf(key) },
+    peers: peers.filter(isReadable),
+    unreadable: peers.filter((peer) => !isReadable(peer)).map(({ secretName }) => secretName),
+    jobs: isEnding ? [] : jobsOf(mirror, operations),
+  };
+  return ensureSecret(snapshot.orders, renderOrders(mirror, orders));
+}
+
+export function planMirror(snapshot: MirrorSnapshot, timers: Timers, context: MirrorContext): Effect[] {
+  const { mirror, source, daemons, strangers } = snapshot;
+  const sets = [daemons, snapshot.admin].filter((set) => set !== undefined);
+  const admin = hearAdmin(snapshot.admin);
+  if (mirror.metadata.deletionTimestamp)
+    return [...planOrders(snapshot, admin, false), ...planDeletion(snapshot, admin, timers, context.date)];
+  if (!holdsFinalizer(mirror)) return planFinalizer(mirror);
+  if (sets.some((one) => isStale(mirror, one.set) || isStillDialling(one))) return [];
+
+  const { image, access } = source;
+  const key = fieldOf(snapshot.key, 'password');
+  const isPaused = mirror.spec.paused === true;
+  const adminChange = image && access ? ensureSet(snapshot.admin?.set, renderAdmin(mirror, image, access)) : [];
+  const gate = judge(snapshot, admin, adminChange.length === 0);
+  const mayChange = !gate.wait && !isPaused;
+  const wanted = image && access && key !== undefined ? renderDaemons(mirror, image, access, key) : undefined;
+  const user = awaitUser(mirror, admin, key);
+  const next = mayChange && !user ? wanted : daemons && { ...daemons.set, spec: { ...daemons.set.spec, paused: true } };
+  const daemonChange = next ? ensureSet(daemons?.set, next) : [];
+
+  // What a namesake left is on its way out.
+  const others = strangers.filter(({ metadata }) => metadata.ownerReferences?.[0]?.name !== mirror.metadata.name);
+  const obstacles = [...others.map(inTheWay), ...context.refusals];
+  const isHeldBack = user !== undefined || !isSameJson(wanted?.spec, { ...daemons?.set.spec, paused: undefined });
+  const hold =
+    (obstacles.length > 0 ? { reason: 'Blocked', message: obstacles.join(' ') } : undefined) ??
+    source.wait ??
+    (isPaused && isHeldBack ? PAUSED : (gate.wait ?? user));
+  const status = statusOf(snapshot, { admin, gate, hold, isRendered: daemonChange.length === 0 }, timers, context.date);
+  const changes = [
+    ...planKey(snapshot, admin, mayChange, context.newPassword),
+    ...planOrders(snapshot, admin, mayChange),
+    ...(isPaused && snapshot.admin ? [] : adminChange),
+    ...daemonChange,
+  ];
+  return [
+    ...(strangers.length > 0 ? [] : changes),
+    ...(isSameJson(status, mirror.status) ? [] : [writeStatus(rbdMirrors, mirror, status, newsOf(mirror, status))]),
+  ];
+}
