@@ -188,7 +188,9 @@ describe('an external cluster, with images that only claim another version', () 
 test("a user who may not read Ceph's key cannot write an RbdMirror", async () => {
   await b.kubectl(['create', 'role', 'editor', '--verb=get,patch', '--resource=rbdmirrors']);
   await b.kubectl(['create', 'rolebinding', 'editor', '--role=editor', '--user=editor']);
-  onTestFinished(async () => void (await b.kubectl(['delete', 'role,rolebinding', 'editor'])));
+  onTestFinished(async () => {
+    await b.kubectl(['delete', 'role,rolebinding', 'editor']);
+  });
   const edit = ['--as=editor', 'patch', 'brm', 'dr', '--type=merge', '-p'];
   await expect(b.kubectl([...edit, '{"spec": {"image": "mine"}}'])).rejects.toThrow('you may not read the Secret ceph');
   await b.kubectl([...edit, '{"metadata": {"labels": {"team": "storage"}}}']);

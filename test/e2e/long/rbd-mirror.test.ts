@@ -139,7 +139,10 @@ describe('a planned failover', SLOW, () => {
     ]);
     const client = spawn(file, args, { env, stdio: 'ignore', timeout: 60_000, killSignal: 'SIGKILL' });
     const ended = once(client, 'exit');
-    onTestFinished(async () => void (client.kill(), await ended));
+    onTestFinished(async () => {
+      client.kill();
+      await ended;
+    });
     await waitFor('its lock', async () => (await a.sh('rbd lock ls snapshot')) !== '');
     const demotion = await ask(a, { demote: { pool, images: ['snapshot'] } });
     await demotion.until('to wait', saying('waiting for the client at'));
@@ -177,7 +180,7 @@ describe('a planned failover', SLOW, () => {
     const settled = await Promise.all(
       asked.map((one) => one.until('to win or lose', saying('the other site to demote'))),
     );
-    expect(settled.map(({ phase }) => phase).toSorted()).toEqual(['Running', 'Succeeded']);
+    expect(new Set(settled.map(({ phase }) => phase))).toEqual(new Set(['Running', 'Succeeded']));
     expect([await isPrimary(a, 'journal'), await isPrimary(b, 'journal')].filter(Boolean)).toHaveLength(1);
     if (settled[1].phase === 'Succeeded') {
       await perform(b, { demote: { pool, images: ['journal'] } });
