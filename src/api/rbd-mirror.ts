@@ -101,6 +101,7 @@ const status = z.object({
   message: z.string().optional().describe('What Baton is doing or waiting for, if anything.'),
   operations: runningOperations.optional(),
   cephVersion: z.string().optional().describe("The lowest of the monitors' versions."),
+  fsid: z.string().optional().describe('The Ceph cluster that has its user. It cannot move to another.'),
   user: z.string().optional().describe("The daemons' cephx user."),
   daemons: setSummary.optional(),
   peers: z.array(peerStatus).optional().describe('One for each Secret that the spec names.'),
@@ -121,7 +122,7 @@ export const rbdMirrors: Kind<RbdMirror> = {
   namespaced: true,
 };
 
-export const daemonSetName = (mirror: string): string => `${mirror}-mirror`;
+export const mirrorSetName = (mirror: string): string => `${mirror}-mirror`;
 export const adminSetName = (mirror: string): string => `${mirror}-admin`;
 
 export const rbdMirrorResource: Resource = {

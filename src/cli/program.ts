@@ -6,7 +6,7 @@ import type { VerbName } from '../api/operation.ts';
 import * as o from './options.ts';
 import { print, warn } from './output/streams.ts';
 import { withHint } from './usage-hints.ts';
-import { commandName, isImageVerb, VERBS } from './verbs.ts';
+import { commandName, VERBS } from './verbs.ts';
 
 interface Entry {
   name: string;
@@ -104,11 +104,11 @@ const everyday: Entry[] = [
 ];
 
 const operations: Entry[] = [
-  ...Object.entries(VERBS).map(([verb, { summary, example, options }]): Entry => ({
+  ...Object.entries(VERBS).map(([verb, { summary, example, options, only }]): Entry => ({
     name: commandName(verb),
     summary,
-    example: `${isImageVerb(verb) ? 'dr' : 'orders'} ${example}`.trim(),
-    arguments: [isImageVerb(verb) ? mirror() : target()],
+    example: `${only ? 'dr' : 'orders'} ${example}`.trim(),
+    arguments: [only ? mirror() : target()],
     options: [
       ...options,
       o.option('-y, --yes', 'do not ask first, where it would'),

@@ -3,7 +3,7 @@ import type { Cluster } from '../api/cluster.ts';
 import { memberSets } from '../api/member-set.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL, memberName } from '../api/names.ts';
-import { adminSetName, daemonSetName, rbdMirrors } from '../api/rbd-mirror.ts';
+import { adminSetName, mirrorSetName, rbdMirrors } from '../api/rbd-mirror.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { listOf } from '../base/wording.ts';
 import type { Kind } from '../kube/kinds.ts';
@@ -92,7 +92,7 @@ async function loadMirror(api: Api, name: string): Promise<Target> {
   const scope = { namespace: api.namespace, labelSelector: `${LABEL.mirror}=${name}` };
   const own = (await api.client.list(memberSets, scope)).filter((set) => isControlledBy(set, mirror));
   const named = (set: string): MemberSet[] => own.filter(({ metadata }) => metadata.name === set);
-  return { kind: 'RbdMirror', name, mirror, sets: named(daemonSetName(name)), admin: named(adminSetName(name))[0] };
+  return { kind: 'RbdMirror', name, mirror, sets: named(mirrorSetName(name)), admin: named(adminSetName(name))[0] };
 }
 
 export async function loadTarget(api: Api, { kind, name }: TargetName): Promise<Target> {

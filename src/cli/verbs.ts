@@ -47,6 +47,8 @@ interface VerbCommand<Fields> {
   summary: string;
   example: string;
   options: Option[];
+  /** Set where it has one kind of target. */
+  only?: 'RbdMirror';
   /** `member` gives the full name of a member that was named by its number. */
   fields(flags: VerbFlags, member: (name: string) => string): Fields;
 }
@@ -60,6 +62,7 @@ const plain = (summary: string): VerbCommand<Record<string, never>> => ({
 
 const onImages = (summary: string, force: string): VerbCommand<VerbFields[ImageVerb]> => ({
   summary,
+  only: 'RbdMirror',
   example: '--pool rbd --images disk-1,disk-2',
   options: [
     required(option('--pool <pool>', 'the Ceph pool')),
@@ -192,7 +195,5 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
   demote: onImages("Make an RbdMirror's images read-only at this site", 'wait for no client, nor for the other site'),
   resync: onImages("Discard this site's images, and copy them anew", 'demote first, where both sites are primary'),
 };
-
-export const isImageVerb = (verb: string): boolean => ['promote', 'demote', 'resync'].includes(verb);
 
 export const commandName = (verb: string): string => verb.replaceAll(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { jobsOf } from './jobs.ts';
+import { compete, jobsOf, listedOf } from './jobs.ts';
 
 const operation = (uid, spec, phase = 'Running') => ({
   metadata: { name: uid, uid },
@@ -7,7 +7,7 @@ const operation = (uid, spec, phase = 'Running') => ({
   status: { phase, startTime: '2026-01-01T00:00:00Z' },
 });
 const listing = (...uids) => ({ status: { operations: uids.map((uid) => ({ uid })) } });
-const ordered = (mirror, ...begun) => jobsOf(mirror, begun).map(({ id }) => id);
+const ordered = (mirror, ...begun) => jobsOf(mirror, begun, new Date()).map(({ id }) => id);
 
 const resync = operation('resync', { resync: { pool: 'rbd', images: ['a', 'b'], force: true } });
 const forced = (fields) => operation('forced', { promote: { pool: 'rbd', force: true, ...fields } });
@@ -24,4 +24,24 @@ test('a forced promotion waits until the Operations that it overrides have ended
   expect(ordered(both, resync, forced({ images: ['b'] }))).toEqual(['resync']);
   expect(ordered(both, resync, forced({ images: ['c'] }))).toEqual(['resync', 'forced']);
   expect(ordered(both, resync, forced({ pool: 'other' }))).toEqual(['resync', 'forced']);
+});
+
+test('a cancelled Operation stays listed until the pod that ran it has let it go', () => {
+  const orders = { metadata: { resourceVersion: '2' } };
+  const isListed = (admin) =>
+    listedOf(listing('resync'), [operation('resync', resync.spec, 'Cancelling')], admin, orders).length > 0;
+  expect(isListed({ actor: 'silent' })).toBe(true);
+  expect(isListed({ actor: 'behind', ordersVersion: '1', report: { jobs: [] } })).toBe(true);
+  expect(isListed({ actor: 'busy', ordersVersion: '2', report: { jobs: [{ id: 'resync' }] } })).toBe(true);
+  expect(isListed({ actor: 'done', ordersVersion: '2', report: { jobs: [] } })).toBe(false);
+});
+
+test('an Operation on images waits neither for a restart nor for one on other images', () => {
+  const others = [
+    { restart: {} },
+    { demote: { pool: 'other' } },
+    { demote: { pool: 'rbd', images: ['c'] } },
+    { demote: { pool: 'rbd' } },
+  ];
+  expect(others.map((spec) => compete(resync, operation('other', spec)))).toEqual([false, false, false, true]);
 });

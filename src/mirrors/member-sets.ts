@@ -3,7 +3,7 @@ import type { MemberSet, MemberSetSpec } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, LABEL, MANAGER } from '../api/names.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
-import { adminSetName, daemonSetName } from '../api/rbd-mirror.ts';
+import { adminSetName, mirrorSetName } from '../api/rbd-mirror.ts';
 import { defaultSpread, restrictedTo } from '../control/pod-defaults.ts';
 import type { Container, ObjectMeta, PodSpec } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
@@ -18,7 +18,7 @@ const LOST_NODE_SECONDS = 5;
 /** Four of Ceph's commands and the agent. */
 const ADMIN_RESOURCES = { requests: { cpu: '50m', memory: '128Mi' }, limits: { memory: '1Gi' } };
 
-export const keySecretName = ({ metadata }: RbdMirror): string => `${daemonSetName(metadata.name)}-key`;
+export const keySecretName = ({ metadata }: RbdMirror): string => `${mirrorSetName(metadata.name)}-key`;
 export const ordersSecretName = ({ metadata }: RbdMirror): string => `${adminSetName(metadata.name)}-orders`;
 
 /** With part of the UID, since several Kubernetes clusters may use one Ceph. */
@@ -78,7 +78,7 @@ function renderSet(mirror: RbdMirror, name: string, component: string, spec: Mem
 
 export function renderDaemons(mirror: RbdMirror, image: string, { monHost }: CephAccess, key: string): MemberSet {
   const { count = 1, resources, scheduling, podMetadata } = mirror.spec;
-  const [name, username] = [daemonSetName(mirror.metadata.name), userOf(mirror)];
+  const [name, username] = [mirrorSetName(mirror.metadata.name), userOf(mirror)];
   const spread = { topologySpreadConstraints: defaultSpread(name, true), ...scheduling };
   return renderSet(mirror, name, 'mirror', {
     driver: 'rbd-mirror',

@@ -1,7 +1,7 @@
 import type { MemberSet } from '../api/member-set.ts';
 import type { Operation } from '../api/operation.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
-import { adminSetName, daemonSetName } from '../api/rbd-mirror.ts';
+import { adminSetName, mirrorSetName } from '../api/rbd-mirror.ts';
 import type { Sources } from '../control/caches.ts';
 import { begunOn } from '../control/operations.ts';
 import type { KubeObject, Secret } from '../kube/objects.ts';
@@ -13,7 +13,7 @@ import { peersOf } from './peers.ts';
 import type { RookObjects } from './rook.ts';
 import { sourceFromRook } from './rook.ts';
 import type { Source } from './source.ts';
-import { sourceFromSecret } from './source.ts';
+import { heldTo, sourceFromSecret } from './source.ts';
 
 export interface MirrorSets {
   daemons: Snapshot | undefined;
@@ -36,7 +36,7 @@ export interface MirrorSnapshot extends MirrorSets {
 const keyIn = ({ metadata }: RbdMirror, name: string): string => `${metadata.namespace}/${name}`;
 
 const setsNamedAfter = (mirror: RbdMirror, sources: Sources): (MemberSet | undefined)[] =>
-  [daemonSetName, adminSetName].map((nameOf) => sources.memberSets.get(keyIn(mirror, nameOf(mirror.metadata.name))));
+  [mirrorSetName, adminSetName].map((nameOf) => sources.memberSets.get(keyIn(mirror, nameOf(mirror.metadata.name))));
 
 export function observeSets(mirror: RbdMirror, sources: Sources, observe: (set: MemberSet) => Snapshot): MirrorSets {
   const [daemons, admin] = setsNamedAfter(mirror, sources).map((set) =>
@@ -54,10 +54,11 @@ export function observeMirror(
   const { rookCluster, secretName = '' } = mirror.spec.ceph;
   const image = mirror.spec.image || undefined;
   const watched = (name: string): Secret | undefined => sources.watchedSecrets.get(keyIn(mirror, name));
-  const source =
+  const given =
     rookCluster === undefined
       ? sourceFromSecret(secretName, watched(secretName), image)
       : sourceFromRook(rookCluster, rook, image);
+  const source = heldTo(mirror.status?.fsid, given);
   const named = [keySecretName, ordersSecretName].map((nameOf) => sources.secrets.get(keyIn(mirror, nameOf(mirror))));
   const [key, orders] = named.map((secret) => (secret && isControlledBy(secret, mirror) ? secret : undefined));
   return {

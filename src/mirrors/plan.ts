@@ -29,7 +29,7 @@ import { jobsOf } from './jobs.ts';
 import { keyIdOf, renderAdmin, renderDaemons, userOf } from './member-sets.ts';
 import type { MirrorSnapshot } from './observe.ts';
 import { isReadable } from './peers.ts';
-import { cephxKeyFrom, ordersIn, renderKey, renderOrders } from './secrets.ts';
+import { cephxKeyLike, ordersIn, renderKey, renderOrders } from './secrets.ts';
 import { newsOf, statusOf } from './status.ts';
 
 export interface MirrorContext {
@@ -73,22 +73,21 @@ function awaitUser(mirror: RbdMirror, { report }: Admin, key: string | undefined
     : { reason: 'MakingUser', message: `Making the cephx user ${userOf(mirror)}.` };
 }
 
-function planKey(
-  { mirror, key: secret }: MirrorSnapshot,
-  admin: Admin,
-  mayChange: boolean,
-  newPassword: () => string,
-): Effect[] {
+/** A new key is made only when Ceph may be given it. Until then a Secret that was deleted returns with the old one. */
+function planKey(snapshot: MirrorSnapshot, admin: Admin, mayChange: boolean, newPassword: () => string): Effect[] {
+  const { mirror, source, key: secret, orders } = snapshot;
   const key = fieldOf(secret, 'password');
   const isRevoked = key !== undefined && admin.report?.user?.id === idOf(key) && admin.report.user.state === 'Revoked';
   if (key !== undefined && !(isRevoked && mayChange)) return [];
+  const kept = mayChange ? undefined : ordersIn(orders)?.user.key;
+  const next = kept ?? (source.access && cephxKeyLike(source.access.key, newPassword()));
   const notice = warning('KeyReplaced', `Ceph no longer has the key of ${userOf(mirror)}. The daemons get a new one.`);
-  const effects = ensureSecret(secret, renderKey(mirror, cephxKeyFrom(newPassword())));
+  const effects = next === undefined ? [] : ensureSecret(secret, renderKey(mirror, next));
   return effects.map((effect) => ({ ...effect, events: isRevoked ? [notice] : [] }));
 }
 
 /** The last access that was read stays in them, so that jobs and a deletion outlast its source. */
-function planOrders(snapshot: MirrorSnapshot, { actor }: Admin, mayChange: boolean): Effect[] {
+function planOrders(snapshot: MirrorSnapshot, { actor }: Admin, mayChange: boolean, date: Date): Effect[] {
   const { mirror, source, peers, daemons, operations } = snapshot;
   const access = source.access ?? ordersIn(snapshot.orders)?.access;
   const key = fieldOf(snapshot.key, 'password');
@@ -103,7 +102,7 @@ function planOrders(snapshot: MirrorSnapshot, { actor }: Admin, mayChange: boole
     user: { name: userOf(mirror), key, wasInForce: keyIdOf(daemons?.set) === idOf(key) },
     peers: peers.filter(isReadable),
     unreadable: peers.filter((peer) => !isReadable(peer)).map(({ secretName }) => secretName),
-    jobs: isEnding ? [] : jobsOf(mirror, operations),
+    jobs: isEnding ? [] : jobsOf(mirror, operations, date),
   };
   return ensureSecret(snapshot.orders, renderOrders(mirror, orders));
 }
@@ -113,7 +112,10 @@ export function planMirror(snapshot: MirrorSnapshot, timers: Timers, context: Mi
   const sets = [daemons, snapshot.admin].filter((set) => set !== undefined);
   const admin = hearAdmin(snapshot.admin);
   if (mirror.metadata.deletionTimestamp)
-    return [...planOrders(snapshot, admin, false), ...planDeletion(snapshot, admin, timers, context.date)];
+    return [
+      ...planOrders(snapshot, admin, false, context.date),
+      ...planDeletion(snapshot, admin, timers, context.date),
+    ];
   if (!holdsFinalizer(mirror)) return planFinalizer(mirror);
   if (sets.some((one) => isStale(mirror, one.set) || isStillDialling(one))) return [];
 
@@ -139,7 +141,7 @@ export function planMirror(snapshot: MirrorSnapshot, timers: Timers, context: Mi
   const status = statusOf(snapshot, { admin, gate, hold, isRendered: daemonChange.length === 0 }, timers, context.date);
   const changes = [
     ...planKey(snapshot, admin, mayChange, context.newPassword),
-    ...planOrders(snapshot, admin, mayChange),
+    ...planOrders(snapshot, admin, mayChange, context.date),
     ...(isPaused && snapshot.admin ? [] : adminChange),
     ...daemonChange,
   ];

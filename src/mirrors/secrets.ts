@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { ANNOTATION, LABEL } from '../api/names.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
-import { adminSetName, daemonSetName } from '../api/rbd-mirror.ts';
+import { adminSetName, mirrorSetName } from '../api/rbd-mirror.ts';
 import { encodeFields, fieldOf, SECRET_FORMAT } from '../control/secrets.ts';
 import type { Secret } from '../kube/objects.ts';
 import type { MirrorOrders } from '../protocol/mirror.ts';
@@ -10,11 +10,16 @@ import { parseOrders } from '../protocol/mirror.ts';
 import { keySecretName, ordersSecretName, ownedBy } from './member-sets.ts';
 
 const ORDERS_KEY = 'orders.json';
-/** A cephx key begins with its type, which is AES, a time that nothing reads, and its length. */
-const KEY_HEADER = Buffer.from([1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0]);
+/** A cephx key begins with its type, the time that it was made and its length. */
+const KEY_HEADER_BYTES = 12;
 
-export function cephxKeyFrom(password: string): string {
-  return Buffer.concat([KEY_HEADER, createHash('sha256').update(password).digest().subarray(0, 16)]).toString('base64');
+/** Of the same type as the admin's, which is one that the cluster accepts. */
+export function cephxKeyLike(adminKey: string, password: string): string {
+  const key = Buffer.from(adminKey, 'base64').fill(0, 2, 10);
+  const outputLength = key.length - KEY_HEADER_BYTES;
+  return key
+    .fill(createHash('shake256', { outputLength }).update(password).digest(), KEY_HEADER_BYTES)
+    .toString('base64');
 }
 
 function render(mirror: RbdMirror, name: string, set: string, fields: Record<string, string>): Secret {
@@ -28,7 +33,7 @@ function render(mirror: RbdMirror, name: string, set: string, fields: Record<str
 }
 
 export const renderKey = (mirror: RbdMirror, key: string): Secret =>
-  render(mirror, keySecretName(mirror), daemonSetName(mirror.metadata.name), { password: key });
+  render(mirror, keySecretName(mirror), mirrorSetName(mirror.metadata.name), { password: key });
 
 export const renderOrders = (mirror: RbdMirror, orders: MirrorOrders): Secret =>
   render(mirror, ordersSecretName(mirror), adminSetName(mirror.metadata.name), {

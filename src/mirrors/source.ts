@@ -34,3 +34,10 @@ export function sourceFromSecret(name: string, secret: Secret | undefined, image
   const fault = secret ? `in the Secret ${name}, ${access}` : absenceOf(name);
   return { wait: { reason: 'InvalidSpec', message: `spec.ceph.secretName: ${fault}.` } };
 }
+
+/** A job must not go on in another cluster, and the user and the peers would be left behind. */
+export function heldTo(fsid: string | undefined, source: Source): Source {
+  if (fsid === undefined || (source.access?.fsid ?? fsid) === fsid) return source;
+  const message = `spec.ceph: it now leads to ${source.access?.fsid}, and this RbdMirror is for ${fsid}. Put it back, or create another.`;
+  return { wait: { reason: 'InvalidSpec', message } };
+}

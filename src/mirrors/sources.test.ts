@@ -3,11 +3,11 @@ import { encodeFields } from '../control/secrets.ts';
 import { gateOf } from './gate.ts';
 import { peersOf } from './peers.ts';
 import { sourceFromRook } from './rook.ts';
-import { cephxKeyFrom } from './secrets.ts';
-import { sourceFromSecret } from './source.ts';
+import { cephxKeyLike } from './secrets.ts';
+import { heldTo, sourceFromSecret } from './source.ts';
 
 const fsid = '11111111-2222-3333-4444-555555555555';
-const key = cephxKeyFrom('any');
+const key = 'AQAAAAAAAAAAABAAAQIDBAUGBwgJCgsMDQ4PEA==';
 const access = { fsid, monHost: '10.0.0.1:6789,10.0.0.2:6789', username: 'client.admin', key };
 const secret = (fields) => ({ apiVersion: 'v1', kind: 'Secret', metadata: { name: 'x' }, data: encodeFields(fields) });
 
@@ -118,4 +118,16 @@ describe('peers', () => {
     const fields = { token: btoa(json()), pool: 'rbd' };
     expect(read({ a: fields, b: fields })).toMatchObject([{ remote: {} }, { secretName: 'b', state: 'Invalid' }]);
   });
+});
+
+test("the daemons' key has the type and the length of the admin's, and nothing else of it", () => {
+  const longer = Buffer.concat([Buffer.from([2, 0, 9, 9, 9, 9, 9, 9, 9, 9, 32, 0]), Buffer.alloc(32, 7)]);
+  const made = Buffer.from(cephxKeyLike(longer.toString('base64'), 'any'), 'base64');
+  expect([made.length, ...made.subarray(0, 12)]).toEqual([44, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 32, 0]);
+  expect(made.includes(Buffer.alloc(4, 7))).toBe(false);
+});
+
+test('an RbdMirror keeps to the Ceph cluster that has its user', () => {
+  expect([heldTo(undefined, { access }), heldTo(fsid, { access })]).toEqual([{ access }, { access }]);
+  expect(heldTo('another', { access })).toEqual({ wait: { reason: 'InvalidSpec', message: expect.any(String) } });
 });

@@ -24,7 +24,7 @@ const REFUSALS = ['InvalidSpec', 'VersionRefused', 'Blocked'];
 const CEPH_WAITS = ['CephNotReady', 'CephUpgrading'];
 const VERSION_BEHIND = 'VersionBehind';
 
-export interface Standing {
+export interface Findings {
   admin: Admin;
   gate: Gate;
   /** Why the sets are not given the spec, if they are not. */
@@ -37,7 +37,7 @@ const joined = (waits: Wait[]): Wait | undefined =>
 
 function workLeft(
   { daemons }: MirrorSnapshot,
-  { admin, hold, isRendered }: Standing,
+  { admin, hold, isRendered }: Findings,
   troubles: Trouble[],
 ): Wait | undefined {
   const set = daemons?.set;
@@ -49,9 +49,9 @@ function workLeft(
   return (set && faultOf(set, 'UpToDate')) ?? joined([...leftovers, ...pending]);
 }
 
-function faultsOf(snapshot: MirrorSnapshot, standing: Standing, troubles: Trouble[], timers: Timers): Faults {
+function faultsOf(snapshot: MirrorSnapshot, findings: Findings, troubles: Trouble[], timers: Timers): Faults {
   const { mirror, daemons } = snapshot;
-  const { admin, hold } = standing;
+  const { admin, hold } = findings;
   const set = daemons?.set.status?.conditions ? daemons.set : undefined;
   const unborn = set ? undefined : (hold ?? { reason: 'Creating', message: 'The daemons are being created.' });
   const blind = admin.report?.pools ? undefined : (hold ?? { reason: 'CheckingCeph', message: admin.silence });
@@ -66,18 +66,18 @@ function faultsOf(snapshot: MirrorSnapshot, standing: Standing, troubles: Troubl
   return {
     Available: unborn ?? outage ?? (set && faultOf(set, 'Available')),
     Ready: unready,
-    UpToDate: workLeft(snapshot, standing, troubles),
+    UpToDate: workLeft(snapshot, findings, troubles),
     Degraded: isCephsFault || !set ? undefined : (faultOf(set, 'Degraded') ?? joined(lasting)),
   };
 }
 
-export function statusOf(snapshot: MirrorSnapshot, standing: Standing, timers: Timers, date: Date): RbdMirrorStatus {
+export function statusOf(snapshot: MirrorSnapshot, findings: Findings, timers: Timers, date: Date): RbdMirrorStatus {
   const { mirror, daemons, operations, orders } = snapshot;
-  const { admin, gate, hold } = standing;
+  const { admin, gate, hold } = findings;
   const { report } = admin;
   const peers = snapshot.peers.map((peer) => peerStatusOf(peer, report));
   const pools = report?.pools?.map((pool) => withLeader(pool, daemons));
-  const faults = faultsOf(snapshot, standing, troublesOf(peers, pools ?? []), timers);
+  const faults = faultsOf(snapshot, findings, troublesOf(peers, pools ?? []), timers);
   const isIdle = !pools?.some((pool) => pool.peers?.length);
   const conditions = conditionsOf(mirror, faults, date, {
     Available: { reason: 'Serving', message: 'A daemon runs, and Ceph answers.' },
@@ -106,6 +106,7 @@ export function statusOf(snapshot: MirrorSnapshot, standing: Standing, timers: T
     message: sentences.join(' ').slice(0, MAX_MESSAGE_LENGTH) || undefined,
     operations: running.length > 0 ? running : undefined,
     cephVersion: facts ? clusterVersionOf(facts) : mirror.status?.cephVersion,
+    fsid: mirror.status?.fsid ?? (hold ? undefined : facts?.fsid),
     user: report?.user?.state === 'InForce' ? userOf(mirror) : mirror.status?.user,
     daemons: daemons && summaryOf(daemons.set),
     peers: peers.length > 0 ? peers : undefined,

@@ -75,6 +75,7 @@ export function checkNotSuperseded(operation: Operation, target: Target, behind:
 }
 
 export function checkNotOverridden(operation: Operation, queue: Operation[]): void {
-  const forced = queue.find((other) => overrides(other, operation));
+  const later = queue.slice(queue.findIndex(({ metadata }) => metadata.uid === operation.metadata.uid) + 1);
+  const forced = later.find((other) => overrides(other, operation));
   if (forced) throw new Failure('Superseded', `Operation ${forced.metadata.name} promotes its images by force.`);
 }

@@ -1,7 +1,7 @@
 /** Turns the names in an Operation into parts of its target, or fails and says which there are. */
 import type { Runtime } from '../api/engine.ts';
 import { isMemberName, LABEL, memberSetName } from '../api/names.ts';
-import { daemonSetName } from '../api/rbd-mirror.ts';
+import { mirrorSetName } from '../api/rbd-mirror.ts';
 import { listOf } from '../base/wording.ts';
 import { memberNamed, namesOf } from '../members/facts.ts';
 import type { MemberView, Snapshot } from '../members/snapshot.ts';
@@ -27,7 +27,7 @@ function runtimesOf({ object, engine }: Target): Record<string, Runtime> {
 export function partsOf(target: Target): Part[] {
   const { object } = target;
   const { name, labels } = object.metadata;
-  if (isMirror(object)) return [{ component: 'mirror', setName: daemonSetName(name) }];
+  if (isMirror(object)) return [{ component: 'mirror', setName: mirrorSetName(name) }];
   if (!isCluster(object)) return [{ component: labels?.[LABEL.component] ?? name, setName: name }];
   const components = Object.keys(runtimesOf(target)).filter(
     (component) => object.spec.components?.[component] ?? !optionalComponentsOf(target).includes(component),

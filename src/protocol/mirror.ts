@@ -22,14 +22,18 @@ export type CephAccess = z.infer<typeof cephAccess>;
 const peerOrder = z.object({ secretName: z.string(), pool: z.string(), direction, remote: cephAccess });
 export type PeerOrder = z.infer<typeof peerOrder>;
 
+/** A job takes steps only while its beat goes on, so a pod that cannot hear of a cancel stops all the same. */
+export const JOB_LEASE = { beatMs: 10_000, lastsMs: 30_000 };
+
 const job = z.object({
   id: z.string(),
   verb: z.enum(IMAGE_VERBS),
   pool: z.string(),
   images: z.array(z.string()).optional(),
   force: z.boolean(),
-  /** The Operation's deadline, for a pod that the operator can no longer reach. */
-  until: z.string(),
+  /** Of a resync: the ids of the images that are done, which another pod must not discard again. */
+  done: z.array(z.string()),
+  beat: z.number(),
 });
 export type Job = z.infer<typeof job>;
 
@@ -40,7 +44,7 @@ const mirrorOrders = z.object({
   actor: z.string().optional(),
   /** Whether the user and the peers may be changed. Jobs run regardless. */
   mayChange: z.boolean(),
-  /** The RbdMirror is being deleted, and its daemons are gone. */
+  /** The RbdMirror is being deleted. */
   isEnding: z.boolean(),
   user: z.object({ name: z.string(), key: z.string(), wasInForce: z.boolean() }),
   peers: z.array(peerOrder),
@@ -87,7 +91,7 @@ const jobReport = z.object({
   /** Unset until it is known which they are. */
   images: z.array(memberProgress).optional(),
   wait: z.string().optional(),
-  failure: z.string().optional(),
+  failure: z.object({ reason: z.string(), message: z.string() }).optional(),
 });
 export type JobReport = z.infer<typeof jobReport>;
 

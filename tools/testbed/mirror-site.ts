@@ -1,6 +1,6 @@
 import { LABEL } from '../../src/api/names.ts';
 import type { RbdMirror, RbdMirrorStatus } from '../../src/api/rbd-mirror.ts';
-import { daemonSetName, rbdMirrors } from '../../src/api/rbd-mirror.ts';
+import { mirrorSetName, rbdMirrors } from '../../src/api/rbd-mirror.ts';
 import type { ConditionType } from '../../src/control/conditions.ts';
 import { faultOf } from '../../src/control/conditions.ts';
 import { pods } from '../../src/kube/kinds.ts';
@@ -87,7 +87,7 @@ export class MirrorSite {
   }
 
   daemons(): Promise<Pod[]> {
-    const labelSelector = `${LABEL.memberSet}=${daemonSetName(this.ref.name)}`;
+    const labelSelector = `${LABEL.memberSet}=${mirrorSetName(this.ref.name)}`;
     return api().list(pods, { namespace: this.ref.namespace, labelSelector });
   }
 

@@ -262,6 +262,9 @@ spec:
                 cephVersion:
                   description: The lowest of the monitors' versions.
                   type: string
+                fsid:
+                  description: The Ceph cluster that has its user. It cannot move to another.
+                  type: string
                 user:
                   description: The daemons' cephx user.
                   type: string

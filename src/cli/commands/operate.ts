@@ -13,7 +13,7 @@ import { durabilityChangeBy, supersessionBy } from '../preview.ts';
 import { printDryRun, store, submit } from '../submit.ts';
 import { fullName, isMemberNumber, loadTarget, parseTarget } from '../target.ts';
 import type { Target, TargetName } from '../target.ts';
-import { commandName, isImageVerb, VERBS } from '../verbs.ts';
+import { commandName, VERBS } from '../verbs.ts';
 import type { VerbFlags } from '../verbs.ts';
 import { followOperation } from './follow.ts';
 
@@ -52,7 +52,7 @@ function warningsOn(draft: Operation, target: Target, outlook: Outlook | undefin
 }
 
 export async function operate(verb: VerbName, text: string, flags: VerbFlags): Promise<void> {
-  const name = parseTarget(text, isImageVerb(verb) ? 'RbdMirror' : undefined);
+  const name = parseTarget(text, VERBS[verb].only);
   if (flags.dryRun === 'client') return printDryRun(manifestOf(verb, name, flags, asWritten), flags);
   const api = await openApi(flags);
   const target = await loadTarget(api, name);

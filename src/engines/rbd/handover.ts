@@ -1,5 +1,5 @@
 /** What may be done to an image next, given both sites' copies. It is pure, and the jobs carry it out. */
-import type { Role } from './standing.ts';
+import type { Role } from './copy.ts';
 
 export type Verdict = { go: true } | { done: string } | { wait: string } | { refuse: string };
 
@@ -10,7 +10,10 @@ export function mayPromote(local: Role, remote: Role | undefined): Verdict {
   if (remote?.kind === 'primary') return { wait: 'waiting for the other site to demote it' };
   if (local.kind === 'demoted' && remote?.kind === 'demoted')
     return { refuse: 'each site demoted it before the other followed: force a promotion where it was written last' };
-  if (local.kind === 'demoted') return GO;
+  if (local.kind === 'demoted')
+    return remote
+      ? GO
+      : { refuse: 'the other site has no copy by this name, and may have renamed it: check, and use force' };
   if (remote?.kind !== 'demoted') return { wait: 'waiting for a demotion, although the other site is not primary' };
   const hasAll = local.kind === 'released' && local.mark === remote.mark;
   return hasAll ? GO : { wait: 'waiting for the demotion to arrive' };

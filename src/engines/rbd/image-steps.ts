@@ -7,8 +7,8 @@ import { CephError, EXIT } from './ceph.ts';
 import type { Verdict } from './handover.ts';
 import { mayDemote, mayPromote, mayResync } from './handover.ts';
 import { siteStatus } from './pool-status.ts';
-import type { Image, Standing } from './standing.ts';
-import { onImage, readStanding } from './standing.ts';
+import type { Image, Copy } from './copy.ts';
+import { onImage, readCopy } from './copy.ts';
 
 export type Progress = Omit<MemberProgress, 'name'>;
 
@@ -41,16 +41,22 @@ function progressOf(verdict: Verdict): Progress | undefined {
   return 'wait' in verdict ? waiting(verdict.wait) : undefined;
 }
 
-const readLocal = ({ image, directory, signal }: Scene): Promise<Standing | undefined> =>
-  readStanding(image, directory, signal);
+const readLocal = ({ image, directory, signal }: Scene): Promise<Copy | undefined> =>
+  readCopy(image, directory, signal);
 
-const readRemote = async ({ image, other, directory, signal }: Scene): Promise<Standing | undefined> =>
-  other && readStanding({ ...image, ceph: other }, directory, signal);
+/** An image of the same name is a copy of the local one only if it has the same global id. */
+async function readRemote({ image, other, directory, signal }: Scene, local?: Copy): Promise<Copy | undefined> {
+  const found = other && (await readCopy({ ...image, ceph: other }, directory, signal));
+  return local && found?.globalId !== local.globalId ? undefined : found;
+}
+
+const readStatus = ({ image, signal }: Scene): Promise<z.infer<typeof siteStatus>> =>
+  image.ceph.json(siteStatus, onImage(image, 'mirror', 'image', 'status'), { signal });
 
 const mirrorImage = ({ image, signal }: Scene, ...words: string[]): Promise<string> =>
   image.ceph.run(onImage(image, 'mirror', 'image', ...words), { signal });
 
-async function lock(ceph: Ceph, { image, signal }: Scene, { id }: Standing): Promise<boolean> {
+async function lock(ceph: Ceph, { image, signal }: Scene, { id }: Copy): Promise<boolean> {
   const command = ['rados', `--pool=${image.pool}`, 'lock', 'get', `rbd_header.${id}`, 'baton-promotion'];
   try {
     await ceph.run([...command, `--lock-duration=${LOCK_SECONDS}`], { signal });
@@ -68,21 +74,21 @@ async function forcePromotion({ image, signal }: Scene): Promise<Progress> {
 }
 
 /** Two sites may each find that they can. So both copies are locked, in the same order at both, and read again. */
-async function promote(outer: Scene, local: Standing): Promise<Progress> {
+async function promote(outer: Scene, local: Copy): Promise<Progress> {
   if (local.kind === 'primary') return done('already primary');
   if (outer.job.force) return forcePromotion(outer);
-  const remote = await readRemote(outer);
+  const remote = await readRemote(outer, local);
   const obstacle = progressOf(mayPromote(local, remote));
   if (obstacle) return obstacle;
 
   const scene = { ...outer, signal: AbortSignal.any([outer.signal, AbortSignal.timeout(LOCKED_PROMOTION_MS)]) };
   const { image, other, isFirstSite } = scene;
-  const copies: [Ceph, Standing][] = [[image.ceph, local]];
+  const copies: [Ceph, Copy][] = [[image.ceph, local]];
   if (other && remote) copies[isFirstSite ? 'push' : 'unshift']([other, remote]);
   for (const [ceph, copy] of copies)
     if (!(await lock(ceph, scene, copy)))
       return waiting(`waiting up to ${LOCK_SECONDS} s for an earlier promotion's lock`);
-  const [here, there] = await Promise.all([readLocal(scene), readRemote(scene)]);
+  const [here, there] = await Promise.all([readLocal(scene), readRemote(scene, local)]);
   if (!here || here.kind === 'primary') return waiting('it has just changed');
   const late = progressOf(mayPromote(here, there));
   if (late) return late;
@@ -100,10 +106,10 @@ async function writerOf({ image, signal }: Scene): Promise<string | undefined> {
   return locks.find(({ address }) => watchers.some((watcher) => watcher.address === address))?.address;
 }
 
-async function demote(scene: Scene, local: Standing): Promise<Progress> {
+async function demote(scene: Scene, local: Copy): Promise<Progress> {
   if (local.kind !== 'primary') return done('already not primary');
   if (!scene.job.force) {
-    const obstacle = scene.other && progressOf(mayDemote(await readRemote(scene)));
+    const obstacle = scene.other && progressOf(mayDemote(await readRemote(scene, local)));
     if (obstacle) return obstacle;
     const writer = await writerOf(scene);
     if (writer !== undefined)
@@ -114,23 +120,23 @@ async function demote(scene: Scene, local: Standing): Promise<Progress> {
 }
 
 /** A status from before the new copy began speaks of the old one. Ceph stamps both times, in UTC here. */
-async function isCopiedAnew({ image, signal }: Scene, local: Standing): Promise<boolean> {
+async function isCopiedAnew(scene: Scene, local: Copy): Promise<boolean> {
   if (local.kind !== 'following' || !local.isWhole) return false;
-  const { state, last_update } = await image.ceph.json(siteStatus, onImage(image, 'mirror', 'image', 'status'), {
-    signal,
-  });
+  const { state, last_update } = await readStatus(scene);
   return state === 'up+replaying' && Date.parse(`${last_update} UTC`) > Date.parse(`${local.createdAt} UTC`);
 }
 
 /** The daemon deletes the image and copies it under a new id. */
-async function resync(scene: Scene, local: Standing): Promise<Progress> {
+async function resync(scene: Scene, local: Copy): Promise<Progress> {
   const { job, image, replaced } = scene;
   const former = replaced.get(image.name);
   if (former !== undefined && former !== local.id)
     return (await isCopiedAnew(scene, local)) ? done('copied anew') : waiting('being copied anew');
   if (former === undefined) {
-    const obstacle = progressOf(mayResync(local, await readRemote(scene), job.force));
+    const obstacle = progressOf(mayResync(local, await readRemote(scene, local), job.force));
     if (obstacle) return obstacle;
+    // The request cannot be taken back, and one that lay there for long could discard what has since been written.
+    if (!(await readStatus(scene)).state.startsWith('up+')) return waiting('waiting for a daemon to take it up');
     if (local.kind === 'primary') await mirrorImage(scene, 'demote');
     await mirrorImage(scene, 'resync');
     replaced.set(image.name, local.id);

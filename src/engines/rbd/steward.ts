@@ -1,6 +1,5 @@
 /** Carries out an RbdMirror's orders on one Ceph cluster, with one admin key. Each concern goes at its own pace. */
 import type { DriverContext } from '../../agent/driver.ts';
-import { systemClock } from '../../base/clock.ts';
 import { isSameJson } from '../../base/json.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { AdminReport, ClusterReport, ImageFigures, MirrorOrders, UserReport } from '../../protocol/mirror.ts';
@@ -12,29 +11,25 @@ import { Ledger } from './ledger.ts';
 import type { Site } from './peer.ts';
 import { Peering } from './peering.ts';
 import { forEachInTurn, Routine } from './routine.ts';
-import type { Survey } from './survey.ts';
-import { survey } from './survey.ts';
+import { Survey } from './survey.ts';
 import { removeUser, tendUser } from './user.ts';
 
 /** One call of `ceph` costs a quarter of a second of CPU. */
 const REST_MS = { settled: 30_000, unsettled: 5000 };
-/** A survey of thousands of images is slow, and takes no more than this share of the time. */
-const SURVEY_SHARE = 0.2;
 
 export class Steward {
   readonly #context: DriverContext;
   readonly #stopped = new AbortController();
   readonly #site: Site;
   readonly #peering: Peering;
-  readonly #routines: Record<'cluster' | 'user' | 'pools', Routine>;
+  readonly #survey: Survey;
+  readonly #routines: Record<'cluster' | 'user', Routine>;
   readonly #jobs = new Map<string, JobRun>();
   /** Resolves once every job that was called off has ended. */
   #calledOff: Promise<unknown> = Promise.resolve();
   #orders: MirrorOrders;
   #cluster: ClusterReport | undefined;
   #user: UserReport | undefined;
-  #survey: Survey | undefined;
-  #hasSurveyed = false;
   #isRightCluster = false;
 
   constructor(context: DriverContext, orders: MirrorOrders) {
@@ -43,11 +38,11 @@ export class Steward {
     this.#context = context;
     this.#orders = orders;
     this.#site = { ceph, ledger: new Ledger(ceph, orders.user.name, signal), directory: context.runDirectory, signal };
-    this.#peering = new Peering(this.#site, () => this.#routines.pools.wake());
+    this.#peering = new Peering(this.#site, () => this.#survey.wake());
+    this.#survey = new Survey(ceph, signal, () => this.#routines.cluster.wake());
     this.#routines = {
       cluster: new Routine(() => this.#readCluster(), signal),
       user: new Routine(() => this.#tendUser(), signal),
-      pools: new Routine(() => this.#surveyPools(), signal),
     };
     this.#peering.follow(this.#wishesOf(orders));
   }
@@ -58,19 +53,19 @@ export class Steward {
       user: this.#user,
       peers: this.#peering.reports,
       leftovers: this.#peering.leftovers,
-      pools: this.#survey?.pools,
+      pools: this.#survey.pools,
       jobs: [...this.#jobs.values()].map(({ report }) => report),
     };
   }
 
   get images(): ImageFigures[] | undefined {
-    return this.#survey?.images;
+    return this.#survey.images;
   }
 
   /** Whether it has looked at everything once, and so can take another pod's place. */
   get hasLooked(): boolean {
     const hasPeers = this.#peering.reports.length >= this.#orders.peers.length;
-    return this.#cluster !== undefined && this.#hasSurveyed && hasPeers;
+    return this.#cluster !== undefined && this.#survey.hasLooked && hasPeers;
   }
 
   serves({ access }: MirrorOrders): boolean {
@@ -109,10 +104,12 @@ export class Steward {
       run.stop();
       this.#jobs.delete(id);
       this.#calledOff = Promise.all([this.#calledOff, run.ended]);
-      this.#routines.pools.wake();
+      this.#survey.wake();
     }
-    for (const job of jobs)
+    for (const job of jobs) {
       if (!this.#jobs.has(job.id)) this.#jobs.set(job.id, new JobRun(job, this.#site, this.#calledOff));
+      this.#jobs.get(job.id)?.renew(job);
+    }
   }
 
   async #readCluster(): Promise<number> {
@@ -144,16 +141,5 @@ export class Steward {
     await removeUser(ceph, user.name, signal);
     await forEachInTurn(await ledger.pools(), (pool) => ledger.drop(pool));
     return 'Removed';
-  }
-
-  async #surveyPools(): Promise<number> {
-    const { ceph, signal } = this.#site;
-    const since = systemClock.now();
-    this.#survey = await survey(ceph, this.#survey, signal).catch(() => undefined);
-    this.#hasSurveyed = true;
-    if (this.#survey) return Math.max(REST_MS.unsettled, (systemClock.now() - since) / SURVEY_SHARE);
-    // That routine says why.
-    this.#routines.cluster.wake();
-    return REST_MS.unsettled;
   }
 }

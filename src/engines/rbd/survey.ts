@@ -1,19 +1,31 @@
-/** Looks at every pool that has mirroring enabled, whoever enabled it. */
+/** Watches every pool that has mirroring enabled, whoever enabled it. Each has a routine, so a slow one holds up no other. */
 import type { PoolStatus } from '../../api/rbd-mirror.ts';
+import { systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
 import { listOf } from '../../base/wording.ts';
 import type { ImageFigures } from '../../protocol/mirror.ts';
 import type { Ceph } from './ceph.ts';
 import { readPoolInfo } from './pool-info.ts';
 import { figuresOf, readPoolStatus } from './pool-status.ts';
-import { forEachInTurn } from './routine.ts';
+import { forEachInTurn, Routine } from './routine.ts';
 
-export interface Survey {
-  pools: PoolStatus[];
+const REST_MS = { least: 5000, most: 60_000 };
+/** Reading thousands of images is slow, and takes no more than this share of the time. */
+const SHARE = 0.2;
+const NAMED = 3;
+
+interface Reading {
+  pool: PoolStatus;
   images: ImageFigures[];
 }
 
-const NAMED = 3;
+interface Watched {
+  routine?: Routine;
+  reading?: Reading;
+}
+
+const restAfter = (since: number): number =>
+  Math.min(REST_MS.most, Math.max(REST_MS.least, (systemClock.now() - since) / SHARE));
 
 function troubleAmong(images: ImageFigures[]): string[] {
   const failed = images.filter(({ state }) => state.endsWith('error'));
@@ -21,7 +33,8 @@ function troubleAmong(images: ImageFigures[]): string[] {
   return failed.length > 0 ? [`Not mirrored: ${listOf([...named, ...(failed.length > NAMED ? ['others'] : [])])}`] : [];
 }
 
-async function surveyPool(ceph: Ceph, name: string, signal: AbortSignal): Promise<Survey | undefined> {
+/** Undefined if it is not mirrored. */
+async function readPool(ceph: Ceph, name: string, signal: AbortSignal): Promise<Reading | undefined> {
   const info = await readPoolInfo(ceph, name, { signal });
   if (!info || info.mode === 'disabled') return undefined;
   const { summary, daemons, images: listed } = await readPoolStatus(ceph, name, signal);
@@ -36,20 +49,72 @@ async function surveyPool(ceph: Ceph, name: string, signal: AbortSignal): Promis
     states: summary.states ?? summary.image_states,
     message: troubles.length > 0 ? troubles.join('. ') : undefined,
   };
-  return { pools: [pool], images };
+  return { pool, images };
 }
 
-/** A pool that cannot be read is reported only if it was mirrored before, since most pools have nothing to do with RBD. */
-export async function survey(ceph: Ceph, before: Survey | undefined, signal: AbortSignal): Promise<Survey> {
-  const names = (await ceph.run(['rados', 'lspools'], { signal })).split('\n').filter(Boolean).toSorted();
-  const found = new Map<string, Survey | undefined>();
-  await forEachInTurn(names, async (name) => {
-    const unread = (error: unknown): Survey | undefined =>
-      before?.pools.some((pool) => pool.name === name)
-        ? { pools: [{ name, message: messageOf(error) }], images: [] }
-        : undefined;
-    found.set(name, await surveyPool(ceph, name, signal).catch(unread));
-  });
-  const all = names.flatMap((name) => found.get(name) ?? []);
-  return { pools: all.flatMap(({ pools }) => pools), images: all.flatMap(({ images }) => images) };
+export class Survey {
+  readonly #ceph: Ceph;
+  readonly #signal: AbortSignal;
+  readonly #onOutage: () => void;
+  readonly #watched = new Map<string, Watched>();
+  readonly #discovery: Routine;
+  /** Unset until the first try to list the pools has ended. */
+  #answers: boolean | undefined;
+
+  constructor(ceph: Ceph, signal: AbortSignal, onOutage: () => void) {
+    this.#ceph = ceph;
+    this.#signal = signal;
+    this.#onOutage = onOutage;
+    this.#discovery = new Routine(() => this.#discover(), signal);
+  }
+
+  get hasLooked(): boolean {
+    return this.#answers !== undefined && [...this.#watched.values()].every(({ reading }) => reading);
+  }
+
+  /** Undefined while Ceph does not answer. */
+  get pools(): PoolStatus[] | undefined {
+    const names = this.#answers ? [...this.#watched.keys()].toSorted() : undefined;
+    return names?.map((name) => this.#watched.get(name)?.reading?.pool ?? { name, message: 'it is being read' });
+  }
+
+  get images(): ImageFigures[] | undefined {
+    return this.pools?.flatMap(({ name }) => this.#watched.get(name)?.reading?.images ?? []);
+  }
+
+  wake(): void {
+    this.#discovery.wake();
+    for (const { routine } of this.#watched.values()) routine?.wake();
+  }
+
+  async #discover(): Promise<number> {
+    const [ceph, signal, since] = [this.#ceph, this.#signal, systemClock.now()];
+    const listed = await ceph.run(['rados', 'lspools'], { signal }).catch(() => undefined);
+    const unwatched = listed?.split('\n').filter((name) => name !== '' && !this.#watched.has(name)) ?? [];
+    await forEachInTurn(unwatched, async (name) => {
+      // Most pools have nothing to do with RBD, so one that cannot be read is no news.
+      const info = await readPoolInfo(ceph, name, { signal }).catch(() => undefined);
+      if (info && info.mode !== 'disabled') this.#watch(name);
+    });
+    this.#answers = listed !== undefined;
+    if (!this.#answers) this.#onOutage();
+    return this.#answers ? restAfter(since) : REST_MS.least;
+  }
+
+  #watch(name: string): void {
+    const [watched, ended] = [{} as Watched, new AbortController()];
+    const signal = AbortSignal.any([this.#signal, ended.signal]);
+    this.#watched.set(name, watched);
+    watched.routine = new Routine(async () => {
+      const since = systemClock.now();
+      try {
+        watched.reading = await readPool(this.#ceph, name, signal);
+      } catch (error) {
+        watched.reading = { pool: { name, message: messageOf(error) }, images: [] };
+        return REST_MS.least;
+      }
+      if (!watched.reading && this.#watched.delete(name)) ended.abort();
+      return restAfter(since);
+    }, signal);
+  }
 }

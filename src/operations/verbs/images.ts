@@ -16,21 +16,18 @@ function described(images: MemberStanding[]): string {
   return listOf([...named, ...(images.length > NAMED ? [`${images.length - NAMED} more`] : [])]);
 }
 
-/** An image that is done stays so, although another pod begins the job anew. */
-function imagesOf({ operation }: Course, reported: MemberStanding[] | undefined): MemberStanding[] {
+/** While no pod reports on it, nothing is being done. */
+function lastKnown({ operation }: Course): MemberStanding[] {
   const stored = operation.status?.members ?? [];
-  const done = new Map(stored.filter(({ phase }) => phase === 'Succeeded').map((image) => [image.name, image]));
-  const atRest = (image: MemberStanding): MemberStanding =>
-    image.phase === 'Running' ? { ...image, phase: 'Pending' } : image;
-  return reported?.map((image) => done.get(image.name) ?? image) ?? stored.map(atRest);
+  return stored.map((image) => (image.phase === 'Running' ? { ...image, phase: 'Pending' } : image));
 }
 
 function follow(verb: ImageVerb, outcome: string, course: Course): Standing {
   const { operation, target, work } = course;
   const { report, silence } = hearAdmin(target.admin);
   const job = report?.jobs.find(({ id }) => id === operation.metadata.uid);
-  const members = imagesOf(course, job?.images);
-  if (job?.failure !== undefined) throw new Failure('InvalidPool', job.failure);
+  const members = job?.images ?? lastKnown(course);
+  if (job?.failure) throw new Failure(job.failure.reason, job.failure.message);
   if (members.length > 0 && areDone(members))
     return { members, result: `${outcome}: ${counted(members)} of pool ${operation.spec[verb]?.pool}.` };
   const isMidStep = work.ending !== undefined && lists(target.object, operation);

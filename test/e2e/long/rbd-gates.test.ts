@@ -76,7 +76,7 @@ afterAll(() => kubectl(['delete', 'crd', CRD.metadata.name, '--ignore-not-found'
 
 describe('a Rook cluster', () => {
   test("is waited for, from before Rook's CRDs exist until it is healthy", async () => {
-    await a.create({ count: 2, ceph: { rookCluster: 'rook-ceph' }, image: undefined });
+    const { metadata } = await a.create({ count: 2, ceph: { rookCluster: 'rook-ceph' }, image: undefined });
     expect(await untilWaiting(a, 'CephNotReady', 'no CephCluster rook-ceph')).toMatchObject({ phase: 'Creating' });
     await kubectl(['apply', '-f', '-'], JSON.stringify(CRD));
     await kubectl(['wait', '--for=condition=Established', `crd/${CRD.metadata.name}`]);
@@ -92,7 +92,9 @@ describe('a Rook cluster', () => {
 
     await putCluster(erring('MDS_ALL_DOWN'));
     expect(await a.untilRunning()).toMatchObject({ cephVersion: '16.2.15', daemons: { readyReplicas: 2 } });
-    expect(await a.kubectl(['get', 'events', '--field-selector=type=Warning,involvedObject.kind=RbdMirror'])).toBe('');
+    expect(await a.kubectl(['get', 'events', `--field-selector=type=Warning,involvedObject.uid=${metadata.uid}`])).toBe(
+      '',
+    );
   });
 
   test('that is not ready holds an edit and a restart back until it is', async () => {

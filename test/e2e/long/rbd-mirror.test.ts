@@ -203,8 +203,11 @@ describe('a planned failover', SLOW, () => {
 
 describe('a disaster', SLOW, () => {
   test('a forced promotion overrides one that waits, and a resync ends the split brain', async () => {
-    const mirrored = await checksums(a);
-    await a.sh(writing('snapshot', '512K'));
+    // The site is lost while both kinds of copy are on their way.
+    const mirrored = await a.checksum('snapshot');
+    await a.sh(writing('snapshot', '16M'));
+    const latest = await a.checksum('snapshot');
+    await a.sh(`${writing('journal', '4M')}; rbd mirror image snapshot snapshot`);
     await stopSite('a');
     const waiting = await ask(b, { promote: { pool } });
     await waiting.until('to give up on the other site', ({ message }) =>
@@ -212,7 +215,7 @@ describe('a disaster', SLOW, () => {
     );
     await perform(b, { promote: { pool, force: true } });
     expect(await waiting.ended()).toMatchObject({ phase: 'Failed', reason: 'Superseded' });
-    expect(await checksums(b)).toEqual(mirrored);
+    expect([mirrored, latest]).toContain(await b.checksum('snapshot'));
     const written = await write(b);
 
     await cephUp();
@@ -221,7 +224,10 @@ describe('a disaster', SLOW, () => {
       message: expect.stringContaining('primary at both sites'),
     });
     await perform(a, { demote: { pool, images: ['journal'] } });
-    await perform(a, { resync: { pool, force: true } });
+    const resync = await ask(a, { resync: { pool, force: true } });
+    await resync.until('to begin', saying('discard'));
+    await a.kubectl(['delete', 'pod', '-l', 'baton.dev/component=admin']);
+    await resync.succeeded();
     expect([await checksums(a), await checksums(b)]).toEqual([written, written]);
     await expectMirrored(b, a);
     await Promise.all([a.untilRunning(), b.untilRunning()]);

@@ -18,19 +18,19 @@ export interface Image {
 /** `mark` names a demotion, and is the same at both sites. */
 export type Role =
   | { kind: 'primary' | 'unmirrored' }
-  /** It copies the other site. `isWhole` is false during its first copy, and in snapshot mode during each. */
+  /** It copies the other site. `isWhole` is false while a snapshot is on its way. A journal does not tell. */
   | { kind: 'following'; isWhole: boolean }
   /** It was the primary, and gave that up. */
   | { kind: 'demoted'; mark: string }
   /** It has copied everything up to the other site's demotion. */
   | { kind: 'released'; mark: string };
 
-export type Standing = Role & { id: string; createdAt: string };
+export type Copy = Role & { id: string; globalId: string | undefined; createdAt: string };
 
 const info = z.object({
   id: z.string(),
   create_timestamp: z.string(),
-  mirroring: z.object({ mode: z.string(), state: z.string(), primary: z.boolean() }).optional(),
+  mirroring: z.object({ mode: z.string(), state: z.string(), primary: z.boolean(), global_id: z.string() }).optional(),
 });
 
 const snapshots = z.array(
@@ -84,11 +84,7 @@ async function lastTagOf({ ceph, pool }: Image, id: string, directory: string, s
 }
 
 /** Undefined if the site has no such image. */
-export async function readStanding(
-  image: Image,
-  directory: string,
-  signal: AbortSignal,
-): Promise<Standing | undefined> {
+export async function readCopy(image: Image, directory: string, signal: AbortSignal): Promise<Copy | undefined> {
   const found = await unlessMissing(image.ceph.json(info, onImage(image, 'info'), { signal }));
   if (!found) return undefined;
   const { id, create_timestamp: createdAt, mirroring } = found;
@@ -98,5 +94,5 @@ export async function readStanding(
     if (mirroring.mode === 'journal') return roleByTag(await lastTagOf(image, id, directory, signal));
     return roleBySnapshots(await image.ceph.json(snapshots, onImage(image, 'snap', 'ls', '--all'), { signal }));
   };
-  return { id, createdAt, ...(await roleOf()) };
+  return { id, globalId: mirroring?.global_id, createdAt, ...(await roleOf()) };
 }

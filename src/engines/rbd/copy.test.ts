@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { roleBySnapshots, roleByTag } from './standing.ts';
+import { roleBySnapshots, roleByTag } from './copy.ts';
 
 const mirror = (id, namespace) => ({ id, namespace: { type: 'mirror', ...namespace } });
 const byUser = { id: 99, namespace: { type: 'user' } };
