@@ -89,7 +89,9 @@ export const poolStatus = z.object({
     .describe('Every peer that Ceph has for it, whoever added it.'),
   daemonHealth: health.optional(),
   imageHealth: health.optional(),
-  states: z.record(z.string(), z.number().int()).optional().describe('How many images are in each state.'),
+  states: z.record(z.string(), z.number().int()).optional().describe('How many images Ceph counts in each state.'),
+  images: z.int32().optional().describe('How many have mirroring enabled.'),
+  replaying: z.int32().optional().describe('How many of those have a copy that a daemon keeps up, at either site.'),
   leader: z.string().optional().describe('The pod whose daemon leads this pool.'),
   message: z.string().optional().describe('What is wrong with it, if anything.'),
 });

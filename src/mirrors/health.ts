@@ -11,8 +11,6 @@ import { isReadable } from './peers.ts';
 /** `passing` ends by itself, and `doubtful` usually does. */
 export type Trouble = Wait & { weight: 'passing' | 'doubtful' | 'grave' };
 
-const ON_THEIR_WAY = ['starting_replay', 'syncing', 'replaying', 'stopped'];
-
 export function peerStatusOf(peer: Peer, report: AdminReport | undefined): PeerStatus {
   if (!isReadable(peer)) return peer;
   const { remote: _, ...asked } = peer;
@@ -40,24 +38,26 @@ function troubleOfPeer({ secretName, pool, state, message }: PeerStatus, pools: 
   ];
 }
 
+/**
+ * Images are judged by their copies. Ceph's own summary warns when only the primary's site has no daemon, and says OK
+ * when both sites are primary.
+ */
 function troubleOfPool(pool: PoolStatus): Trouble[] {
-  const { name, mode, peers = [], daemonHealth, imageHealth, states = {}, message } = pool;
-  if (mode === undefined)
-    return [{ reason: 'PoolUnhealthy', message: `Pool ${name}: ${message}.`, weight: 'doubtful' }];
-  const counts = Object.entries(states).map(([state, count]) => `${count} ${state}`);
+  const { name, peers, daemonHealth, imageHealth, states = {}, images = 0, replaying = 0, message } = pool;
+  if (!peers) return [{ reason: 'PoolUnhealthy', message: `Pool ${name}: ${message}.`, weight: 'doubtful' }];
   if (peers.length === 0) {
     const lonely = `Pool ${name} has mirrored images and no peer. Give the other site its token.`;
-    return counts.length > 0 ? [{ reason: 'NoPeer', message: lonely, weight: 'doubtful' }] : [];
+    return images > 0 ? [{ reason: 'NoPeer', message: lonely, weight: 'doubtful' }] : [];
   }
   // No daemon works on a pool that only sends.
   const daemons = receives(pool) ? daemonHealth : 'OK';
-  if (daemons === 'OK' && imageHealth === 'OK') return [];
   const facts = [
     daemons !== 'OK' && `its daemons' health is ${daemons}`,
-    imageHealth !== 'OK' && `its images' health is ${imageHealth} (${listOf(counts)})`,
+    replaying < images && `${replaying} of its ${images} images are being mirrored`,
   ].filter((fact) => fact !== false);
-  const isCopying = daemons === 'OK' && Object.keys(states).every((state) => ON_THEIR_WAY.includes(state));
-  const weight = imageHealth === 'ERROR' ? 'grave' : isCopying && 'syncing' in states ? 'passing' : 'doubtful';
+  if (facts.length === 0) return [];
+  const isCopying = daemons === 'OK' && replaying + (states.syncing ?? 0) + (states.starting_replay ?? 0) >= images;
+  const weight = imageHealth === 'ERROR' ? 'grave' : isCopying ? 'passing' : 'doubtful';
   return [
     { reason: 'PoolUnhealthy', message: `Pool ${name}: ${listOf(facts)}.${message ? ` ${message}.` : ''}`, weight },
   ];

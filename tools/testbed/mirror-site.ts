@@ -26,7 +26,7 @@ export class MirrorSite {
 
   /** Runs a script as the site's admin. */
   sh(script: string, input?: string): Promise<string> {
-    return outputOf(onSite(this.site, ['bash', '-euo', 'pipefail', '-c', script]), script, input);
+    return outputOf(onSite(this.site, ['bash', '--norc', '-euo', 'pipefail', '-c', script]), script, input);
   }
 
   kubectl(args: string[], input?: string): Promise<string> {

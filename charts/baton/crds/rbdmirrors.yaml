@@ -401,11 +401,21 @@ spec:
                         type: string
                         description: OK, WARNING, ERROR or UNKNOWN, as Ceph last said.
                       states:
-                        description: How many images are in each state.
+                        description: How many images Ceph counts in each state.
                         type: object
                         additionalProperties:
                           type: integer
                           format: int64
+                      images:
+                        description: How many have mirroring enabled.
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                      replaying:
+                        description: How many of those have a copy that a daemon keeps up, at either site.
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
                       leader:
                         description: The pod whose daemon leads this pool.
                         type: string

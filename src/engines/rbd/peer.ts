@@ -46,9 +46,11 @@ async function importToken({ ceph, signal }: Site, { pool, direction, remote }: 
   const input = Buffer.from(JSON.stringify({ ...token, mon_host: remote.monHost })).toString('base64');
   const command = peerCommand(pool, 'bootstrap', 'import', `--direction=${direction}`, '--token-path=-');
   await ceph.run(command, { signal, input });
-  // An import leaves the direction of an existing peer as it was.
+  // An import gives an existing peer the new key and addresses, and leaves the rest as it was.
   const info = await readPoolInfo(ceph, pool, { signal });
   const peer = info && sourceIn(info);
+  if (peer && peer.client_name !== remote.username)
+    await ceph.run(peerCommand(pool, 'set', peer.uuid, 'client', remote.username), { signal });
   if (peer && peer.direction !== direction)
     await ceph.run(peerCommand(pool, 'set', peer.uuid, 'direction', direction), { signal });
 }

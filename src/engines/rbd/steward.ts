@@ -1,4 +1,5 @@
 /** Carries out an RbdMirror's orders on one Ceph cluster, with one admin key. Each concern goes at its own pace. */
+import { setMaxListeners } from 'node:events';
 import type { DriverContext } from '../../agent/driver.ts';
 import { isSameJson } from '../../base/json.ts';
 import { messageOf } from '../../base/logger.ts';
@@ -34,6 +35,8 @@ export class Steward {
 
   constructor(context: DriverContext, orders: MirrorOrders) {
     const { signal } = this.#stopped;
+    // Every routine and every command listens to it.
+    setMaxListeners(0, signal);
     const ceph = new Ceph('Ceph', CEPH_CONF, orders.access);
     this.#context = context;
     this.#orders = orders;

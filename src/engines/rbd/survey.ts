@@ -27,10 +27,15 @@ interface Watched {
 const restAfter = (since: number): number =>
   Math.min(REST_MS.most, Math.max(REST_MS.least, (systemClock.now() - since) / SHARE));
 
-function troubleAmong(images: ImageFigures[]): string[] {
-  const failed = images.filter(({ state }) => state.endsWith('error'));
-  const named = failed.slice(0, NAMED).map(({ name, note }) => (note ? `${name} (${note.slice(0, 100)})` : name));
-  return failed.length > 0 ? [`Not mirrored: ${listOf([...named, ...(failed.length > NAMED ? ['others'] : [])])}`] : [];
+/** Only an error's note stays the same from one reading to the next. */
+function describeAll(images: ImageFigures[]): string[] {
+  const named = images
+    .slice(0, NAMED)
+    .map(
+      ({ name, state, note }) =>
+        `${name} is ${state}${note && state.endsWith('error') ? ` (${note.slice(0, 100)})` : ''}`,
+    );
+  return images.length > 0 ? [`The copy of ${listOf(named)}`] : [];
 }
 
 /** Undefined if it is not mirrored. */
@@ -39,7 +44,8 @@ async function readPool(ceph: Ceph, name: string, signal: AbortSignal): Promise<
   if (!info || info.mode === 'disabled') return undefined;
   const { summary, daemons, images: listed } = await readPoolStatus(ceph, name, signal);
   const images = listed.map((image) => figuresOf(name, image));
-  const troubles = [...new Set(daemons.flatMap(({ callouts }) => callouts))].toSorted().concat(troubleAmong(images));
+  const stalled = images.filter(({ state }) => state !== 'up+replaying');
+  const troubles = [...new Set(daemons.flatMap(({ callouts }) => callouts))].toSorted().concat(describeAll(stalled));
   const pool: PoolStatus = {
     name,
     mode: info.mode,
@@ -47,6 +53,8 @@ async function readPool(ceph: Ceph, name: string, signal: AbortSignal): Promise<
     daemonHealth: summary.daemon_health,
     imageHealth: summary.image_health,
     states: summary.states ?? summary.image_states,
+    images: images.length,
+    replaying: images.length - stalled.length,
     message: troubles.length > 0 ? troubles.join('. ') : undefined,
   };
   return { pool, images };

@@ -4,6 +4,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { accessTo } from '../../../tools/lab/lab.ts';
 import { waitFor } from '../../../tools/testbed/waiting.ts';
 import { operatorWritesFromNow } from '../audit-log.ts';
+import { perform } from '../operating.ts';
 import { conditionIn, expectHidden, peersIn, twoSites, uidsOf } from '../mirroring.ts';
 
 const { a, b } = twoSites();
@@ -67,8 +68,8 @@ describe('peers', () => {
     const [{ uuid }] = await peersIn(b, 'rbd');
     const key = await a.sh(`ceph auth get-or-create-key client.other mon 'profile rbd-mirror-peer' osd 'profile rbd'`);
     await b.putPeer('good', { token: altered({ client_id: 'other', key }), pool: 'rbd', direction: 'rx-only' });
-    await waitForPeers('rbd', 'the new key', ([peer]) => peer.key === key && peer.direction === 'rx-only');
-    expect(await peersIn(b, 'rbd')).toMatchObject([{ uuid, client_name: 'client.other' }]);
+    await waitForPeers('rbd', 'the new direction', ([peer]) => peer.direction === 'rx-only');
+    expect(await peersIn(b, 'rbd')).toMatchObject([{ uuid, key, client_name: 'client.other' }]);
     await b.untilRunning();
   });
 
@@ -112,6 +113,21 @@ describe('the daemons', () => {
     await b.untilHolds('theirs/next', await a.checksum('theirs/next'));
   });
 
+  test('start and mirror although other pools have a dead peer, or one that refuses the key', async () => {
+    const spoil = (pool, key, value) => `
+      rbd mirror pool enable ${pool} image
+      uuid=$(rbd mirror pool peer add ${pool} client.peer@gone --remote-mon-host 10.90.0.1:3300 --remote-key-file /tmp/key)
+      rbd mirror pool peer set ${pool} $uuid ${key} ${value}`;
+    const wrongKey = 'ceph-authtool --gen-print-key > /tmp/key';
+    await b.sh(
+      wrongKey + spoil('dead', 'mon-host', '10.90.0.1:3399') + spoil('locked', 'client', 'client.rbd-mirror-peer'),
+    );
+    await perform(b, { restart: {} });
+    await a.addImage('theirs/third', 'journal');
+    await b.untilHolds('theirs/third', await a.checksum('theirs/third'));
+    await b.sh('for pool in dead locked; do ceph osd pool rm $pool $pool --yes-i-really-really-mean-it; done');
+  });
+
   test('take their count, placement, resources and metadata from the spec, under a disruption budget', async () => {
     await b.putPeer('good', { token, pool: 'rbd' });
     await b.change({
@@ -131,7 +147,7 @@ describe('the daemons', () => {
   });
 
   test('cause no write at rest', async () => {
-    const settled = ({ states }) => Object.keys(states).every((state) => state === 'replaying');
+    const settled = ({ peers, daemonHealth }) => peers.length === 0 || daemonHealth === 'OK';
     const status = await b.until('to replay all', ({ phase, pools }) => phase === 'Running' && pools.every(settled));
     expect(conditionIn(status, 'Ready').reason).toBe('Mirroring');
     const writes = operatorWritesFromNow();
