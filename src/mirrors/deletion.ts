@@ -1,5 +1,4 @@
 /** A deleted RbdMirror takes its cephx user along, if Ceph answers in time. Pools, peers and images stay as they are. */
-import { memberSets } from '../api/member-set.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { rbdMirrors } from '../api/rbd-mirror.ts';
 import type { Effect } from '../control/effects.ts';
@@ -7,6 +6,7 @@ import { warning, writeStatus } from '../control/effects.ts';
 import { setFinalizers } from '../control/retention.ts';
 import type { Timers } from '../control/timers.ts';
 import type { Admin } from './admin.ts';
+import { removeSet } from './daemons.ts';
 import { userOf } from './member-sets.ts';
 import type { MirrorSnapshot } from './observe.ts';
 
@@ -34,9 +34,7 @@ export function planDeletion(snapshot: MirrorSnapshot, { report }: Admin, timers
   const message = `Waiting up to ${PATIENCE_SECONDS} s for Ceph to remove the user ${user}.`;
   const deleting = { ...status, phase: 'Deleting' as const, observedGeneration: metadata.generation, message };
   return [
-    ...(daemons && !daemons.set.metadata.deletionTimestamp
-      ? [{ verb: 'delete' as const, kind: memberSets, object: daemons.set }]
-      : []),
+    ...removeSet(daemons?.set),
     ...(status?.phase === 'Deleting' ? [] : [writeStatus(rbdMirrors, mirror, deleting)]),
   ];
 }

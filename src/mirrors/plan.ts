@@ -1,10 +1,9 @@
 /**
  * 1. The admin's pod always runs the wanted image, and says how Ceph is and which version that image has.
  * 2. Only while the gate is open may it change the user and the peers.
- * 3. Only once the user works are the daemons given the spec. Until then their set is paused, and otherwise untouched.
+ * 3. Only once the user works are running daemons given the spec.
  */
 import type { MemberSet } from '../api/member-set.ts';
-import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION } from '../api/names.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { rbdMirrors } from '../api/rbd-mirror.ts';
@@ -22,6 +21,7 @@ import type { MirrorOrders } from '../protocol/mirror.ts';
 import { idOf, ORDERS_FORMAT } from '../protocol/mirror.ts';
 import type { Admin } from './admin.ts';
 import { hearAdmin } from './admin.ts';
+import { ensureSet, holdsOnly, isUnborn, planDaemons } from './daemons.ts';
 import { holdsFinalizer, planDeletion, planFinalizer } from './deletion.ts';
 import type { Gate } from './gate.ts';
 import { gateOf, notReady } from './gate.ts';
@@ -39,19 +39,13 @@ export interface MirrorContext {
   date: Date;
 }
 
+const CHECKING = 'CheckingCeph';
 const PAUSED: Wait = { reason: 'Paused', message: 'Changes wait until spec.paused is no longer set.' };
 
 function ensureSecret(actual: Secret | undefined, wanted: Secret): Effect[] {
   if (!actual) return [create(secrets, wanted)];
   const patch = { data: wanted.data };
   return includesJson(actual, patch) ? [] : [{ verb: 'patch', kind: secrets, object: actual, patch }];
-}
-
-function ensureSet(actual: MemberSet | undefined, wanted: MemberSet): Effect[] {
-  if (!actual) return [create(memberSets, wanted)];
-  if (isSameJson(actual.spec, wanted.spec) || actual.metadata.deletionTimestamp) return [];
-  const annotations = { ...actual.metadata.annotations, ...wanted.metadata.annotations };
-  return [{ verb: 'replace', kind: memberSets, object: { ...wanted, metadata: { ...actual.metadata, annotations } } }];
 }
 
 /** An operator whose cache lags must not take a set back to an earlier spec. */
@@ -61,7 +55,7 @@ const isStale = ({ metadata }: RbdMirror, set: MemberSet): boolean =>
 function judge({ source }: MirrorSnapshot, admin: Admin, runsWantedImage: boolean): Gate {
   if (source.wait) return { wait: source.wait };
   const { id, problem, facts } = (runsWantedImage ? admin.latest?.cluster : undefined) ?? {};
-  if (!source.access || id !== idOf(source.access)) return { wait: { reason: 'CheckingCeph', message: admin.silence } };
+  if (!source.access || id !== idOf(source.access)) return { wait: { reason: CHECKING, message: admin.silence } };
   return facts ? gateOf(source, facts) : { wait: notReady(`${problem}.`) };
 }
 
@@ -99,7 +93,7 @@ function planOrders(snapshot: MirrorSnapshot, { actor }: Admin, mayChange: boole
     actor,
     mayChange,
     isEnding,
-    user: { name: userOf(mirror), key, wasInForce: keyIdOf(daemons?.set) === idOf(key) },
+    user: { name: userOf(mirror), key, wasInForce: !isUnborn(snapshot) && keyIdOf(daemons?.set) === idOf(key) },
     peers: peers.filter(isReadable),
     unreadable: peers.filter((peer) => !isReadable(peer)).map(({ secretName }) => secretName),
     jobs: isEnding ? [] : jobsOf(mirror, operations, date),
@@ -124,11 +118,12 @@ export function planMirror(snapshot: MirrorSnapshot, timers: Timers, context: Mi
   const isPaused = mirror.spec.paused === true;
   const adminChange = image && access ? ensureSet(snapshot.admin?.set, renderAdmin(mirror, image, access)) : [];
   const gate = judge(snapshot, admin, adminChange.length === 0);
-  const mayChange = !gate.wait && !isPaused;
   const wanted = image && access && key !== undefined ? renderDaemons(mirror, image, access, key) : undefined;
+  const isNew = isUnborn(snapshot);
+  const mayChange = !gate.wait && !isPaused && (!isNew || holdsOnly(snapshot, wanted));
   const user = awaitUser(mirror, admin, key);
-  const next = mayChange && !user ? wanted : daemons && { ...daemons.set, spec: { ...daemons.set.spec, paused: true } };
-  const daemonChange = next ? ensureSet(daemons?.set, next) : [];
+  const isGiven = isNew ? !isPaused && (gate.wait?.reason ?? CHECKING) === CHECKING : mayChange && !user;
+  const daemonChange = planDaemons(snapshot, isGiven ? wanted : undefined);
 
   // What a namesake left is on its way out.
   const others = strangers.filter(({ metadata }) => metadata.ownerReferences?.[0]?.name !== mirror.metadata.name);
@@ -138,7 +133,8 @@ export function planMirror(snapshot: MirrorSnapshot, timers: Timers, context: Mi
     (obstacles.length > 0 ? { reason: 'Blocked', message: obstacles.join(' ') } : undefined) ??
     source.wait ??
     (isPaused && isHeldBack ? PAUSED : (gate.wait ?? user));
-  const status = statusOf(snapshot, { admin, gate, hold, isRendered: daemonChange.length === 0 }, timers, context.date);
+  const shown = isNew && hold ? { ...snapshot, daemons: undefined } : snapshot;
+  const status = statusOf(shown, { admin, gate, hold, isRendered: daemonChange.length === 0 }, timers, context.date);
   const changes = [
     ...planKey(snapshot, admin, mayChange, context.newPassword),
     ...planOrders(snapshot, admin, mayChange, context.date),

@@ -10,6 +10,19 @@ const CONNECT_SECONDS = 10;
 const DEADLINE_MS = 20_000;
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
+/** What the `ceph` command does, through the same library. That command takes five times as long to start. */
+const ASK_MONITOR = `
+import json, os, rados, sys
+command, data = json.load(sys.stdin)
+try:
+    with rados.Rados(conffile=os.environ['CEPH_CONF'], name=sys.argv[1]) as cluster:
+        code, answer, complaint = cluster.mon_command(json.dumps(command), data.encode())
+except rados.Error as error:
+    code, answer, complaint = error.errno or 1, b'', str(error)
+sys.stdout.buffer.write(answer)
+print(complaint, file=sys.stderr)
+sys.exit(abs(code))`;
+
 /** Ceph's programs exit with the error's number. */
 export const EXIT = { missing: 2, denied: 13, busy: 16, timedOut: 110 } as const;
 
@@ -39,6 +52,14 @@ function complaintIn(stderr: string): string {
   const lines = stderr.split('\n').map((line) => line.trim());
   const said = lines.findLast((line) => line !== '' && !/^\d{4}-\d\d-\d\dT/.test(line)) ?? 'it gave no reason';
   return said.replaceAll(/A[A-Za-z0-9+/]{37,}={0,2}/g, '(a key)').slice(0, 200);
+}
+
+type MonitorCommand = { prefix: string } & Record<string, string>;
+
+function read<T>(schema: ZodType<T>, output: string, asked: string): T {
+  const answer = parseJson(schema, output);
+  if (answer === undefined) throw new Error(`${asked} gave an answer that Baton cannot read`);
+  return answer;
 }
 
 function writePrivately(path: string, text: string): void {
@@ -72,12 +93,29 @@ export class Ceph {
     return [`--conf=${this.#conf}`, `--name=${this.access.username}`];
   }
 
-  run([program = '', ...args]: string[], { signal, input, deadlineMs = DEADLINE_MS }: Call): Promise<string> {
+  run([program = '', ...args]: string[], call: Call): Promise<string> {
+    return this.#execute(program, [...this.flags, ...args], call);
+  }
+
+  async json<T>(schema: ZodType<T>, command: string[], call: Call): Promise<T> {
+    return read(schema, await this.run([...command, '--format=json'], call), command.slice(0, 4).join(' '));
+  }
+
+  tell(command: MonitorCommand, { signal, input = '' }: Call): Promise<string> {
+    const call = { signal, input: JSON.stringify([command, input]) };
+    return this.#execute('python3', ['-c', ASK_MONITOR, this.access.username], call);
+  }
+
+  async ask<T>(schema: ZodType<T>, command: MonitorCommand, call: Call): Promise<T> {
+    return read(schema, await this.tell({ ...command, format: 'json' }, call), `ceph ${command.prefix}`);
+  }
+
+  #execute(program: string, args: string[], { signal, input, deadlineMs = DEADLINE_MS }: Call): Promise<string> {
     signal.throwIfAborted();
-    const env = { ...process.env, CEPH_ARGS: '', LC_ALL: 'C', TZ: 'UTC' };
+    const env = { ...process.env, CEPH_CONF: this.#conf, CEPH_ARGS: '', LC_ALL: 'C', TZ: 'UTC' };
     const options = { env, signal, timeout: deadlineMs, killSignal: 'SIGKILL', maxBuffer: MAX_OUTPUT_BYTES } as const;
     return new Promise((resolve, reject) => {
-      const child = execFile(program, [...this.flags, ...args], options, (error, stdout, stderr) => {
+      const child = execFile(program, args, options, (error, stdout, stderr) => {
         if (!error) resolve(stdout);
         else if (signal.aborted) reject(signal.reason);
         else if (error.code === 'ENOENT') reject(new Error(`the image has no program ${program}: use a Ceph image`));
@@ -85,12 +123,6 @@ export class Ceph {
       });
       child.stdin?.on('error', () => {}).end(input);
     });
-  }
-
-  async json<T>(schema: ZodType<T>, command: string[], call: Call): Promise<T> {
-    const answer = parseJson(schema, await this.run([...command, '--format=json'], call));
-    if (answer === undefined) throw new Error(`${command.slice(0, 4).join(' ')} gave an answer that Baton cannot read`);
-    return answer;
   }
 
   #explain(code: number, stderr: string): CephError {

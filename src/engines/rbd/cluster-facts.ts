@@ -13,8 +13,8 @@ const status = z.object({
 /** `daemon` is the command of the daemons, which run from the same image. */
 export async function readFacts(ceph: Ceph, daemon: string[], signal: AbortSignal): Promise<CephFacts> {
   const [{ fsid, health }, versions, own] = await Promise.all([
-    ceph.json(status, ['ceph', 'status'], { signal }),
-    ceph.json(z.record(z.string(), z.record(z.string(), z.number())), ['ceph', 'versions'], { signal }),
+    ceph.ask(status, { prefix: 'status' }, { signal }),
+    ceph.ask(z.record(z.string(), z.record(z.string(), z.number())), { prefix: 'versions' }, { signal }),
     ceph.run([...daemon, '--version'], { signal }),
   ]);
   return { fsid, errors: errorsIn(health.checks), versions: versionsIn(versions), daemonVersion: versionIn(own) };

@@ -6,11 +6,11 @@ import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { keepPassword, latestPassword } from '../../agent/password-file.ts';
 import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
-import { systemClock } from '../../base/clock.ts';
+import { sleep, systemClock } from '../../base/clock.ts';
 import type { Assignment } from '../../protocol/messages.ts';
 import { CEPH_CONF, cephAccess } from '../../protocol/mirror.ts';
 import { askDaemon } from './admin-socket.ts';
-import { Ceph } from './ceph.ts';
+import { Ceph, EXIT, hasCode } from './ceph.ts';
 import { StatelessDriver } from './stateless-driver.ts';
 
 /** It answers nothing while it dials its peers, and each dead one takes 10 s. Longer than all of them means hung. */
@@ -18,9 +18,24 @@ const HUNG_AFTER_MS = 360_000;
 const STOP_MS = 20_000;
 
 /** By default it looks for new pools and peers every 30 s. */
-const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=5'];
+const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=2'];
 
 const status = z.object({ pool_replayers: z.array(z.object({ pool: z.string(), leader: z.boolean().optional() })) });
+
+/** The first pods start before their user is made. */
+async function untilAdmitted(ceph: Ceph, signal: AbortSignal, onRefusal: () => void): Promise<void> {
+  const since = systemClock.now();
+  for (;;) {
+    try {
+      await ceph.run(['rados', 'lspools'], { signal });
+      return;
+    } catch (error) {
+      if (!hasCode(error, EXIT.denied)) throw error;
+    }
+    onRefusal();
+    await sleep(systemClock, Math.min(5000, 250 + (systemClock.now() - since) / 20), signal);
+  }
+}
 
 /** One rbd-mirror process. It is ready once it answers, whatever its peers do. */
 export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
@@ -49,7 +64,7 @@ export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
     const ceph = new Ceph('Ceph', CEPH_CONF, access.data);
     // The daemon's socket answers before it has logged in.
     onWait('logging in to Ceph');
-    await ceph.run(['rados', 'lspools'], { signal });
+    await untilAdmitted(ceph, signal, () => onWait('waiting for Ceph to accept its key'));
     rmSync(this.#socket, { force: true });
     const child = new Child([...command, ...ceph.flags, ...FLAGS, `--admin-socket=${this.#socket}`], {
       isLogged: true,

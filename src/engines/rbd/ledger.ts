@@ -30,7 +30,7 @@ export class Ledger {
   }
 
   async put(pool: string, { secretName, site }: Entry): Promise<void> {
-    await this.#write('set', pool, JSON.stringify({ format: FORMAT, secretName, site }));
+    await this.#write('set', pool, { val: JSON.stringify({ format: FORMAT, secretName, site }) });
     (await this.#entries()).set(pool, { secretName, site });
   }
 
@@ -45,18 +45,18 @@ export class Ledger {
   }
 
   #entries(): Promise<Map<string, Entry | undefined>> {
-    const command = ['ceph', 'config-key', 'dump', this.#prefix];
+    const command = { prefix: 'config-key dump', key: this.#prefix };
     const poolOf = (key: string): string => decodeURIComponent(key.slice(this.#prefix.length));
     return (this.#byPool ??= this.#orForget(
       this.#ceph
-        .json(z.record(z.string(), z.string()), command, { signal: this.#signal })
+        .ask(z.record(z.string(), z.string()), command, { signal: this.#signal })
         .then((all) => new Map(Object.entries(all).map(([key, text]) => [poolOf(key), parseJson(entry, text)]))),
     ));
   }
 
-  #write(verb: string, pool: string, ...value: string[]): Promise<string> {
-    const command = ['ceph', 'config-key', verb, this.#prefix + encodeURIComponent(pool), ...value];
-    return this.#orForget(this.#ceph.run(command, { signal: this.#signal }));
+  #write(verb: string, pool: string, value?: { val: string }): Promise<string> {
+    const command = { prefix: `config-key ${verb}`, key: this.#prefix + encodeURIComponent(pool), ...value };
+    return this.#orForget(this.#ceph.tell(command, { signal: this.#signal }));
   }
 
   #orForget<T>(call: Promise<T>): Promise<T> {

@@ -8,7 +8,7 @@ import { Routine } from './routine.ts';
 
 const REST_MS = { settled: 15_000, unsettled: 5000, idle: 3_600_000 };
 
-type Wishes = Pick<MirrorOrders, 'peers' | 'unreadable' | 'mayChange'>;
+type Wishes = Pick<MirrorOrders, 'peers' | 'unreadable' | 'mayChange'> & { acts: boolean };
 
 interface Tended {
   routine?: Routine;
@@ -23,7 +23,7 @@ export class Peering {
   readonly #onChange: () => void;
   readonly #pools = new Map<string, Tended>();
   readonly #discovery: Routine;
-  #wishes: Wishes = { peers: [], unreadable: [], mayChange: false };
+  #wishes: Wishes = { peers: [], unreadable: [], mayChange: false, acts: false };
 
   constructor(site: Site, onChange: () => void) {
     this.#site = site;
@@ -40,7 +40,7 @@ export class Peering {
   }
 
   follow(wishes: Wishes): void {
-    if (wishes.mayChange && !this.#wishes.mayChange) this.#site.ledger.forget();
+    if (wishes.acts && !this.#wishes.acts) this.#site.ledger.forget();
     this.#wishes = wishes;
     this.#discovery.wake();
     for (const { routine } of this.#pools.values()) routine?.wake();
@@ -56,7 +56,7 @@ export class Peering {
 
   /** Finds the peers that left the spec before this pod began. */
   async #discover(): Promise<number> {
-    const pools = this.#wishes.mayChange ? await this.#site.ledger.pools().catch(() => undefined) : [];
+    const pools = this.#wishes.acts ? await this.#site.ledger.pools().catch(() => undefined) : [];
     for (const pool of pools ?? []) this.#adopt(pool);
     return pools ? REST_MS.idle : REST_MS.unsettled;
   }

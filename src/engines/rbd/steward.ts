@@ -15,7 +15,6 @@ import { forEachInTurn, Routine } from './routine.ts';
 import { Survey } from './survey.ts';
 import { removeUser, tendUser } from './user.ts';
 
-/** One call of `ceph` costs a quarter of a second of CPU. */
 const REST_MS = { settled: 30_000, unsettled: 5000 };
 
 export class Steward {
@@ -97,7 +96,12 @@ export class Steward {
   }
 
   #wishesOf(orders: MirrorOrders): Parameters<Peering['follow']>[0] {
-    return { peers: orders.peers, unreadable: orders.unreadable, mayChange: this.#mayChange(orders) };
+    return {
+      peers: orders.peers,
+      unreadable: orders.unreadable,
+      mayChange: this.#mayChange(orders),
+      acts: this.#acts(orders),
+    };
   }
 
   #followJobs(): void {

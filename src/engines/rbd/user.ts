@@ -15,17 +15,17 @@ export async function tendUser(
   mayChange: boolean,
   signal: AbortSignal,
 ): Promise<UserReport['state']> {
-  const [stored] = (await unlessMissing(ceph.json(entries, ['ceph', 'auth', 'get', name], { signal }))) ?? [];
+  const [stored] = (await unlessMissing(ceph.ask(entries, { prefix: 'auth get', entity: name }, { signal }))) ?? [];
   if (stored?.key === key && isSameJson(stored.caps, CAPS)) return 'InForce';
   // Whoever took the key away may have had a reason, so it is never put back.
   if (stored?.key !== key && wasInForce) return 'Revoked';
   if (!mayChange) return 'Pending';
   const caps = Object.entries(CAPS).map(([service, cap]) => `caps ${service} = "${cap}"`);
   const input = [`[${name}]`, `key = ${key}`, ...caps, ''].join('\n');
-  await ceph.run(['ceph', 'auth', 'import', '-i', '-'], { signal, input });
+  await ceph.tell({ prefix: 'auth import' }, { signal, input });
   return 'InForce';
 }
 
 export async function removeUser(ceph: Ceph, name: string, signal: AbortSignal): Promise<void> {
-  await unlessMissing(ceph.run(['ceph', 'auth', 'rm', name], { signal }));
+  await unlessMissing(ceph.tell({ prefix: 'auth rm', entity: name }, { signal }));
 }

@@ -160,7 +160,8 @@ describe('an external cluster, with images that only claim another version', () 
     expect(await untilWaiting(b, 'VersionRefused', 'may be newer')).toMatchObject({ phase: 'Failed' });
     await b.change({ image: await cephImageClaiming('15.2.17') });
     await untilWaiting(b, 'VersionRefused', 'a major version behind');
-    expect([await b.daemons(), await peersIn(b, 'rbd')]).toEqual([[], []]);
+    await waitFor('the idle pods to go', async () => (await b.daemons()).length === 0);
+    expect(await peersIn(b, 'rbd')).toEqual([]);
     expect(await b.sh('ceph auth ls 2>/dev/null')).not.toContain('baton');
   });
 

@@ -2,7 +2,7 @@ import { type ImageRecipe, shellPackages, unpinned } from './recipe.ts';
 
 const version = '16.2.15';
 
-/** `ceph` itself is a Python program. */
+/** `ceph` itself is a Python program, and the agent uses its library too. */
 const commandLine = unpinned(
   'python3-minimal',
   'python3.11-minimal',
