@@ -15,6 +15,12 @@ export const PATH = {
   credentials: '/etc/baton/credentials',
 } as const;
 
+export const POD_DIRECTORIES = {
+  runDirectory: PATH.run,
+  keyringDirectory: PATH.keyring,
+  credentialsDirectory: PATH.credentials,
+};
+
 /** Node runs through its own loader, so the engine's image needs no C library that suits it. */
 export const AGENT_COMMAND = [
   [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],

@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { systemClock } from '../base/clock.ts';
+import { CONTROL_PORT, ENV, PATH, POD_DIRECTORIES, STATUS_PORT } from '../protocol/pod-layout.ts';
+import { createControlServer } from './control-server.ts';
+import type { Supervised } from './departure.ts';
+import { depart } from './departure.ts';
+import type { Driver, DriverContext } from './driver.ts';
+import { agentLog as log } from './log.ts';
+import { Member } from './member.ts';
+import type { PeerDriver } from './peer/driver.ts';
+import { PeerMember } from './peer/member.ts';
+import { checkVolume } from './peer/volume-check.ts';
+import { StateFile } from './state-file.ts';
+import { createStatusServer } from './status-server.ts';
+import { lockVolume } from './volume-lock.ts';
+import { Volume } from './volume.ts';
+
+type CreateDriver = (name: string, context: DriverContext) => Promise<Driver | PeerDriver>;
+
+function env(name: string): string {
+  const value = process.env[name];
+  if (value === undefined) throw new Error(`${name} is not set: the agent runs only in a pod that Baton made`);
+  return value;
+}
+
+async function startMember(command: string[], createDriver: CreateDriver): Promise<Supervised> {
+  const name = env(ENV.member);
+  const driver = await createDriver(env(ENV.driver), {
+    member: name,
+    domain: env(ENV.domain),
+    parentDomain: process.env[ENV.parentDomain],
+    address: process.env[ENV.address],
+    command,
+    port: Number(env(ENV.port)),
+    dataDirectory: env(ENV.dataDirectory),
+    ...POD_DIRECTORIES,
+    startupParameters: z.record(z.string(), z.string()).parse(JSON.parse(env(ENV.startupParameters))),
+    log,
+  });
+  const stateDirectory = join(PATH.data, '.baton');
+  await lockVolume(stateDirectory, log);
+  const store = new StateFile(join(stateDirectory, 'state'));
+  const { random } = Math;
+  const common = { name, podUid: env(ENV.podUid), clock: systemClock, log };
+  if ('fence' in driver) return new Member({ ...common, driver, volume: await Volume.open(store, driver, random) });
+  const volume = await Volume.load(store, random);
+  await checkVolume(volume, driver, random);
+  return new PeerMember({ ...common, driver, volume, random, actionImages: env(ENV.actionImages).split(' ') });
+}
+
+export async function supervise(
+  command: string[],
+  createDriver: CreateDriver,
+  signalled: () => Promise<unknown>,
+): Promise<void> {
+  const member = await startMember(command, createDriver);
+  createControlServer(member, PATH.keyring, log).listen(CONTROL_PORT);
+  createStatusServer(member).listen(STATUS_PORT);
+
+  await signalled();
+  log.info({}, 'the pod is being stopped');
+  await depart(member, systemClock);
+}
