@@ -36,7 +36,8 @@ export async function findOperation(api: Api, text: string): Promise<Operation> 
   const all = await unlessForbidden(client.list(operations, { namespace }));
   if (!all) throw new CliError(missing);
   const open = all.filter((one) => !hasEnded(one));
-  const own = isPrefixed ? [] : await aimedAt(api, parseTarget(text), open);
+  const isMirror = open.some(({ spec: { target } }) => target.kind === 'RbdMirror' && target.name === text);
+  const own = isPrefixed ? [] : await aimedAt(api, parseTarget(text, isMirror ? 'RbdMirror' : undefined), open);
   if (own.length > 1) throw new CliError(`${name} has several open Operations: name ${choicesOf(namesOf(own), 'or')}`);
   if (own[0]) return own[0];
   const others = open.length > 0 ? `Open now: ${choicesOf(namesOf(open))}` : 'None is open';

@@ -69,7 +69,12 @@ const onImages = (summary: string, force: string): VerbCommand<VerbFields[ImageV
     option('--images <names>', 'only these; the default is every mirrored image', names),
     option('--force', force),
   ],
-  fields: ({ pool, images, force }) => ({ pool, images, force }),
+  fields: ({ pool, images, force }) => ({
+    pool,
+    // As status shows them.
+    images: images?.map((name) => (name.startsWith(`${pool}/`) ? name.slice(pool.length + 1) : name)),
+    force,
+  }),
 });
 
 function lacking(flags: string): never {

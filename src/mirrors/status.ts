@@ -16,7 +16,7 @@ import { userOf } from './member-sets.ts';
 import type { MirrorSnapshot } from './observe.ts';
 
 /** Ceph's status lags by 30 s at each site, and a handover leaves an image without a primary for as long again. */
-const DOUBT_LASTS_MS = 180_000;
+const DOUBT_LASTS_MS = 120_000;
 
 /** Under these the fault is in what the user gave. */
 const REFUSALS = ['InvalidSpec', 'VersionRefused', 'Blocked'];

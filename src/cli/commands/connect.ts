@@ -39,6 +39,8 @@ function standIn({ metadata, spec, status }: MemberSet): string {
 export async function connect(text: string, args: string[], flags: MemberFlags): Promise<void> {
   const api = await openApi(flags);
   const target = await loadTarget(api, parseTarget(text));
+  if (target.mirror)
+    throw new CliError(`an RbdMirror has no client: run rbd in its admin's pod, with \`kubectl exec\``);
   const { set, member = standIn(set) } = chooseMember(target, flags);
   const terminal = process.stdin.isTTY && process.stdout.isTTY ? ['--tty'] : [];
   const exec = ['exec', `--namespace=${api.namespace}`, '--stdin', ...terminal, '--container=engine', `pod/${member}`];

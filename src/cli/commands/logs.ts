@@ -7,7 +7,7 @@ import type { MemberFlags } from '../flags.ts';
 import { print, warn } from '../output/streams.ts';
 import { paint, printable } from '../output/text.ts';
 import type { Colour } from '../output/text.ts';
-import { chooseMember, loadTarget, membersOf, parseTarget, setsOf } from '../target.ts';
+import { allSetsOf, chooseMember, isMemberNumber, loadTarget, membersOf, parseTarget, setsOf } from '../target.ts';
 
 interface LogFlags extends MemberFlags {
   all?: boolean;
@@ -41,8 +41,11 @@ function readToEnd(api: Api, request: PodRequest, onLine: (line: string) => void
 
 export async function logs(text: string, flags: LogFlags): Promise<void> {
   const api = await openApi(flags);
-  const target = await loadTarget(api, parseTarget(text));
-  const chosen = flags.all ? undefined : chooseMember(target, flags).member;
+  const found = await loadTarget(api, parseTarget(text));
+  const isNamed = flags.all ?? flags.component ?? (flags.member !== undefined && !isMemberNumber(flags.member));
+  const target = isNamed ? { ...found, sets: allSetsOf(found) } : found;
+  const poolLeader = isNamed ? undefined : found.mirror?.status?.pools?.find(({ leader }) => leader)?.leader;
+  const chosen = flags.all ? undefined : (chooseMember(target, flags).member ?? poolLeader);
   const members = chosen ? [chosen] : setsOf(target, flags.component).flatMap(membersOf);
   if (members.length === 0) throw new CliError(`${target.name} runs no member`);
   if (!chosen && !flags.all) warn(`${target.name} has no leader, so these are the logs of every member.`);

@@ -53,6 +53,10 @@ function warningsOn(draft: Operation, target: Target, outlook: Outlook | undefin
 
 export async function operate(verb: VerbName, text: string, flags: VerbFlags): Promise<void> {
   const name = parseTarget(text, VERBS[verb].only);
+  if (name.kind === 'RbdMirror' && verb !== 'restart' && !VERBS[verb].only)
+    throw new CliError(
+      'an RbdMirror takes only restart, and demote, promote and resync for a failover. Edit its spec for the rest',
+    );
   if (flags.dryRun === 'client') return printDryRun(manifestOf(verb, name, flags, asWritten), flags);
   const api = await openApi(flags);
   const target = await loadTarget(api, name);

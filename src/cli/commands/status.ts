@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { clusters } from '../../api/cluster.ts';
 import { operations } from '../../api/operation.ts';
+import { rbdMirrors } from '../../api/rbd-mirror.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { isSameJson } from '../../base/json.ts';
 import { messageOf } from '../../base/logger.ts';
@@ -27,6 +28,8 @@ const POLL_MS = 1000;
 
 async function soleCluster({ client, namespace }: Api): Promise<TargetName> {
   const [name, ...others] = (await client.list(clusters, { namespace })).map(({ metadata }) => metadata.name);
+  const [mirror, ...more] = (name ? [] : await unlessForbidden(client.list(rbdMirrors, { namespace }))) ?? [];
+  if (mirror && more.length === 0) return { kind: 'RbdMirror', name: mirror.metadata.name };
   if (name === undefined) throw new CliError(`namespace ${namespace} has no Cluster`);
   if (others.length > 0) throw new CliError(`name a Cluster, such as ${listOf([name, ...others.slice(0, 9)], 'or')}`);
   return { kind: 'Cluster', name };

@@ -157,7 +157,9 @@ function waitsOf({ cluster, mirror, sets }: Target): Wait[] {
   const waits = objects.flatMap((object) => CONDITIONS.flatMap((type) => faultOf(object, type) ?? []));
   if (objects.some(({ metadata, status }) => status?.observedGeneration !== metadata.generation))
     waits.unshift({ reason: 'NotObserved', message: 'The operator has not yet seen the latest spec.' });
-  return waits.filter((wait, index) => waits.findIndex(({ message }) => message.includes(wait.message)) === index);
+  const repeats = (wait: Wait, index: number): boolean =>
+    waits.some(({ message }, at) => message.includes(wait.message) && (at < index || message !== wait.message));
+  return waits.filter((wait, index) => !repeats(wait, index));
 }
 
 /** With these, Baton chooses no leader until a member returns or somebody asks. */

@@ -83,9 +83,15 @@ async function lastTagOf({ ceph, pool }: Image, id: string, directory: string, s
   }
 }
 
+const readInfo = (image: Image, signal: AbortSignal): Promise<z.infer<typeof info> | undefined> =>
+  unlessMissing(image.ceph.json(info, onImage(image, 'info'), { signal }));
+
+export const isPrimary = async (image: Image, signal: AbortSignal): Promise<boolean | undefined> =>
+  (await readInfo(image, signal))?.mirroring?.primary;
+
 /** Undefined if the site has no such image. */
 export async function readCopy(image: Image, directory: string, signal: AbortSignal): Promise<Copy | undefined> {
-  const found = await unlessMissing(image.ceph.json(info, onImage(image, 'info'), { signal }));
+  const found = await readInfo(image, signal);
   if (!found) return undefined;
   const { id, create_timestamp: createdAt, mirroring } = found;
   const roleOf = async (): Promise<Role> => {

@@ -18,7 +18,7 @@ const HUNG_AFTER_MS = 360_000;
 const STOP_MS = 20_000;
 
 /** By default it looks for new pools and peers every 30 s. */
-const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=2'];
+const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=5'];
 
 const status = z.object({ pool_replayers: z.array(z.object({ pool: z.string(), leader: z.boolean().optional() })) });
 
@@ -33,7 +33,7 @@ async function untilAdmitted(ceph: Ceph, signal: AbortSignal, onRefusal: () => v
       if (!hasCode(error, EXIT.denied)) throw error;
     }
     onRefusal();
-    await sleep(systemClock, Math.min(5000, 250 + (systemClock.now() - since) / 20), signal);
+    await sleep(systemClock, Math.min(5000, 100 + (systemClock.now() - since) / 10), signal);
   }
 }
 

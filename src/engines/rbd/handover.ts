@@ -1,7 +1,7 @@
 /** What may be done to an image next, given both sites' copies. It is pure, and the jobs carry it out. */
 import type { Role } from './copy.ts';
 
-export type Verdict = { go: true } | { done: string } | { wait: string } | { refuse: string };
+export type Verdict = { go: true } | { wait: string } | { refuse: string };
 
 const GO: Verdict = { go: true };
 
@@ -28,6 +28,6 @@ export function mayDemote(remote: Role | undefined): Verdict {
 export function mayResync(local: Role, remote: Role | undefined, force: boolean): Verdict {
   if (local.kind !== 'primary')
     return remote?.kind === 'primary' ? GO : { refuse: 'the other site is not primary, so there is nothing to copy' };
-  if (remote?.kind !== 'primary') return { done: 'left alone, since this is the only primary' };
+  if (remote?.kind !== 'primary') return { refuse: 'this is its only primary: resync it at the other site' };
   return force ? GO : { refuse: 'it is primary at both sites: demote it here first, or use force' };
 }

@@ -36,7 +36,6 @@ const waiting = (message: string): Progress => ({ phase: 'Running', message });
 const failed = (message: string): Progress => ({ phase: 'Failed', message });
 
 function progressOf(verdict: Verdict): Progress | undefined {
-  if ('done' in verdict) return done(verdict.done);
   if ('refuse' in verdict) return failed(verdict.refuse);
   return 'wait' in verdict ? waiting(verdict.wait) : undefined;
 }

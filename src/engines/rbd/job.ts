@@ -116,7 +116,11 @@ export class JobRun {
     const { verb, pool, force } = this.#job;
     const info = await readPoolInfo(ceph, pool, { signal, withKeys: true });
     if (!info) throw new Refusal('InvalidPool', `${verb}.pool: this Ceph cluster has no pool ${pool}.`);
-    if (info.mode === 'disabled') throw new Refusal('InvalidPool', `${verb}.pool: ${pool} is not mirrored.`);
+    if (info.mode === 'disabled')
+      throw new Refusal(
+        'InvalidPool',
+        `${verb}.pool: ${pool} is not mirrored. Peer it first, with baton mirror token.`,
+      );
     const peer = sourceIn(info);
     if ((force && verb !== 'resync') || (!peer && verb === 'demote')) return { other: undefined, isFirstSite: true };
     const access = peer && accessIn(peer);

@@ -39,6 +39,10 @@ export class Peering {
     return [...this.#pools.values()].flatMap(({ leftover }) => leftover ?? []);
   }
 
+  get isImporting(): boolean {
+    return this.#wishes.peers.length > this.reports.filter(({ state }) => state !== 'Pending').length;
+  }
+
   follow(wishes: Wishes): void {
     if (wishes.acts && !this.#wishes.acts) this.#site.ledger.forget();
     this.#wishes = wishes;

@@ -15,6 +15,8 @@ export const siteStatus = z.object({
 
 const image = siteStatus.extend({ name: z.string(), peer_sites: z.array(siteStatus).default([]) });
 
+export type ImageStatus = z.infer<typeof image>;
+
 const poolStatus = z.object({
   summary: z.object({
     daemon_health: z.string().default('UNKNOWN'),
@@ -41,9 +43,14 @@ export function readPoolStatus(ceph: Ceph, pool: string, signal: AbortSignal): P
 const replayIn = (description: string): z.infer<typeof replay> | undefined =>
   parseJson(replay, description.slice(description.indexOf('{')));
 
-export function figuresOf(pool: string, { name, peer_sites, ...local }: z.infer<typeof image>): ImageFigures {
+/** `role` is whether it is primary, if it has been asked. */
+export function figuresOf(
+  pool: string,
+  { name, peer_sites, ...local }: ImageStatus,
+  role: boolean | undefined,
+): ImageFigures {
   const isReplayedThere = peer_sites.some(({ state }) => state === 'up+replaying') && local.state !== 'up+replaying';
-  const isPrimary = local.description === 'local image is primary' || isReplayedThere;
+  const isPrimary = role ?? (local.description === 'local image is primary' || isReplayedThere);
   const { state, description } = (isPrimary ? peer_sites[0] : undefined) ?? local;
   // A daemon that is down has left figures that are no longer true.
   const figures = state.startsWith('up+') ? replayIn(description) : undefined;

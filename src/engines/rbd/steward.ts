@@ -1,6 +1,7 @@
 /** Carries out an RbdMirror's orders on one Ceph cluster, with one admin key. Each concern goes at its own pace. */
 import { setMaxListeners } from 'node:events';
 import type { DriverContext } from '../../agent/driver.ts';
+import { sleep, systemClock } from '../../base/clock.ts';
 import { isSameJson } from '../../base/json.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { AdminReport, ClusterReport, ImageFigures, MirrorOrders, UserReport } from '../../protocol/mirror.ts';
@@ -16,6 +17,7 @@ import { Survey } from './survey.ts';
 import { removeUser, tendUser } from './user.ts';
 
 const REST_MS = { settled: 30_000, unsettled: 5000 };
+const PEERS_FIRST_MS = 1500;
 
 export class Steward {
   readonly #context: DriverContext;
@@ -134,12 +136,19 @@ export class Steward {
     const orders = this.#orders;
     const { ceph, signal } = this.#site;
     const id = idOf(orders.user.key);
+    if (this.#mayChange(orders) && !orders.user.wasInForce) await this.#letPeersGoFirst();
     const work = orders.isEnding ? this.#leave(orders) : tendUser(ceph, orders.user, this.#mayChange(orders), signal);
     this.#user = await work.then(
       (state): UserReport => ({ id, state }),
       (error: unknown): UserReport => ({ id, state: 'Failed', problem: messageOf(error) }),
     );
     return this.#user.state === 'Failed' ? REST_MS.unsettled : REST_MS.settled;
+  }
+
+  /** A daemon starts as soon as its user exists, and would find a later peer only at its next look. */
+  async #letPeersGoFirst(): Promise<void> {
+    const deadline = systemClock.now() + PEERS_FIRST_MS;
+    while (this.#peering.isImporting && systemClock.now() < deadline) await sleep(systemClock, 20);
   }
 
   /** The peers stay, since the other site may still copy from this one. They are then nobody's. */

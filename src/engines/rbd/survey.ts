@@ -2,11 +2,11 @@
 import type { PoolStatus } from '../../api/rbd-mirror.ts';
 import { systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
-import { listOf } from '../../base/wording.ts';
 import type { ImageFigures } from '../../protocol/mirror.ts';
 import type { Ceph } from './ceph.ts';
 import { readPoolInfo } from './pool-info.ts';
 import { figuresOf, readPoolStatus } from './pool-status.ts';
+import { Roles } from './roles.ts';
 import { forEachInTurn, Routine } from './routine.ts';
 
 const REST_MS = { least: 5000, most: 60_000 };
@@ -20,6 +20,7 @@ interface Reading {
 }
 
 interface Watched {
+  roles: Roles;
   routine?: Routine;
   reading?: Reading;
 }
@@ -28,24 +29,25 @@ const restAfter = (since: number): number =>
   Math.min(REST_MS.most, Math.max(REST_MS.least, (systemClock.now() - since) / SHARE));
 
 /** Only an error's note stays the same from one reading to the next. */
-function describeAll(images: ImageFigures[]): string[] {
-  const named = images
-    .slice(0, NAMED)
-    .map(
-      ({ name, state, note }) =>
-        `${name} is ${state}${note && state.endsWith('error') ? ` (${note.slice(0, 100)})` : ''}`,
-    );
-  return images.length > 0 ? [`The copy of ${listOf(named)}`] : [];
+function describe({ name, isPrimary, state, note = '' }: ImageFigures): string {
+  if (isPrimary && note === 'local image is primary')
+    return `Both sites report ${name} as primary. If that lasts, resync it at the site whose writes are to go`;
+  if (!isPrimary && note === 'remote image is not primary')
+    return `No site reports ${name} as primary. Promote it at one`;
+  return `The copy of ${name} is ${state}${state.endsWith('error') ? ` (${note.slice(0, 100)})` : ''}`;
 }
 
 /** Undefined if it is not mirrored. */
-async function readPool(ceph: Ceph, name: string, signal: AbortSignal): Promise<Reading | undefined> {
+async function readPool(ceph: Ceph, name: string, roles: Roles, signal: AbortSignal): Promise<Reading | undefined> {
   const info = await readPoolInfo(ceph, name, { signal });
   if (!info || info.mode === 'disabled') return undefined;
   const { summary, daemons, images: listed } = await readPoolStatus(ceph, name, signal);
-  const images = listed.map((image) => figuresOf(name, image));
+  await roles.refresh(ceph, name, listed, signal);
+  const images = listed.map((image) => figuresOf(name, image, roles.of(image.name)));
   const stalled = images.filter(({ state }) => state !== 'up+replaying');
-  const troubles = [...new Set(daemons.flatMap(({ callouts }) => callouts))].toSorted().concat(describeAll(stalled));
+  const troubles = [...new Set(daemons.flatMap(({ callouts }) => callouts))]
+    .toSorted()
+    .concat(stalled.slice(0, NAMED).map(describe));
   const pool: PoolStatus = {
     name,
     mode: info.mode,
@@ -92,7 +94,10 @@ export class Survey {
 
   wake(): void {
     this.#discovery.wake();
-    for (const { routine } of this.#watched.values()) routine?.wake();
+    for (const { roles, routine } of this.#watched.values()) {
+      roles.forget();
+      routine?.wake();
+    }
   }
 
   async #discover(): Promise<number> {
@@ -110,13 +115,14 @@ export class Survey {
   }
 
   #watch(name: string): void {
-    const [watched, ended] = [{} as Watched, new AbortController()];
+    const watched: Watched = { roles: new Roles() };
+    const ended = new AbortController();
     const signal = AbortSignal.any([this.#signal, ended.signal]);
     this.#watched.set(name, watched);
     watched.routine = new Routine(async () => {
       const since = systemClock.now();
       try {
-        watched.reading = await readPool(this.#ceph, name, signal);
+        watched.reading = await readPool(this.#ceph, name, watched.roles, signal);
       } catch (error) {
         watched.reading = { pool: { name, message: messageOf(error) }, images: [] };
         return REST_MS.least;
