@@ -33,8 +33,7 @@ export interface LinkOptions {
   onChange: () => void;
 }
 
-/** A pod has its address a second or two before its agent listens, so the pause grows slowly. */
-const REDIAL_MS = { first: 100, growth: 1.1, last: 1000 };
+const REDIAL_MS = { first: 100, last: 1000 };
 /** How much longer than the detection a silent connection is kept, in case it was only slow. */
 const SILENT_CONNECTION_MS = 2000;
 
@@ -119,7 +118,7 @@ export class Link {
 
   #redial(contact: Contact): void {
     this.close();
-    const delayMs = Math.min(REDIAL_MS.last, REDIAL_MS.first * REDIAL_MS.growth ** this.#failures++);
+    const delayMs = Math.min(REDIAL_MS.last, REDIAL_MS.first * 1.3 ** this.#failures++);
     this.#cancelTimer = this.options.clock.after(delayMs, () => this.#connect());
     this.#lose(contact);
   }

@@ -107,7 +107,8 @@ test('a voter keeps its claim while the rest of a self-electing group are no maj
   const uidOf = () => group.stage.api.list(claims).find(({ metadata }) => metadata.name.endsWith(member)).metadata.uid;
   const [uid, node] = [uidOf(), nodeOf(group, other)];
   const name = group.requests.submit({ rebuild: { member } });
-  await group.reaches(() => group.podOf(member).metadata.deletionTimestamp);
+  // The pod is gone in less time than `reaches` leaves between two looks.
+  expect(await group.stage.clock.runUntil(() => group.podOf(member).metadata.deletionTimestamp, 60_000)).toBe(true);
   group.stage.api.remove(pods, group.podOf(other).metadata);
   group.kubelet.powerOff(node);
   await group.passes(20_000);

@@ -108,7 +108,8 @@ test('clients are sent to the cores when the tier in front empties, even under a
 test('the drain of a retired member goes on while the cores are down', async () => {
   const world = await Scenario.converged('nats');
   world.lies.drainNeverEnds = true;
-  world.change(EDGE, { retire: edge(1) });
+  // With no floor, it is not recalled because the others happen to notice the outage first.
+  world.change(EDGE, { retire: edge(1), update: { maxUnavailable: '100%' } });
   await world.reaches(() => departing(world).length === 1);
   world.change(CORE, { stopped: true });
   await world.passes(5000);

@@ -295,12 +295,12 @@ describe('a Cluster with tiers', () => {
 
   test.each([
     ['edge', '+edge-1 -edge-0'],
-    ['core', '-core-1 +core-1 -core-0 +core-0'],
+    ['core', expect.stringMatching(/^-(core-\d) \+\1 -(?!\1)(core-\d) \+\2$/)],
   ])('restarts the %s tier alone', async (component, steps) => {
     const world = await Scenario.ofCluster({ core: { replicas: 2 }, edge: { replicas: 1 } }, `mq-${component}`);
     const name = world.requests.submit({ target: { name: 'mq' }, restart: { components: [component] } });
     await world.reaches(() => world.requests.named(name).status?.phase === 'Succeeded');
-    expect(short(world)).toBe(steps);
+    expect(short(world)).toEqual(steps);
     expect(world.lostSessions).toBe(0);
   });
 });

@@ -4,6 +4,7 @@ import type { MemberProgress } from '../../api/operation.ts';
 import type { Job } from '../../protocol/mirror.ts';
 import type { Ceph } from './ceph.ts';
 import { CephError, EXIT } from './ceph.ts';
+import { promoteByForce, watchersOf } from './forced-promotion.ts';
 import type { Verdict } from './handover.ts';
 import { mayDemote, mayPromote, mayResync } from './handover.ts';
 import { siteStatus } from './pool-status.ts';
@@ -28,8 +29,6 @@ export interface Scene {
 /** The locks run out by themselves, so that a pod that dies leaves none. The promotion ends well before that. */
 const LOCK_SECONDS = 30;
 const LOCKED_PROMOTION_MS = 20_000;
-/** A forced promotion rolls the image back to its last whole snapshot. */
-const FORCED_PROMOTION_MS = 3_600_000;
 
 const done = (message: string): Progress => ({ phase: 'Succeeded', message });
 const waiting = (message: string): Progress => ({ phase: 'Running', message });
@@ -66,16 +65,10 @@ async function lock(ceph: Ceph, { image, signal }: Scene, { id }: Copy): Promise
   }
 }
 
-async function forcePromotion({ image, signal }: Scene): Promise<Progress> {
-  const command = onImage(image, 'mirror', 'image', 'promote', '--force');
-  await image.ceph.run(command, { signal, deadlineMs: FORCED_PROMOTION_MS });
-  return done('promoted by force');
-}
-
 /** Two sites may each find that they can. So both copies are locked, in the same order at both, and read again. */
 async function promote(outer: Scene, local: Copy): Promise<Progress> {
   if (local.kind === 'primary') return done('already primary');
-  if (outer.job.force) return forcePromotion(outer);
+  if (outer.job.force) return promoteByForce(outer.image, outer.signal).then(() => done('promoted by force'));
   const remote = await readRemote(outer, local);
   const obstacle = progressOf(mayPromote(local, remote));
   if (obstacle) return obstacle;
@@ -97,12 +90,11 @@ async function promote(outer: Scene, local: Copy): Promise<Progress> {
 
 /** A lock outlives a client that died, and a daemon watches without writing. Whoever does both has it open to write. */
 async function writerOf({ image, signal }: Scene): Promise<string | undefined> {
-  const status = z.object({ watchers: z.array(z.object({ address: z.string() })) });
-  const [locks, { watchers }] = await Promise.all([
+  const [locks, watchers] = await Promise.all([
     image.ceph.json(z.array(z.object({ address: z.string() })), onImage(image, 'lock', 'ls'), { signal }),
-    image.ceph.json(status, onImage(image, 'status'), { signal }),
+    watchersOf(image, signal),
   ]);
-  return locks.find(({ address }) => watchers.some((watcher) => watcher.address === address))?.address;
+  return locks.find(({ address }) => watchers.includes(address))?.address;
 }
 
 async function demote(scene: Scene, local: Copy): Promise<Progress> {
