@@ -17,6 +17,9 @@ import { StatelessDriver } from './stateless-driver.ts';
 const HUNG_AFTER_MS = 360_000;
 const STOP_MS = 20_000;
 
+/** Only its log tells. It should then reconnect by itself, but one that was waiting for a lost site never does. */
+const BARRED = '(108) Cannot send after transport endpoint shutdown';
+
 /** By default it looks for new pools and peers every 30 s. */
 const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=5'];
 
@@ -66,8 +69,12 @@ export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
     onWait('logging in to Ceph');
     await untilAdmitted(ceph, signal, () => onWait('waiting for Ceph to accept its key'));
     rmSync(this.#socket, { force: true });
-    const child = new Child([...command, ...ceph.flags, ...FLAGS, `--admin-socket=${this.#socket}`], {
+    const child: Child = new Child([...command, ...ceph.flags, ...FLAGS, `--admin-socket=${this.#socket}`], {
       isLogged: true,
+      onOutput: (chunk) => {
+        if (this.#child === child && chunk.includes(BARRED))
+          this.exitListener(new EngineExited("rbd-mirror is on Ceph's blocklist, and is started anew"));
+      },
     });
     this.#child = child;
     void child.exited.then((how) => this.#child === child && this.exitListener(new EngineExited(`rbd-mirror ${how}`)));

@@ -1,10 +1,10 @@
 /** One step of a job for one image. Each reads the image first, so it may be repeated. */
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { MemberProgress } from '../../api/operation.ts';
 import type { Job } from '../../protocol/mirror.ts';
 import type { Ceph } from './ceph.ts';
 import { CephError, EXIT } from './ceph.ts';
-import { promoteByForce, watchersOf } from './forced-promotion.ts';
+import { freeFromDaemons, promoteByForce, writersOf } from './forced-promotion.ts';
 import type { Verdict } from './handover.ts';
 import { mayDemote, mayPromote, mayResync } from './handover.ts';
 import { siteStatus } from './pool-status.ts';
@@ -65,10 +65,16 @@ async function lock(ceph: Ceph, { image, signal }: Scene, { id }: Copy): Promise
   }
 }
 
+async function forcePromotion({ image, signal }: Scene, local: Copy): Promise<Progress> {
+  if (local.kind !== 'primary') await promoteByForce(image, signal);
+  await freeFromDaemons(image, signal);
+  return done(local.kind === 'primary' ? 'already primary' : 'promoted by force');
+}
+
 /** Two sites may each find that they can. So both copies are locked, in the same order at both, and read again. */
 async function promote(outer: Scene, local: Copy): Promise<Progress> {
+  if (outer.job.force) return forcePromotion(outer, local);
   if (local.kind === 'primary') return done('already primary');
-  if (outer.job.force) return promoteByForce(outer.image, outer.signal).then(() => done('promoted by force'));
   const remote = await readRemote(outer, local);
   const obstacle = progressOf(mayPromote(local, remote));
   if (obstacle) return obstacle;
@@ -88,21 +94,12 @@ async function promote(outer: Scene, local: Copy): Promise<Progress> {
   return done('promoted');
 }
 
-/** A lock outlives a client that died, and a daemon watches without writing. Whoever does both has it open to write. */
-async function writerOf({ image, signal }: Scene): Promise<string | undefined> {
-  const [locks, watchers] = await Promise.all([
-    image.ceph.json(z.array(z.object({ address: z.string() })), onImage(image, 'lock', 'ls'), { signal }),
-    watchersOf(image, signal),
-  ]);
-  return locks.find(({ address }) => watchers.includes(address))?.address;
-}
-
 async function demote(scene: Scene, local: Copy): Promise<Progress> {
   if (local.kind !== 'primary') return done('already not primary');
   if (!scene.job.force) {
     const obstacle = scene.other && progressOf(mayDemote(await readRemote(scene, local)));
     if (obstacle) return obstacle;
-    const writer = await writerOf(scene);
+    const [writer] = await writersOf(scene.image, scene.signal);
     if (writer !== undefined)
       return waiting(`waiting for the client at ${writer.replace(/:\d+\/\d+$/, '')} to close it`);
   }
