@@ -13,8 +13,8 @@ import { askDaemon } from './admin-socket.ts';
 import { Ceph, EXIT, hasCode } from './ceph.ts';
 import { StatelessDriver } from './stateless-driver.ts';
 
-/** It answers nothing while it dials its peers, and each dead one takes 10 s. Longer than all of them means hung. */
-const HUNG_AFTER_MS = 360_000;
+/** It answers nothing while it dials its peers, and each dead one takes 10 s. Longer than eight of them means hung. */
+const HUNG_AFTER_MS = 90_000;
 const STOP_MS = 20_000;
 
 /** Only its log tells. It should then reconnect by itself, but one that was waiting for a lost site never does. */
@@ -23,7 +23,10 @@ const BARRED = '(108) Cannot send after transport endpoint shutdown';
 /** By default it looks for new pools and peers every 30 s. */
 const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=5'];
 
-const status = z.object({ pool_replayers: z.array(z.object({ pool: z.string(), leader: z.boolean().optional() })) });
+/** A replayer that could not reach its peer names no pool. */
+const status = z.object({
+  pool_replayers: z.array(z.object({ pool: z.string().default(''), leader: z.boolean().optional() })),
+});
 
 /** The first pods start before their user is made. */
 async function untilAdmitted(ceph: Ceph, signal: AbortSignal, onRefusal: () => void): Promise<void> {
