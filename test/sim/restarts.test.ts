@@ -21,7 +21,7 @@ test('two restarts within a second are two restarts', async () => {
   expect(db.created).toEqual([member, member]);
 });
 
-test.each([3, 4, 7, 10, 15])(
+test.each([3, 4, 7, 10, 12])(
   'each member restarts once although operators crash after every %i steps',
   async (steps) => {
     const db = await ClusterScenario.converged({}, steps);
@@ -35,8 +35,7 @@ test.each([3, 4, 7, 10, 15])(
       }
       return db.statusOf(name)?.phase === 'Succeeded';
     }, 300_000);
-    // How many a restart has room for depends on the seed.
-    expect(crashes).toBeGreaterThanOrEqual(2);
+    expect(crashes).toBeGreaterThan(3);
     expect(db.created.toSorted()).toEqual(db.wanted);
   },
 );
