@@ -40,9 +40,10 @@ const hello = () => ({
 export const callAll = (nodes, procedure, argument, deadlineMs) =>
   Promise.all(
     nodes.map((node) =>
-      call(node, procedure, argument, deadlineMs).catch((error) =>
-        console.log(`[warning] ${procedure} on ${node}: ${error.message}`),
-      ),
+      call(node, procedure, argument, deadlineMs).catch((error) => {
+        console.log(`[warning] ${procedure} on ${node}: ${error.message}`);
+        if (peers.has(node)) peers.get(node).mayHaveMissed = true;
+      }),
     ),
   );
 
@@ -74,18 +75,21 @@ function wouldJoin(other) {
   return other.born < get('born') && other.mayCluster && hello().mayCluster;
 }
 
+function mergeIfOfThisCluster(rows) {
+  if (rows.some(({ key, value }) => key === 'born' && value === get('born'))) merge(rows);
+}
+
 async function meet(other) {
   if (wouldJoin(other)) {
     const rows = await call(other.node, 'rows');
     if (wouldJoin(other)) enter(rows);
   }
   if (other.born === undefined || other.born !== get('born')) return void peers.delete(other.node);
-  const wasInStep = peers.get(other.node)?.isSilent === false;
-  // From here on it is sent every write, so what it has now is all that this node can have missed.
+  const wasInStep = peers.get(other.node)?.isSilent === false && !peers.get(other.node).mayHaveMissed;
+  // From here on it is sent every write. It may have counted this node as in step all along, so rows go both ways.
   peers.set(other.node, { ...other, heardAt: Date.now(), isSilent: false });
   if (wasInStep) return;
-  const rows = await call(other.node, 'rows');
-  if (rows.some(({ key, value }) => key === 'born' && value === get('born'))) merge(rows);
+  mergeIfOfThisCluster(await call(other.node, 'exchange', allRows()));
 }
 
 async function greet(node) {
@@ -110,6 +114,10 @@ async function round() {
 
 Object.assign(procedures, {
   rows: allRows,
+  exchange(rows) {
+    mergeIfOfThisCluster(rows);
+    return allRows();
+  },
   async hello(other) {
     if (other.born === get('born')) await meet(other);
     return hello();
