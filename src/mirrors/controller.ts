@@ -1,37 +1,21 @@
-import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
-import type { Clock } from '../base/clock.ts';
 import { isSameJson } from '../base/json.ts';
-import type { Logger } from '../base/logger.ts';
 import { messageOf } from '../base/logger.ts';
-import type { Applier } from '../control/applier.ts';
-import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
 import type { TimerStarts } from '../control/timers.ts';
 import { Timers } from '../control/timers.ts';
-import type { Client } from '../kube/client.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import { isForbidden } from '../kube/transport.ts';
-import type { Snapshot } from '../members/snapshot.ts';
+import type { OverseerOptions } from '../members/overseer.ts';
 import { observeMirror } from './observe.ts';
 import { planMirror } from './plan.ts';
 import type { RookObjects } from './rook.ts';
 import { readRook } from './rook.ts';
 
 const READ_ROOK_EVERY_MS = 5000;
-
-export interface MirrorControllerOptions {
-  caches: Caches;
-  applier: Applier;
-  client: Client;
-  memberSets: { observe(set: MemberSet): Snapshot; onChange(listener: (setKey: string) => void): void };
-  newPassword: () => string;
-  clock: Clock;
-  log: Logger;
-}
 
 /** What one pass leaves for the next. None of it is progress. */
 interface Memory {
@@ -42,12 +26,12 @@ interface Memory {
 
 /** Turns each RbdMirror into two MemberSets and the orders for one of them. It touches no pod, and never Ceph. */
 export class MirrorController {
-  readonly #options: MirrorControllerOptions;
+  readonly #options: OverseerOptions;
   readonly #queue: WorkQueue;
   /** By UID, so that nothing passes from one RbdMirror to another. */
   readonly #memories = new Map<string | undefined, Memory>();
 
-  constructor(options: MirrorControllerOptions) {
+  constructor(options: OverseerOptions) {
     const { caches, clock, log } = options;
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);

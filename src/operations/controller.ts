@@ -1,37 +1,21 @@
 import { clusters } from '../api/cluster.ts';
-import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import type { Operation } from '../api/operation.ts';
 import { hasEnded, operations } from '../api/operation.ts';
 import { rbdMirrors } from '../api/rbd-mirror.ts';
-import type { Clock } from '../base/clock.ts';
-import type { Logger } from '../base/logger.ts';
-import type { Applier } from '../control/applier.ts';
-import type { Caches } from '../control/caches.ts';
 import type { Effect } from '../control/effects.ts';
 import { rootOf } from '../control/operations.ts';
 import type { TimerStarts } from '../control/timers.ts';
 import { Timers } from '../control/timers.ts';
-import type { Client } from '../kube/client.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, Ref } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
-import type { Snapshot } from '../members/snapshot.ts';
+import type { OverseerOptions } from '../members/overseer.ts';
 import { Failure } from './failure.ts';
 import { planOperation } from './plan.ts';
 import { openOn, queueOf } from './queue.ts';
 import { observeTarget } from './target.ts';
-
-export interface OperationControllerOptions {
-  caches: Caches;
-  applier: Applier;
-  client: Client;
-  memberSets: { observe(set: MemberSet): Snapshot; onChange(listener: (setKey: string) => void): void };
-  newPassword: () => string;
-  clock: Clock;
-  log: Logger;
-}
 
 /** What one pass leaves for the next. None of it is progress. */
 interface Memory {
@@ -51,11 +35,11 @@ const beginsOrEnds = (before: Operation, after: Operation): boolean =>
 
 /** Writes the status of Operations, and the edits that they ask for. It touches no pod. */
 export class OperationController {
-  readonly #options: OperationControllerOptions;
+  readonly #options: OverseerOptions;
   readonly #queue: WorkQueue;
   readonly #memories = new Map<string, Memory>();
 
-  constructor(options: OperationControllerOptions) {
+  constructor(options: OverseerOptions) {
     const { caches, clock, log } = options;
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
