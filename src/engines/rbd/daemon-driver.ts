@@ -1,6 +1,5 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { Child } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
@@ -11,6 +10,8 @@ import type { Assignment } from '../../protocol/messages.ts';
 import { CEPH_CONF, cephAccess } from '../../protocol/mirror.ts';
 import { askDaemon } from './admin-socket.ts';
 import { Ceph, EXIT, hasCode } from './ceph.ts';
+import type { Replayer } from './replayers.ts';
+import { daemonStatus, hasSuperseded } from './replayers.ts';
 import { StatelessDriver } from './stateless-driver.ts';
 
 /** It answers nothing while it dials its peers, and each dead one takes 10 s. Longer than eight of them means hung. */
@@ -22,11 +23,6 @@ const BARRED = '(108) Cannot send after transport endpoint shutdown';
 
 /** By default it looks for new pools and peers every 30 s. */
 const FLAGS = ['--foreground', '--log-to-stderr', '--rbd-mirror-pool-replayers-refresh-interval=5'];
-
-/** A replayer that could not reach its peer names no pool. */
-const status = z.object({
-  pool_replayers: z.array(z.object({ pool: z.string().default(''), leader: z.boolean().optional() })),
-});
 
 /** The first pods start before their user is made. */
 async function untilAdmitted(ceph: Ceph, signal: AbortSignal, onRefusal: () => void): Promise<void> {
@@ -49,6 +45,7 @@ export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
   readonly #context: DriverContext;
   readonly #socket: string;
   #child: Child | undefined;
+  #replayers: Replayer[] = [];
 
   constructor(context: DriverContext) {
     super();
@@ -80,6 +77,7 @@ export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
       },
     });
     this.#child = child;
+    this.#replayers = [];
     void child.exited.then((how) => this.#child === child && this.exitListener(new EngineExited(`rbd-mirror ${how}`)));
   }
 
@@ -88,8 +86,11 @@ export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
     const cancel = systemClock.after(HUNG_AFTER_MS, () => child?.killGroup());
     const answer = await askDaemon(this.#socket, 'rbd mirror status', signal).catch(() => undefined);
     cancel();
-    const { data } = status.safeParse(answer);
+    const { data } = daemonStatus.safeParse(answer);
     if (!data) throw new Error('rbd-mirror does not answer on its socket');
+    if (hasSuperseded(this.#replayers, data.pool_replayers))
+      this.exitListener(new EngineExited("rbd-mirror is started anew, to let go of a peer's former token"));
+    this.#replayers = data.pool_replayers;
     const leads = data.pool_replayers.filter(({ leader }) => leader).map(({ pool }) => pool);
     return { role: undefined, term: undefined, leads };
   }

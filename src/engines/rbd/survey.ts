@@ -34,6 +34,8 @@ function describe({ name, isPrimary, state, note = '' }: ImageFigures): string {
     return `Both sites report ${name} as primary. If that lasts, resync it at the site whose writes are to go`;
   if (!isPrimary && note === 'remote image is not primary')
     return `No site reports ${name} as primary. Promote it at one`;
+  if (!isPrimary && note === 'status not found')
+    return `The copy of ${name} has yet to begin. If that lasts, take a mirror snapshot of it at the other site`;
   return `The copy of ${name} is ${state}${state.endsWith('error') ? ` (${note.slice(0, 100)})` : ''}`;
 }
 

@@ -44,6 +44,7 @@ describe('peers', () => {
       locked: [{ token: altered({ key: wrongKey }), pool: 'locked' }, 'Invalid', 'does not accept the key'],
     };
     for (const [name, [fields]] of Object.entries(bad)) if (fields) await b.putPeer(name, fields);
+    await a.addImage('early', 'snapshot');
     await b.putPeer('good', { token, pool: 'rbd' });
     await b.create({ peers: { secretNames: [...Object.keys(bad), 'good'] } });
     const { peers } = await b.until('to judge every peer', (status) =>
@@ -59,6 +60,9 @@ describe('peers', () => {
     ]);
     await a.addImage('disk', 'snapshot');
     await b.untilHolds('disk', await a.checksum('disk'));
+    await b.until('to ask for a snapshot', ({ pools }) => JSON.stringify(pools).includes('early has yet to begin'));
+    await a.sh('rbd mirror image snapshot early');
+    await b.untilHolds('early', await a.checksum('early'));
     expect(await b.status()).toMatchObject({ phase: 'Degraded', daemons: { readyReplicas: 1 } });
     await expectHidden([b], [token, wrongKey, JSON.parse(atob(token)).key, accessTo('b').key]);
   });
@@ -67,10 +71,16 @@ describe('peers', () => {
     await naming('good');
     const [{ uuid }] = await peersIn(b, 'rbd');
     const key = await a.sh(`ceph auth get-or-create-key client.other mon 'profile rbd-mirror-peer' osd 'profile rbd'`);
+    // An import sets the key, and then the user. This makes sure that the daemon looks in between.
+    await b.sh(`cat > /tmp/key; rbd mirror pool peer set rbd ${uuid} key-file /tmp/key`, key);
+    const healthIn = ({ pools }) => pools.find(({ name }) => name === 'rbd').daemonHealth;
+    await b.until('to fail with the new key', (status) => healthIn(status) === 'ERROR');
     await b.putPeer('good', { token: altered({ client_id: 'other', key }), pool: 'rbd', direction: 'rx-only' });
     await waitForPeers('rbd', 'the new direction', ([peer]) => peer.direction === 'rx-only');
     expect(await peersIn(b, 'rbd')).toMatchObject([{ uuid, key, client_name: 'client.other' }]);
-    await b.untilRunning();
+    await b.until('to be healthy', (status) => status.phase === 'Running' && healthIn(status) === 'OK');
+    await a.addImage('later', 'snapshot');
+    await b.untilHolds('later', await a.checksum('later'));
   });
 
   test("a peer goes when it leaves the spec, unless it is not Baton's or only its Secret is broken", async () => {
