@@ -4,6 +4,8 @@ const inLab = { fileParallelism: false, testTimeout: 240_000, hookTimeout: 240_0
 
 export default defineConfig({
   test: {
+    // By default a core is left idle, which is half of a small machine.
+    maxWorkers: '100%',
     projects: [
       {
         test: {
