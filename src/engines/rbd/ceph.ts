@@ -10,12 +10,15 @@ const CONNECT_SECONDS = 10;
 const DEADLINE_MS = 20_000;
 const MAX_OUTPUT_BYTES = 64 * 2 ** 20;
 
-/** What the `ceph` command does, through the same library. That command takes five times as long to start. */
+/**
+ * What the `ceph` command does, through the same library. That command takes five times as long to start.
+ * Only the log tells a wrong key from a dead monitor, and the library keeps that quiet unless asked.
+ */
 const ASK_MONITOR = `
 import json, os, rados, sys
 command, data = json.load(sys.stdin)
 try:
-    with rados.Rados(conffile=os.environ['CEPH_CONF'], name=sys.argv[1]) as cluster:
+    with rados.Rados(conffile=os.environ['CEPH_CONF'], name=sys.argv[1], conf={'err_to_stderr': 'true'}) as cluster:
         code, answer, complaint = cluster.mon_command(json.dumps(command), data.encode())
 except rados.Error as error:
     code, answer, complaint = error.errno or 1, b'', str(error)
