@@ -18,6 +18,8 @@ import { removeUser, tendUser } from './user.ts';
 
 const REST_MS = { settled: 30_000, unsettled: 5000 };
 const PEERS_FIRST_MS = 1500;
+/** A survey runs a command for each pool, and would hold up those that the first daemon waits for. */
+const USER_FIRST_MS = 3000;
 
 export class Steward {
   readonly #context: DriverContext;
@@ -43,7 +45,12 @@ export class Steward {
     this.#orders = orders;
     this.#site = { ceph, ledger: new Ledger(ceph, orders.user.name, signal), directory: context.runDirectory, signal };
     this.#peering = new Peering(this.#site, () => this.#survey.wake());
-    this.#survey = new Survey(ceph, signal, () => this.#routines.cluster.wake());
+    this.#survey = new Survey(
+      ceph,
+      signal,
+      sleep(systemClock, orders.user.wasInForce ? 0 : USER_FIRST_MS, signal),
+      () => this.#routines.cluster.wake(),
+    );
     this.#routines = {
       cluster: new Routine(() => this.#readCluster(), signal),
       user: new Routine(() => this.#tendUser(), signal),

@@ -73,11 +73,12 @@ export class Survey {
   /** Unset until the first try to list the pools has ended. */
   #answers: boolean | undefined;
 
-  constructor(ceph: Ceph, signal: AbortSignal, onOutage: () => void) {
+  /** It begins once `after` has resolved. */
+  constructor(ceph: Ceph, signal: AbortSignal, after: Promise<unknown>, onOutage: () => void) {
     this.#ceph = ceph;
     this.#signal = signal;
     this.#onOutage = onOutage;
-    this.#discovery = new Routine(() => this.#discover(), signal);
+    this.#discovery = new Routine(() => after.then(() => this.#discover()), signal);
   }
 
   get hasLooked(): boolean {

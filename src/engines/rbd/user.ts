@@ -15,10 +15,12 @@ export async function tendUser(
   mayChange: boolean,
   signal: AbortSignal,
 ): Promise<UserReport['state']> {
-  const [stored] = (await unlessMissing(ceph.ask(entries, { prefix: 'auth get', entity: name }, { signal }))) ?? [];
-  if (stored?.key === key && isSameJson(stored.caps, CAPS)) return 'InForce';
-  // Whoever took the key away may have had a reason, so it is never put back.
-  if (stored?.key !== key && wasInForce) return 'Revoked';
+  if (wasInForce) {
+    const [stored] = (await unlessMissing(ceph.ask(entries, { prefix: 'auth get', entity: name }, { signal }))) ?? [];
+    // Whoever took the key away may have had a reason, so it is never put back.
+    if (stored?.key !== key) return 'Revoked';
+    if (isSameJson(stored.caps, CAPS)) return 'InForce';
+  }
   if (!mayChange) return 'Pending';
   const caps = Object.entries(CAPS).map(([service, cap]) => `caps ${service} = "${cap}"`);
   const input = [`[${name}]`, `key = ${key}`, ...caps, ''].join('\n');
