@@ -35,6 +35,8 @@ async function countTo(count) {
   const client = await group.connect(a);
   for (let step = 0; step < count; step++) await client.multi().incr('count').set('last', step).exec();
   await client.wait(2, 0);
+  // Valkey puts off writing its log while a sync is under way, and some tests go on to change that file.
+  await client.call('waitaof', 1, 0, 0);
 }
 
 const counts = () => Promise.all(group.pods.map((pod) => pod.cli('get', 'count')));
