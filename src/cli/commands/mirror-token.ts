@@ -29,7 +29,10 @@ const HOPELESS = ['InvalidSpec', 'CephNotReady', 'VersionRefused'];
 
 function adminPodOf({ name, mirror, admin }: Target): string {
   const fault = mirror && faultOf(mirror, 'UpToDate');
-  const pod = admin?.status?.members?.findLast(({ ready }) => ready)?.name;
+  const members = admin?.status?.members ?? [];
+  // The first pod has Ceph's key well before it has looked at every pool and is ready.
+  const isAvailable = mirror?.status?.user !== undefined && faultOf(mirror, 'Available') === undefined;
+  const pod = (members.findLast(({ ready }) => ready) ?? (isAvailable ? members[0] : undefined))?.name;
   if (pod !== undefined && !HOPELESS.includes(fault?.reason ?? '')) return pod;
   throw new CliError(`RbdMirror ${name} cannot use Ceph yet. ${fault?.message ?? 'Wait until it is Available.'}`);
 }
