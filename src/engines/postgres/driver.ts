@@ -19,7 +19,7 @@ import { Server } from './server.ts';
 import type { Session } from './session.ts';
 import { localSession, pingPostmaster } from './session.ts';
 import { keepOnlySlots } from './slots.ts';
-import { keepUp } from './standby-upkeep.ts';
+import { closeStraySessions, keepUp } from './standby-upkeep.ts';
 import type { StandbyView } from './views.ts';
 import { CLOSE_BYTES, isInRecovery, viewLeader, viewStandby } from './views.ts';
 import { endOfRecordAt, filesOfTimelinesBeyond } from './wal.ts';
@@ -40,7 +40,8 @@ export class PostgresDriver implements Driver {
   #onExit: (exit: EngineExited) => void = () => {};
   /** The most that this run of the server has been allowed to do. */
   #mode: 'detached' | 'following' | 'leading' = 'detached';
-  #wasLeader = false;
+  /** From when it leads until, as a follower, it has closed the sessions that were meant for its successor. */
+  #mayHaveStrays = false;
   #hasFollowed = false;
   #isUnresponsive = false;
   #upkeep: AbortController | undefined;
@@ -123,7 +124,7 @@ export class PostgresDriver implements Driver {
 
   async lead({ epoch, followerVolumes, password }: Term, signal: AbortSignal): Promise<void> {
     this.#mode = 'leading';
-    this.#wasLeader = true;
+    this.#mayHaveStrays = true;
     if (!this.#server.isRunning) await this.#startAsItWas(signal);
     if ((await untilOpenOrStuck(this.#server, signal)) === 'stuck') {
       await run(['pg_ctl', 'promote', '--no-wait', '-D', this.#context.dataDirectory], { isLogged: false }, signal);
@@ -172,8 +173,9 @@ export class PostgresDriver implements Driver {
     this.#server.lacksSegment = false;
     this.#upkeep?.abort();
     this.#upkeep = new AbortController();
-    void keepUp(this.#context, leader, this.#wasLeader, this.#upkeep.signal);
-    this.#wasLeader = false;
+    void keepUp(this.#context, leader, this.#upkeep.signal);
+    if (this.#mayHaveStrays)
+      void closeStraySessions(this.#context, this.#upkeep.signal).then((isDone) => (this.#mayHaveStrays &&= !isDone));
   }
 
   async confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void> {
@@ -236,7 +238,8 @@ export class PostgresDriver implements Driver {
     // A receiver that the leader turns away shows as streaming for an instant.
     const streaming = receiver !== undefined && receiver.pid === this.#receiverPid;
     this.#receiverPid = receiver?.pid;
-    const caughtUp = streaming && receiver.leadersEnd - replayed <= CLOSE_BYTES;
+    // Readers that came as soon as it was ready would be closed with the strays.
+    const caughtUp = streaming && !this.#mayHaveStrays && receiver.leadersEnd - replayed <= CLOSE_BYTES;
     const position = received > replayed ? received : replayed;
     return { role: 'standby', streaming, caughtUp, position, needsRestart: this.#needsRestart };
   }

@@ -87,6 +87,8 @@ describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, 
       return pod.status.containerStatuses[0].restartCount > 0;
     });
     await database.untilConverged();
+    // A former leader closes its sessions once, which has to be over by the time that it is ready.
+    if (engine === 'postgres') await client(leader.metadata.name, ['-c', 'select pg_sleep(3)']);
     await Promise.all(members.map(expectInForce));
   });
 });
