@@ -10,7 +10,7 @@ const REROUTED_MS = 2000;
 const CLOSE_AGAIN_MS = 250;
 const ADVANCE_EVERY_MS = 10_000;
 
-/** Clients that reconnected before the rerouting are stuck on a member that refuses their writes. Gives whether it did. */
+/** Clients that reconnected before the rerouting are stuck on a member that refuses their writes. False if aborted. */
 export async function closeStraySessions(context: DriverContext, signal: AbortSignal): Promise<boolean> {
   const own = localSession(context);
   for (
