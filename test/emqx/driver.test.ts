@@ -168,6 +168,9 @@ describe.concurrent('against the stand-in for EMQX', () => {
     const cluster = new LoopbackCluster(onTestFinished, LICENCE);
     const [first, second] = await cluster.serve('b-core-1', 'b-core-10');
     process.kill(pidOf(second), 'SIGSTOP');
+    onTestFinished(() => {
+      if (second.exits.length === 0) process.kill(pidOf(second), 'SIGCONT');
+    });
     const silence = "EMQX's API did not answer within 3 s";
     await Promise.all([
       expect(second.drainTo(first)).rejects.toThrow(silence),

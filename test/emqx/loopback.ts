@@ -1,6 +1,6 @@
 // Drivers with their stand-ins, each on a loopback address of its own. The test plays the agent and the operator.
 import { setMaxListeners } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll } from 'vitest';
@@ -141,7 +141,10 @@ export class LoopbackCluster {
     const node = new Node(this, name, `${this.#network}.${this.#nodes.length + 1}`, version);
     this.#nodes.push(node);
     const cores = this.#nodes.map(({ colleague }) => colleague).filter(({ host }) => host);
-    writeFileSync(this.hosts, JSON.stringify(Object.fromEntries(cores.map((c) => [`${c.host}.test`, c.address]))));
+    // Running nodes read the file at any moment, so it is replaced whole.
+    const next = `${this.hosts}.next`;
+    writeFileSync(next, JSON.stringify(Object.fromEntries(cores.map((c) => [`${c.host}.test`, c.address]))));
+    renameSync(next, this.hosts);
     if (node.colleague.host) this.seat(name, { isJoining: false });
     return node;
   }

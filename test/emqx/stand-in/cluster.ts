@@ -79,6 +79,8 @@ function mergeIfOfThisCluster(rows) {
   if (rows.some(({ key, value }) => key === 'born' && value === get('born'))) merge(rows);
 }
 
+const countAsRunning = (other) => peers.set(other.node, { ...other, heardAt: Date.now(), isSilent: false });
+
 async function meet(other) {
   if (wouldJoin(other)) {
     const rows = await call(other.node, 'rows');
@@ -87,9 +89,9 @@ async function meet(other) {
   if (other.born === undefined || other.born !== get('born')) return void peers.delete(other.node);
   const wasInStep = peers.get(other.node)?.isSilent === false && !peers.get(other.node).mayHaveMissed;
   // From here on it is sent every write. It may have counted this node as in step all along, so rows go both ways.
-  peers.set(other.node, { ...other, heardAt: Date.now(), isSilent: false });
+  countAsRunning(other);
   if (wasInStep) return;
-  mergeIfOfThisCluster(await call(other.node, 'exchange', allRows()));
+  mergeIfOfThisCluster(await call(other.node, 'exchange', { other: hello(), rows: allRows() }));
 }
 
 async function greet(node) {
@@ -114,7 +116,9 @@ async function round() {
 
 Object.assign(procedures, {
   rows: allRows,
-  exchange(rows) {
+  exchange({ other, rows }) {
+    // The rows name a core that has just joined, which would else be listed as stopped until its next greeting.
+    if (other.born === get('born')) countAsRunning(other);
     mergeIfOfThisCluster(rows);
     return allRows();
   },
