@@ -8,8 +8,12 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('../..', import.meta.url));
 
 interface VitestReport {
-  testResults: { assertionResults: { fullName: string; status: string }[] }[];
+  testResults: { assertionResults: { fullName: string; status: string; failureMessages: string[] | null }[] }[];
 }
+
+/** A CI server may keep only the end of the output, so the summary repeats where each test failed, and why. */
+const gistOf = (messages: string[] | null): string[] =>
+  (messages?.[0]?.split('\n') ?? []).slice(0, 4).map((line) => line.trim().slice(0, 300));
 
 /** Runs checks and counts them: one for each tool, and one for each test. */
 export class Tally {
@@ -48,7 +52,8 @@ export class Tally {
       ({ status }) => status === 'failed' || (status !== 'passed' && process.env.CI === 'true'),
     );
     this.#passed += tests.filter(({ status }) => status === 'passed').length;
-    for (const { fullName } of failed) this.fail(fullName);
+    for (const { fullName, failureMessages } of failed)
+      this.fail([fullName, ...gistOf(failureMessages)].join('\n    '));
     if (!succeeded && failed.length === 0) this.fail(`the ${project} tests, outside any one test`);
   }
 
