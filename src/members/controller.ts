@@ -20,6 +20,8 @@ import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import type { IssueKeyring } from './keyring.ts';
 import { newKeyring } from './keyring.ts';
+import type { Timing } from './leadership/stopwatch.ts';
+import { isOver, LEADER_CHANGED, timed } from './leadership/stopwatch.ts';
 import type { Dial } from './link.ts';
 import { Links } from './links.ts';
 import { observe } from './observe.ts';
@@ -46,6 +48,7 @@ interface Memory {
   leadershipTimers?: TimerStarts;
   membersTimers?: TimerStarts;
   leadership?: Wait;
+  timing?: Timing;
   refusals: string[];
 }
 
@@ -167,7 +170,7 @@ export class MemberSetController {
   }
 
   async #lead(snapshot: Snapshot, memory: Memory): Promise<Next> {
-    const { appliers, onCutOff, clock, random } = this.#options;
+    const { appliers, onCutOff, clock, random, log } = this.#options;
     const { set, record, roster } = snapshot;
     if (set.metadata.deletionTimestamp) return undefined;
     const key = keyOf(set);
@@ -178,6 +181,8 @@ export class MemberSetController {
     memory.leadership = plan.wait;
 
     for (const { pod, message } of plan.messages) this.#links.send(key, pod, message);
+    memory.timing = timed(memory.timing, snapshot);
+    if (memory.timing && isOver(memory.timing)) log.info({ memberSet: key, ...memory.timing }, LEADER_CHANGED);
     if (plan.isCutOff) onCutOff(key);
     if (plan.effects.length > 0) {
       const { error } = await appliers.leadership.apply(rootOf(set), plan.effects);

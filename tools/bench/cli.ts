@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { inLab } from '../lab/lab.ts';
 import { Database } from '../testbed/database.ts';
+import type { Settings } from './benchmark.ts';
 
 const SAMPLES_A_RUN = 4;
 
@@ -26,7 +27,7 @@ function timeMs(command: string): number {
 const cell = (ms = NaN): string => `${ms.toFixed(0)} ms`.padStart(9);
 
 /** The time from start to exit of each command, with three members up. They take turns, so noise falls on all alike. */
-export async function benchCli(runs: number, say: (line: string) => void): Promise<boolean> {
+export async function benchCli({ runs, say }: Settings): Promise<boolean> {
   const database = new Database('bench');
   await database.create();
   await database.untilConverged();

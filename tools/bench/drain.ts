@@ -11,6 +11,7 @@ import { api, enginePids, kubectl } from '../testbed/api.ts';
 import { Crowd } from '../testbed/crowd.ts';
 import { Database } from '../testbed/database.ts';
 import { waitFor } from '../testbed/waiting.ts';
+import type { Settings } from './benchmark.ts';
 
 const LEAVES = 3;
 const CLIENTS = 500;
@@ -123,7 +124,7 @@ const row = (name: string, cells: string[]): string =>
   name.padEnd(28) + cells.map((cell) => cell.padStart(18)).join('');
 
 /** Rolls NATS leaves under a crowd of clients. Gives whether a full surge made each client reconnect just once. */
-export async function benchDrain(runs: number, say: (line: string) => void): Promise<boolean> {
+export async function benchDrain({ runs, say }: Settings): Promise<boolean> {
   const cores = new Database('bench', 'nats', { component: 'core' });
   try {
     const results = new Map((await prepareContenders(cores)).map((contender) => [contender, [] as Roll[]]));

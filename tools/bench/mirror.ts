@@ -2,6 +2,8 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { cephDown, cephUp, onSite } from '../lab/lab.ts';
 import { MirrorSite } from '../testbed/mirror-site.ts';
+import type { Settings } from './benchmark.ts';
+import { medianOf, printTable } from './figures.ts';
 
 const TARGET_RATIO = 2;
 const BARE_USER = 'client.rbd-mirror.bare';
@@ -63,10 +65,8 @@ async function byHand({ pool, token, arrival }: Trial): Promise<number> {
   }
 }
 
-const medianOf = (seconds: number[]): number => seconds.toSorted((x, y) => x - y)[seconds.length >> 1] ?? NaN;
-
 /** From nothing at site b until it has site a's image. Gives whether Baton took at most twice as long as the commands. */
-export async function benchMirror(runs: number, say: (line: string) => void): Promise<boolean> {
+export async function benchMirror({ runs, say }: Settings): Promise<boolean> {
   await cephUp(say);
   const contenders = [
     { name: 'Baton, from apply', measure: byBaton, seconds: [] as number[] },
@@ -86,11 +86,11 @@ export async function benchMirror(runs: number, say: (line: string) => void): Pr
   } finally {
     await cephDown();
   }
-  console.log(`\n${'To the first 16 MiB image'.padEnd(28)}${'Median'.padStart(10)}${'Slowest'.padStart(10)}`);
-  for (const { name, seconds } of contenders) {
-    const cells = [medianOf(seconds), Math.max(...seconds)].map((figure) => `${figure.toFixed(1)} s`.padStart(10));
-    console.log(name.padEnd(28) + cells.join(''));
-  }
+  const rows = contenders.map(({ name, seconds }) => [
+    name,
+    ...[medianOf(seconds), Math.max(...seconds)].map((figure) => `${figure.toFixed(1)} s`),
+  ]);
+  printTable([['To the first 16 MiB image', 'Median', 'Slowest'], ...rows]);
   const [baton = NaN, bare = NaN] = contenders.map(({ seconds }) => medianOf(seconds));
   console.log(`Baton takes ${(baton / bare).toFixed(2)} times as long. The target is ${TARGET_RATIO}.`);
   return baton / bare <= TARGET_RATIO;

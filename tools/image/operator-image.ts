@@ -34,21 +34,26 @@ export async function buildOperatorImage(store: ImageStore, inputs: OperatorImag
   return { ...image, name: `${repository}:${tag}`, repository, tag };
 }
 
+/** Writes operator.cjs and agent.cjs. */
+export async function bundle(sourceRoot: string, outdir: string): Promise<void> {
+  await build({
+    absWorkingDir: sourceRoot,
+    entryPoints: { operator: './src/operator/main.ts', agent: './src/agent/main.ts' },
+    outdir,
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    external: ['pg-native'],
+    logLevel: 'warning',
+  });
+}
+
 async function bundleLayer(store: ImageStore, sourceRoot: string): Promise<Descriptor> {
   const outdir = await mkdtemp(join(tmpdir(), 'baton-bundles-'));
   try {
-    await build({
-      absWorkingDir: sourceRoot,
-      entryPoints: { operator: './src/operator/main.ts', agent: './src/agent/main.ts' },
-      outdir,
-      outExtension: { '.js': '.cjs' },
-      bundle: true,
-      platform: 'node',
-      format: 'cjs',
-      target: 'node20',
-      external: ['pg-native'],
-      logLevel: 'warning',
-    });
+    await bundle(sourceRoot, outdir);
     return await fileLayer(store, {
       '/baton/operator.cjs': join(outdir, 'operator.cjs'),
       '/baton/agent.cjs': join(outdir, 'agent.cjs'),

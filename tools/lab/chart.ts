@@ -19,7 +19,7 @@ export async function applyCrds(): Promise<void> {
   await runClient(['kubectl', 'wait', '--for=condition=Established', '--timeout=60s', ...files]);
 }
 
-export async function installChart({ repository, tag }: OperatorImage): Promise<void> {
+export async function installChart({ repository, tag }: Pick<OperatorImage, 'repository' | 'tag'>): Promise<void> {
   await withAdmin(forgetInterruptedReleases);
   const release = ['baton', chart, '--namespace', namespace, '--create-namespace', '--skip-crds'];
   const values = ['--set-string', `image.repository=${repository}`, '--set-string', `image.tag=${tag}`];

@@ -23,7 +23,7 @@ export { engineRecipes } from './images/build.ts';
 export { loadArchive } from './images/load.ts';
 export { whyLabCannotRun } from './preflight.ts';
 export { printProgress } from './progress.ts';
-export { up } from './up.ts';
+export { up, upWithApiAlone } from './up.ts';
 
 /** An admin's access to the API server, from this machine's own network. */
 export function apiAccess(): ApiAccess {

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Image } from '../image/oci.ts';
 import { applyCrds, applyExampleEngines, awaitOperator, installChart } from './chart.ts';
 import { runClient } from './cluster/api.ts';
-import { awaitControllers, startControlPlane } from './cluster/control-plane.ts';
+import { awaitControllers, startApiAndStore, startControlPlane } from './cluster/control-plane.ts';
 import { ensureCredentials } from './cluster/credentials.ts';
 import { healLinks } from './cluster/link-faults.ts';
 import { createControlNetwork, hasControlNetwork } from './cluster/network.ts';
@@ -47,15 +47,33 @@ export async function up({
   await exclusively(async () => {
     // What a reboot or an unfinished first start left may be half written.
     if (!isUp()) await removeEverything();
-    for (const folder of [stateDirectory, state.config, state.logs])
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-    recordCgroupLayout();
+    prepareState();
     try {
       await bringUp(bare, recipes, progress);
     } finally {
       clearScratch();
     }
   });
+}
+
+/** A new lab of only etcd and the API server, with Baton's chart and no operator. Its user stands in for the rest. */
+export async function upWithApiAlone(progress: Progress): Promise<void> {
+  await exclusively(async () => {
+    await removeEverything();
+    prepareState();
+    await installPrograms(new DebianArchive(progress), progress).finally(clearScratch);
+    await createControlNetwork();
+    ensureCredentials();
+    await startApiAndStore();
+    await applyCrds();
+    await installChart({ repository: 'none', tag: 'none' });
+    writeFileSync(state.started, '');
+  });
+}
+
+function prepareState(): void {
+  for (const folder of [stateDirectory, state.config, state.logs]) mkdirSync(folder, { recursive: true, mode: 0o700 });
+  recordCgroupLayout();
 }
 
 async function bringUp(bare: boolean, recipes: ImageRecipe[], progress: Progress): Promise<void> {

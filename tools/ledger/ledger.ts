@@ -36,10 +36,22 @@ export function audit(entries: Entry[], stored: ReadonlySet<string>): Audit {
   };
 }
 
+export interface Gap {
+  from: number;
+  until: number;
+}
+
 /** The longest time between two acknowledgements, or after the last one. */
-export function longestGapMs(entries: Entry[]): number {
+export function longestGap(entries: Entry[]): Gap {
   const times = [...withOutcome(entries, 'acknowledged'), ...entries.slice(-1)].map(({ endedAt }) => endedAt);
-  return times.reduce((longest, time, index) => Math.max(longest, time - (times[index - 1] ?? time)), 0);
+  return times
+    .map((until, index) => ({ from: times[index - 1] ?? until, until }))
+    .reduce((a, b) => (b.until - b.from > a.until - a.from ? b : a), { from: 0, until: 0 });
+}
+
+export function longestGapMs(entries: Entry[]): number {
+  const { from, until } = longestGap(entries);
+  return until - from;
 }
 
 /** The writes that a deposed leader acknowledged although they were sent after its successor's first. */

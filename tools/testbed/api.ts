@@ -25,17 +25,19 @@ export function api(): Client {
 }
 
 /** Gives the program's output, or fails with what it said. */
-export async function outputOf(command: Command, title: string, input = ''): Promise<string> {
-  const child = spawn(command.file, command.args, { env: command.env, timeout: COMMAND_MS });
+export async function outputOf(command: Command, title: string, input = '', timeout = COMMAND_MS): Promise<string> {
+  const child = spawn(command.file, command.args, { env: command.env, timeout });
   child.stdin.on('error', () => {}).end(input);
   const [stdout, stderr] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   if (child.exitCode !== 0) throw new Error(`${title} failed: ${stderr.trim()}`);
   return stdout.trim();
 }
 
-const run = (argv: string[], input: string): Promise<string> => outputOf(inLab(argv), argv.join(' '), input);
+const run = (argv: string[], input: string, timeoutMs?: number): Promise<string> =>
+  outputOf(inLab(argv), argv.join(' '), input, timeoutMs);
 
-export const kubectl = (args: string[], input = ''): Promise<string> => run(['kubectl', ...args], input);
+export const kubectl = (args: string[], input = '', timeoutMs?: number): Promise<string> =>
+  run(['kubectl', ...args], input, timeoutMs);
 
 export const baton = (args: string[], input = ''): Promise<string> => run(['baton', ...args], input);
 

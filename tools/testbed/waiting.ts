@@ -4,6 +4,7 @@ const POLL_MS = 100;
 
 export interface WaitOptions {
   timeoutMs?: number;
+  everyMs?: number;
   /** How things stand, for the error. */
   explain?: () => Promise<string> | string;
 }
@@ -12,7 +13,7 @@ export interface WaitOptions {
 export async function waitFor<T>(
   what: string,
   check: () => Promise<T> | T,
-  { timeoutMs = 120_000, explain }: WaitOptions = {},
+  { timeoutMs = 120_000, everyMs = POLL_MS, explain }: WaitOptions = {},
 ): Promise<NonNullable<Exclude<T, false>>> {
   const deadline = performance.now() + timeoutMs;
   for (;;) {
@@ -21,6 +22,6 @@ export async function waitFor<T>(
     if (performance.now() > deadline) {
       throw new Error(`Gave up after ${timeoutMs / 1000} s of waiting for ${what}. ${(await explain?.()) ?? ''}`);
     }
-    await sleep(POLL_MS);
+    await sleep(everyMs);
   }
 }

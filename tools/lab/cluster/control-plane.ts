@@ -15,15 +15,20 @@ import { inControlNetwork } from './network.ts';
 
 const start = (name: string, argv: string[]): Promise<void> => ensureDaemon(name, inControlNetwork(argv));
 
-/** Starts whatever part is not running, and returns once the API server is ready. */
-export async function startControlPlane(): Promise<void> {
+export async function startApiAndStore(): Promise<void> {
   await together([
     start('etcd', ['etcd', `--data-dir=${state.etcd}`, '--logger=zap', '--log-level=warn']),
     start('api-relay', script('../daemons/api-relay.ts')),
   ]);
   await startApiServer();
-  // One copy of each runs, and with no lease to lose it outlives an outage of the API server.
-  const alone = ['--leader-elect=false', '--secure-port=0'];
+}
+
+/** One copy of each runs, and with no lease to lose it outlives an outage of the API server. */
+const alone = ['--leader-elect=false', '--secure-port=0'];
+
+/** Starts whatever part is not running, and returns once the API server is ready. */
+export async function startControlPlane(): Promise<void> {
+  await startApiAndStore();
   await together([
     start('controllers', [
       'kube-controller-manager',
@@ -55,6 +60,7 @@ export async function startApiServer(): Promise<void> {
     'kube-apiserver',
     `--advertise-address=${controlPlaneAddress}`,
     `--audit-log-path=${state.auditLog}`,
+    '--audit-log-maxsize=4096',
     `--audit-policy-file=${writeConfig('audit.json', JSON.stringify(auditPolicy))}`,
     '--authorization-mode=RBAC',
     `--cert-dir=${state.config}`,

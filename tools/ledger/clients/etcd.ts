@@ -28,7 +28,8 @@ export async function connect(credentials: Credentials, signal: AbortSignal): Pr
     return JSON.parse(answer) as Answer;
   }
 
-  const authorization = (token ??= (await call<{ token: string }>('auth/authenticate', { name, password })).token);
+  if (password !== undefined) token ??= (await call<{ token: string }>('auth/authenticate', { name, password })).token;
+  const authorization = token ?? '';
   return {
     async write(id) {
       await call('kv/put', { key: encode(PREFIX + id) }, { authorization });

@@ -1,0 +1,9 @@
+export interface Settings {
+  runs: number;
+  /** Whether a part with this name was asked for. */
+  includes: (name: string) => boolean;
+  say: (line: string) => void;
+}
+
+/** Gives whether all went as it must, such as that no write was lost. */
+export type Benchmark = (settings: Settings) => Promise<boolean>;

@@ -1,0 +1,41 @@
+/** Where a gap went, by the operator's own timings. */
+import { parseJson } from '../../../src/base/json.ts';
+import type { Timing } from '../../../src/members/leadership/stopwatch.ts';
+import { LEADER_CHANGED } from '../../../src/members/leadership/stopwatch.ts';
+import type { Gap } from '../../ledger/ledger.ts';
+import { kubectl } from '../../testbed/api.ts';
+import { readyOperators } from '../../testbed/operators.ts';
+
+export const PARTS = ['Detect', 'Seal', 'Record', 'Promote', 'Reroute'] as const;
+export type Breakdown = Record<(typeof PARTS)[number], number>;
+
+async function loggedTimings(): Promise<Timing[]> {
+  const logs = (await readyOperators()).map(({ metadata: { name, namespace = '' } }) =>
+    kubectl(['logs', '--namespace', namespace, name, '--since=10m']),
+  );
+  const lines = (await Promise.all(logs)).flatMap((log) => log.split('\n'));
+  return lines.flatMap(
+    (line) => (line.includes(LEADER_CHANGED) && parseJson({ parse: (value) => value as Timing }, line)) || [],
+  );
+}
+
+/** Each step counts for as much of it as lies within the gap. Undefined if no change of leader falls into it. */
+export async function breakdownOf({ from, until }: Gap): Promise<Breakdown | undefined> {
+  // The client's clock is the machine's monotonic one.
+  const offset = Date.now() - Number(process.hrtime.bigint() / 1_000_000n);
+  const startOf = ({ decidedAt }: Timing): number => Date.parse(decidedAt) - offset;
+  const timing = (await loggedTimings()).find(
+    (one) => startOf(one) < until && startOf(one) + (one.attached ?? 0) > from,
+  );
+  if (!timing) return undefined;
+  const { bumped, sealed, recorded = 0, attached = 0 } = timing;
+  const clipped = (ms: number): number => Math.min(until, Math.max(from, startOf(timing) + ms));
+  const between = (a: number, b: number): number => clipped(b) - clipped(a);
+  return {
+    Detect: between(-Infinity, 0),
+    Seal: between(bumped, sealed),
+    Record: between(0, bumped) + between(sealed, recorded),
+    Promote: between(recorded, attached),
+    Reroute: between(attached, Infinity),
+  };
+}

@@ -1,0 +1,40 @@
+/** The median gaps as bars on one linear scale, in SVG. */
+import { seconds } from '../figures.ts';
+import type { Series } from './report.ts';
+import { comparisonsIn, medianGapOf } from './report.ts';
+
+const WIDTH = 760;
+const LEFT = 170;
+const LONGEST_BAR = 520;
+const ROW = 18;
+const COLOUR = { own: '#0b6bcb', peer: '#8c959f', text: '#1f2328' };
+
+const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+const text = (x: number, y: number, words: string, more = ''): string =>
+  `<text x="${x.toFixed(0)}" y="${y + 13}"${more}>${escaped(words)}</text>`;
+
+export function chartOf(all: Series[]): string {
+  const comparisons = comparisonsIn(all);
+  const scale = LONGEST_BAR / Math.max(...comparisons.flat().map(medianGapOf));
+  const title = 'Median write gap. Shorter is better';
+  const shapes = [text(12, 8, title, ' font-size="15" font-weight="bold"')];
+  let y = 8 + ROW;
+  for (const compared of comparisons) {
+    y += ROW / 2;
+    shapes.push(text(12, y, `${compared[0].engine}: ${compared[0].event.name}`, ' font-weight="bold"'));
+    for (const [index, series] of compared.entries()) {
+      y += ROW;
+      const width = Math.max(1, medianGapOf(series) * scale);
+      const fill = index === 0 ? COLOUR.own : COLOUR.peer;
+      shapes.push(
+        text(LEFT - 8, y, series.contender, ' text-anchor="end"'),
+        `<rect x="${LEFT}" y="${y + 2}" width="${width.toFixed(1)}" height="${ROW - 4}" fill="${fill}"/>`,
+        text(LEFT + width + 6, y, seconds(medianGapOf(series))),
+      );
+    }
+    y += ROW;
+  }
+  const frame = `viewBox="0 0 ${WIDTH} ${y + 12}" width="${WIDTH}" font-family="sans-serif" font-size="12" fill="${COLOUR.text}"`;
+  const head = [`<svg xmlns="http://www.w3.org/2000/svg" role="img" ${frame}>`, `<title>${title}</title>`];
+  return [...head, '<rect width="100%" height="100%" fill="#fff"/>', ...shapes, '</svg>', ''].join('\n');
+}

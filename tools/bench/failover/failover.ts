@@ -1,0 +1,100 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { patroniImage } from '../../lab/images/patroni.ts';
+import * as lab from '../../lab/lab.ts';
+import { repositoryRoot } from '../../lab/paths.ts';
+import type { Settings } from '../benchmark.ts';
+import { seconds } from '../figures.ts';
+import { BATON, byBaton } from './baton.ts';
+import { chartOf } from './chart.ts';
+import type { Contender } from './contender.ts';
+import type { Event } from './events.ts';
+import { ENGINE_KILLED, NODE_CUT, NODE_LOST, POD_DELETED, ROLL, SWITCHOVER, withOperator } from './events.ts';
+import { BEST_TIMINGS, byPatroni } from './patroni.ts';
+import { byStatefulSet } from './plain-etcd.ts';
+import type { Series } from './report.ts';
+import { lostIn, printReport } from './report.ts';
+import { bySentinel } from './sentinel.ts';
+import { runTrial } from './trial.ts';
+
+const CHART = 'docs/write-gaps.svg';
+
+interface Match {
+  engine: string;
+  contenders: Contender[];
+  events: Event[];
+  /** How long the client waits for an answer before it connects anew. */
+  patienceMs: number;
+}
+
+const MATCHES: Match[] = [
+  {
+    engine: 'PostgreSQL',
+    contenders: [
+      byBaton('postgres', /postgres -D/),
+      byPatroni('Patroni at its best', BEST_TIMINGS),
+      byPatroni('Patroni by default', {}),
+    ],
+    // A handover after every two failovers ends their streak, so that none has to back off.
+    events: [
+      ENGINE_KILLED,
+      SWITCHOVER,
+      NODE_LOST,
+      NODE_CUT,
+      POD_DELETED,
+      withOperator(NODE_LOST),
+      withOperator(NODE_CUT),
+      ROLL,
+    ],
+    patienceMs: 1000,
+  },
+  {
+    engine: 'Valkey',
+    contenders: [byBaton('valkey', /valkey-server/), bySentinel()],
+    events: [SWITCHOVER, ENGINE_KILLED],
+    patienceMs: 1000,
+  },
+  { engine: 'etcd', contenders: [byBaton('etcd', /etcd/), byStatefulSet()], events: [ROLL], patienceMs: 100 },
+];
+
+async function measure(
+  { engine, events, patienceMs }: Match,
+  contender: Contender,
+  settings: Settings,
+): Promise<Series[]> {
+  const { runs, includes, say } = settings;
+  const titleOf = (event: Event): string => `${engine}, ${contender.name}, ${event.name}`;
+  const all = events
+    .filter((event) => event.faultFor(contender) && includes(titleOf(event)))
+    .map((event): Series => ({ engine, event, contender: contender.name, outcomes: [] }));
+  if (all.length === 0) return [];
+  say(`Starting ${engine}, run by ${contender.name}`);
+  try {
+    const job = { ...(await contender.create()), patienceMs };
+    for (let run = 1; run <= runs; run++) {
+      for (const { event, outcomes } of all) {
+        const outcome = await runTrial(contender, event, job);
+        outcomes.push(outcome);
+        say(`Run ${run} of ${runs}, ${titleOf(event)}: ${seconds(outcome.gapMs)}, ${outcome.lost} lost`);
+      }
+    }
+  } finally {
+    await contender.remove();
+  }
+  return all;
+}
+
+/** Gives whether Baton lost no write that it promises to keep. A run of every part draws the chart anew. */
+export async function benchFailover(settings: Settings): Promise<boolean> {
+  await lab.up({ recipes: [...lab.engineRecipes, patroniImage], progress: settings.say });
+  const all: Series[] = [];
+  for (const match of MATCHES)
+    for (const contender of match.contenders) all.push(...(await measure(match, contender, settings)));
+  printReport(all);
+  if (settings.includes('')) {
+    writeFileSync(join(repositoryRoot, CHART), chartOf(all));
+    console.log(`\nThe chart is in ${CHART}.`);
+  }
+  const mayLose = ({ engine, event }: Series): boolean => engine === 'Valkey' && event === ENGINE_KILLED;
+  return all.every((series) => series.contender !== BATON || mayLose(series) || lostIn(series) === 0);
+}

@@ -1,0 +1,113 @@
+/** A fleet of Clusters under the real operator. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import { clusters } from '../../../src/api/cluster.ts';
+import { LABEL, memberName, memberSetName } from '../../../src/api/names.ts';
+import { services } from '../../../src/kube/kinds.ts';
+import { api } from '../../testbed/api.ts';
+import { waitFor } from '../../testbed/waiting.ts';
+import { medianOf } from '../figures.ts';
+import type { FleetFigures } from './figures.ts';
+import type { Nodes } from './nodes.ts';
+import { watch } from './nodes.ts';
+import { countWrites, prepareOperator, startController } from './programs.ts';
+import { forEach, untilAll } from './progress.ts';
+
+const OPERATOR = ':baton-operator';
+const REST_MS = 30_000;
+/** Each takes a failover in turn, so that none has to back off. */
+const PROBES = Array.from({ length: 5 }, (_, index) => `probe-${index}`);
+
+const membersOf = (name: string): string[] =>
+  [0, 1, 2].map((index) => memberName(memberSetName(name, 'postgres'), index));
+
+export async function measureBaton(size: number, nodes: Nodes, directory: string): Promise<FleetFigures> {
+  const client = api();
+  const [found, routes] = [watch(client, clusters), watch(client, services)];
+  const names = Array.from({ length: size }, (_, index) => `c-${index}`);
+  const create = (name: string): Promise<unknown> =>
+    client.create(clusters, {
+      apiVersion: clusters.apiVersion,
+      kind: clusters.kind,
+      metadata: { name, namespace: 'default' },
+      spec: { engine: 'postgres' },
+    });
+  const isRunning = (name: string): boolean => found.get(`default/${name}`)?.status?.phase === 'Running';
+  const routeOf = (name: string): string =>
+    routes.get(`default/${memberSetName(name, 'postgres')}`)?.spec.selector?.[LABEL.member] ?? '';
+  const takesWrites = (name: string): boolean => nodes.sandboxOf(routeOf(name))?.agent?.engine.serves === true;
+  const isReady = (member: string): boolean => nodes.sandboxOf(member)?.agent?.member.feed.current.ready === true;
+
+  /** From the leader's crash until the Service leads to another that has a follower. */
+  async function failOver(name: string): Promise<number> {
+    const [deposed, since] = [routeOf(name), performance.now()];
+    nodes.sandboxOf(deposed)?.agent?.engine.crash();
+    await waitFor(`${name} to fail over`, () => routeOf(name) !== deposed && takesWrites(name), { everyMs: 2 });
+    return performance.now() - since;
+  }
+
+  async function medianFailover(): Promise<number> {
+    await untilAll('probes are Running', PROBES, isRunning);
+    const times: number[] = [];
+    for (const name of PROBES) times.push(await sleep(2000).then(() => failOver(name)));
+    return medianOf(times);
+  }
+
+  // Evictions need the budgets' status.
+  startController('disruption');
+  const startOperator = await prepareOperator(directory);
+  let operator = startOperator();
+  await forEach(PROBES, create);
+  const alone = await medianFailover();
+  await untilAll('probes are Running', PROBES, isRunning);
+
+  await operator.lagSinceLastAsked();
+  const [since, cpuBefore, writes] = [performance.now(), operator.usage.cpuSeconds, countWrites(OPERATOR)];
+  await Promise.all([forEach(names, create), untilAll('Clusters are Running', names, isRunning)]);
+  const ms = performance.now() - since;
+  const usage = { ...operator.usage, cpuSeconds: operator.usage.cpuSeconds - cpuBefore };
+  const lagMs = await operator.lagSinceLastAsked();
+  console.error(`Letting them settle, and then resting for ${REST_MS / 1000} s`);
+  await sleep(10_000);
+  const convergence = { ms, usage, lagMs, writes: writes() };
+
+  const [cpuAtRest, writesAtRest] = [operator.usage.cpuSeconds, countWrites(OPERATOR)];
+  await sleep(REST_MS);
+  const idleCpuShare = ((operator.usage.cpuSeconds - cpuAtRest) * 1000) / REST_MS;
+  const written = Object.values(writesAtRest()).reduce((sum, count) => sum + count, 0);
+  const inFleet = await medianFailover();
+
+  const led = names.filter((name) => nodes.sandboxOf(routeOf(name))?.node === 0);
+  const lostAt = performance.now();
+  nodes.lose(0);
+  await untilAll('lost leaders are replaced', led, takesWrites);
+  const nodeLoss = { leaders: led.length, ms: performance.now() - lostAt };
+  nodes.restore(0);
+  await untilAll('Clusters are Running again', names, (name) => isRunning(name) && membersOf(name).every(isReady));
+
+  const { peakMiB } = operator.usage;
+  await operator.kill();
+  operator = startOperator();
+  // The one that it lists last.
+  const restartMs = await failOver(PROBES.at(-1) ?? '');
+  await sleep(10_000);
+
+  const restartedAt = new Date().toISOString();
+  void forEach(names, (name) => client.patch(clusters, { name, namespace: 'default' }, { spec: { restartedAt } }));
+  await untilAll(
+    'Clusters have begun to roll',
+    names.slice(0, size / 2),
+    (name) => (found.get(`default/${name}`)?.status?.observedGeneration ?? 0) > 1,
+  );
+  const inRollout = await medianFailover();
+  return {
+    convergence,
+    ordeals: {
+      idleCpuShare,
+      writesAtRest: written,
+      failoverMs: { alone, inFleet, inRollout },
+      restartMs,
+      nodeLoss,
+      peakMiB: Math.max(peakMiB, operator.usage.peakMiB),
+    },
+  };
+}

@@ -1,0 +1,78 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import * as lab from '../../lab/lab.ts';
+import type { Settings } from '../benchmark.ts';
+import { printTable } from '../figures.ts';
+import type { Convergence, FleetFigures, Ordeals } from './figures.ts';
+
+const SIZES = [100, 1000];
+const CONTENDERS = ['Baton', 'StatefulSet'];
+
+type Run = FleetFigures & { title: string; size: number };
+
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+const millis = (ms: number): string => `${ms.toFixed(0)} ms`;
+const mib = (amount: number): string => `${amount.toFixed(0)} MiB`;
+const totalOf = ({ writes }: Convergence): number => Object.values(writes).reduce((sum, count) => sum + count, 0);
+
+async function measure(contender: string, size: number, say: Settings['say']): Promise<FleetFigures> {
+  await lab.upWithApiAlone(say);
+  const program = fileURLToPath(new URL('fleet-process.ts', import.meta.url));
+  const node = [process.execPath, `--import=${import.meta.resolve('tsx')}`, program, contender, String(size)];
+  const { file, args, env } = lab.inLab(['setpriv', '--pdeathsig', 'KILL', ...node]);
+  const child = spawn(file, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+  createInterface(child.stderr).on('line', say);
+  const [output] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  if (child.exitCode !== 0) throw new Error('The fleet failed. Its error is printed above.');
+  return JSON.parse(output) as FleetFigures;
+}
+
+function printConvergence(runs: Run[]): void {
+  const rows = runs.map(({ title, size, convergence }) => [
+    title,
+    seconds(convergence.ms),
+    (totalOf(convergence) / size).toFixed(1),
+    `${convergence.usage.cpuSeconds.toFixed(1)} s`,
+    mib(convergence.usage.peakMiB),
+    convergence.lagMs?.map(millis).join(', ') ?? '-',
+  ]);
+  printTable([['To converge', 'Time', 'Writes for each', 'CPU', 'Peak memory', 'Loop lag: 99%, worst'], ...rows]);
+  const kinds = [...new Set(runs.flatMap(({ convergence }) => Object.keys(convergence.writes)))].toSorted();
+  const each = (kind: string): string[] =>
+    runs.map(({ size, convergence }) => ((convergence.writes[kind] ?? 0) / size).toFixed(2));
+  printTable([['Writes for each', ...runs.map(({ title }) => title)], ...kinds.map((kind) => [kind, ...each(kind)])]);
+}
+
+const ORDEALS: Record<string, (ordeals: Ordeals) => string> = {
+  'Idle CPU, of a core': ({ idleCpuShare }) => `${(idleCpuShare * 100).toFixed(1)}%`,
+  'Writes at rest, but the Lease': ({ writesAtRest }) => String(writesAtRest),
+  'A failover, before the fleet exists': ({ failoverMs }) => millis(failoverMs.alone),
+  'A failover in the fleet': ({ failoverMs }) => millis(failoverMs.inFleet),
+  'A failover while the whole fleet rolls': ({ failoverMs }) => millis(failoverMs.inRollout),
+  'A failover while the operator restarts': ({ restartMs }) => seconds(restartMs),
+  'Leaders on a lost node': ({ nodeLoss }) => String(nodeLoss.leaders),
+  'Until all of them are replaced': ({ nodeLoss }) => seconds(nodeLoss.ms),
+  'Peak memory through all of this': ({ peakMiB }) => mib(peakMiB),
+};
+
+/** Each fleet gets a new API server. Gives whether Baton was quiet at rest. */
+export async function benchFleet({ includes, say }: Settings): Promise<boolean> {
+  if (lab.isUp()) throw new Error('This benchmark replaces the lab. Take that down first, with `npm run lab -- down`.');
+  const runs: Run[] = [];
+  for (const size of SIZES) {
+    for (const contender of CONTENDERS) {
+      const title = `${contender} x${size}`;
+      if (!includes(title)) continue;
+      say(`Starting ${title}. The kubelets and the engines are stand-ins`);
+      runs.push({ title, size, ...(await measure(contender, size, say)) });
+    }
+  }
+  printConvergence(runs);
+  const tried = runs.flatMap(({ title, ordeals }) => (ordeals ? [{ title, ordeals }] : []));
+  const rows = Object.entries(ORDEALS).map(([name, show]) => [name, ...tried.map(({ ordeals }) => show(ordeals))]);
+  printTable([['', ...tried.map(({ title }) => title)], ...rows]);
+  return tried.every(({ ordeals }) => ordeals.writesAtRest === 0);
+}
