@@ -139,3 +139,17 @@ it('serves every add and retry within its limits, whatever the timing', async ()
   );
   await fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+it('lets timers fire in the middle of a long line of runs that do no I/O', async () => {
+  const world = fixture();
+  let busyMs = 0;
+  const clock = { now: () => world.clock.now() + busyMs, after: (ms, run) => world.clock.after(ms, run) };
+  const reconcile = async () => void busyMs++;
+  const queue = new WorkQueue({ ...world, clock, name: 'test', concurrency: 4, maxBackoffMs: 100, reconcile });
+  for (let key = 0; key < 1000; key++) queue.add(String(key));
+  queue.resume();
+  let busyMsAtTimer;
+  world.clock.after(0, () => (busyMsAtTimer = busyMs));
+  await world.clock.run(1);
+  expect([busyMsAtTimer, busyMs]).toEqual([4, 1000]);
+});

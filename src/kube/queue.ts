@@ -13,6 +13,8 @@ export interface WorkQueueOptions {
 }
 
 const firstBackoffMs = 10;
+/** Runs that do no I/O follow each other without a turn of the event loop. After this long it gets one. */
+const sliceMs = 4;
 
 /**
  * Runs keys in the order they were added.
@@ -30,6 +32,8 @@ export class WorkQueue {
   readonly #failures = new Map<string, number>();
   #paused = true;
   #dispatchIsDue = false;
+  /** When the first run since the event loop's last turn began. */
+  #sliceBeganAt: number | undefined;
 
   constructor(options: WorkQueueOptions) {
     this.#options = options;
@@ -67,10 +71,21 @@ export class WorkQueue {
   #dispatch(): void {
     this.#dispatchIsDue = false;
     for (const key of this.#ready) {
-      if (this.#paused || this.#running.size >= this.#options.concurrency) return;
+      if (this.#paused || this.#running.size >= this.#options.concurrency || !this.#hasTimeLeft()) return;
       this.#ready.delete(key);
       void this.#run(key);
     }
+  }
+
+  #hasTimeLeft(): boolean {
+    const { clock } = this.#options;
+    if (this.#sliceBeganAt !== undefined) return clock.now() - this.#sliceBeganAt < sliceMs;
+    this.#sliceBeganAt = clock.now();
+    clock.after(0, () => {
+      this.#sliceBeganAt = undefined;
+      if (this.#ready.size > 0) this.#dispatchSoon();
+    });
+    return true;
   }
 
   async #run(key: string): Promise<void> {

@@ -46,7 +46,16 @@ export async function newKeyring(set: MemberSet, issue: IssueKeyring): Promise<S
   };
 }
 
+const known = new WeakMap<Secret, OperatorCredentials>();
+
+/** The same object for the same Secret, so that a set's links share one TLS context. */
 export function operatorCredentialsIn(keyring: Secret): OperatorCredentials {
   const field = (key: string): string => fieldOf(keyring, key) ?? '';
-  return { authority: field(KEYRING_FILE.authority), certificate: field('operator.crt'), key: field('operator.key') };
+  const credentials = known.get(keyring) ?? {
+    authority: field(KEYRING_FILE.authority),
+    certificate: field('operator.crt'),
+    key: field('operator.key'),
+  };
+  known.set(keyring, credentials);
+  return credentials;
 }

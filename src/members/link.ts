@@ -1,5 +1,6 @@
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { FromAgent, Observation, ToAgent } from '../protocol/messages.ts';
+import type { DialTurns, Turn } from './dial-turns.ts';
 import type { OperatorCredentials } from './keyring.ts';
 import type { Contact, Hearing } from './snapshot.ts';
 
@@ -29,6 +30,7 @@ export interface LinkOptions {
   address: AgentAddress;
   detectionMs: number;
   dial: Dial;
+  turns: DialTurns;
   clock: Clock;
   onChange: () => void;
 }
@@ -47,10 +49,11 @@ export class Link {
   #sentOrderId: string | undefined;
   #failures = 0;
   #cancelTimer: Cancel | undefined;
+  #turn: Turn | undefined;
 
   constructor(options: LinkOptions) {
     this.options = options;
-    this.#connect();
+    this.#awaitTurn();
   }
 
   get hearing(): Hearing {
@@ -71,10 +74,24 @@ export class Link {
     this.#connection?.send(message);
   }
 
+  hurry(): void {
+    this.#turn?.hurry();
+  }
+
   close(): void {
+    this.#endTurn();
     this.#cancelTimer?.();
     this.#connection?.close();
     this.#connection = undefined;
+  }
+
+  #awaitTurn(): void {
+    this.#turn = this.options.turns.take(() => this.#connect(), this.#contact === 'silent');
+  }
+
+  #endTurn(): void {
+    this.#turn?.end();
+    this.#turn = undefined;
   }
 
   #connect(): void {
@@ -91,6 +108,7 @@ export class Link {
 
   #receive(message: FromAgent): void {
     const wasHeard = this.hearing.contact === 'heard';
+    this.#endTurn();
     if (message.type === 'observation') {
       // The address may have passed to another pod of the same set.
       if (message.observation.podUid !== this.options.podUid) return this.#redial('absent');
@@ -119,7 +137,7 @@ export class Link {
   #redial(contact: Contact): void {
     this.close();
     const delayMs = Math.min(REDIAL_MS.last, REDIAL_MS.first * 1.3 ** this.#failures++);
-    this.#cancelTimer = this.options.clock.after(delayMs, () => this.#connect());
+    this.#cancelTimer = this.options.clock.after(delayMs, () => this.#awaitTurn());
     this.#lose(contact);
   }
 

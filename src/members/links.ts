@@ -4,6 +4,8 @@ import type { Caches } from '../control/caches.ts';
 import type { Pod, Secret } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import type { ToAgent } from '../protocol/messages.ts';
+import { DialTurns } from './dial-turns.ts';
+import { isPodReady } from './facts.ts';
 import { operatorCredentialsIn } from './keyring.ts';
 import type { Dial } from './link.ts';
 import { Link } from './link.ts';
@@ -27,10 +29,12 @@ interface Entry {
 /** A link to every pod that has an address. A standby keeps them too, so that it can act the moment it takes over. */
 export class Links {
   readonly #options: LinksOptions;
+  readonly #turns: DialTurns;
   readonly #bySet = new Map<string, Map<string, Entry>>();
 
   constructor(options: LinksOptions) {
     this.#options = options;
+    this.#turns = new DialTurns(options.clock);
   }
 
   hear(setKey: string, pod: Pod): Hearing {
@@ -48,6 +52,9 @@ export class Links {
     for (const [uid, entry] of before) if (after.get(uid) !== entry) entry.link.close();
     if (after.size > 0) this.#bySet.set(setKey, after);
     else this.#bySet.delete(setKey);
+    // Readiness proves nothing, but it is all that tells a new operator where to look first.
+    if (this.#options.caches.pods.indexed(setKey).every(isPodReady)) return;
+    for (const { link } of after.values()) if (link.hearing.contact !== 'silent') link.hurry();
   }
 
   close(): void {
@@ -84,7 +91,8 @@ export class Links {
           host: memberHost(pod.metadata.name, name, namespace),
           credentials: operatorCredentialsIn(keyring),
         };
-        const link = new Link({ podUid, address, detectionMs, dial, clock, onChange: () => onChange(setKey) });
+        const turns = this.#turns;
+        const link = new Link({ podUid, address, detectionMs, dial, turns, clock, onChange: () => onChange(setKey) });
         entries.set(podUid, { link, keyring });
       }
     }
