@@ -5,12 +5,13 @@ import { kubectl } from '../testbed/api.ts';
 const POD = 'pgbench';
 /** Enough to keep both cores busy. */
 const CLIENTS = 8;
+const LIFETIME_SECONDS = 3600;
 
 /** PostgreSQL's own load, from a pod of its own. Its connections are not encrypted, so every contender gets the same. */
 export class Pgbench {
   async start(): Promise<void> {
     const overrides = '--overrides={"spec": {"terminationGracePeriodSeconds": 0}}';
-    await kubectl(['run', POD, `--image=${postgres15Image.name}`, overrides, '--', 'sleep', '7200']);
+    await kubectl(['run', POD, `--image=${postgres15Image.name}`, overrides, '--', 'sleep', String(LIFETIME_SECONDS)]);
     await kubectl(['wait', '--for=condition=Ready', `pod/${POD}`]);
   }
 
@@ -25,13 +26,27 @@ export class Pgbench {
     return Number(/^tps = ([\d.]+)/m.exec(output)?.[1]);
   }
 
+  /** Until `stop`. Its clients give up when their leader goes, so it begins anew each time. */
+  keepRunning(login: Credentials): void {
+    const again = (command: string): string => `while true; do ${command} > /dev/null 2>&1; sleep 0.1; done`;
+    this.#exec(login, `--client=${CLIENTS} --jobs=2 --no-vacuum --time=${LIFETIME_SECONDS}`, again).catch(() => {});
+  }
+
   async stop(): Promise<void> {
     await kubectl(['delete', 'pod', POD, '--ignore-not-found']);
   }
 
-  #exec({ host, port, username, password, database }: Credentials, options: string): Promise<string> {
-    const script = `read -r PGPASSWORD; export PGPASSWORD PGSSLMODE=disable; exec pgbench ${options} "$@"`;
+  #exec(
+    { host, port, username, password, database }: Credentials,
+    options: string,
+    around = (command: string): string => command,
+  ): Promise<string> {
+    const script = `read -r PGPASSWORD; export PGPASSWORD PGSSLMODE=disable; ${around(`pgbench ${options} "$@"`)}`;
     const target = ['-h', host, '-p', port, '-U', username ?? '', database ?? ''];
-    return kubectl(['exec', '--stdin', POD, '--', 'sh', '-c', script, 'pgbench', ...target], `${password}\n`, 600_000);
+    return kubectl(
+      ['exec', '--stdin', POD, '--', 'sh', '-c', script, 'pgbench', ...target],
+      `${password}\n`,
+      LIFETIME_SECONDS * 1000,
+    );
   }
 }

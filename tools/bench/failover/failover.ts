@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { patroniImage } from '../../lab/images/patroni.ts';
 import * as lab from '../../lab/lab.ts';
 import { repositoryRoot } from '../../lab/paths.ts';
 import type { Settings } from '../benchmark.ts';
 import { seconds } from '../figures.ts';
+import { Pgbench } from '../pgbench.ts';
 import { BATON, byBaton } from './baton.ts';
 import { chartOf } from './chart.ts';
 import type { Contender } from './contender.ts';
@@ -18,6 +20,8 @@ import { bySentinel } from './sentinel.ts';
 import { runTrial } from './trial.ts';
 
 const CHART = 'docs/write-gaps.svg';
+/** Just over 1 GiB, and long enough between two trials to dirty all of the buffers. */
+const LOAD = { scale: 70, beforeEachMs: 15_000 };
 
 interface Match {
   engine: string;
@@ -25,6 +29,7 @@ interface Match {
   events: Event[];
   /** How long the client waits for an answer before it connects anew. */
   patienceMs: number;
+  isUnderPgbench?: true;
 }
 
 const MATCHES: Match[] = [
@@ -49,6 +54,13 @@ const MATCHES: Match[] = [
     patienceMs: 1000,
   },
   {
+    engine: 'PostgreSQL under pgbench',
+    contenders: [byBaton('postgres', /postgres -D/), byPatroni('Patroni at its best', BEST_TIMINGS)],
+    events: [SWITCHOVER],
+    patienceMs: 1000,
+    isUnderPgbench: true,
+  },
+  {
     engine: 'Valkey',
     contenders: [byBaton('valkey', /valkey-server/), bySentinel()],
     events: [SWITCHOVER, ENGINE_KILLED],
@@ -58,7 +70,7 @@ const MATCHES: Match[] = [
 ];
 
 async function measure(
-  { engine, events, patienceMs }: Match,
+  { engine, events, patienceMs, isUnderPgbench }: Match,
   contender: Contender,
   settings: Settings,
 ): Promise<Series[]> {
@@ -69,16 +81,23 @@ async function measure(
     .map((event): Series => ({ engine, event, contender: contender.name, outcomes: [] }));
   if (all.length === 0) return [];
   say(`Starting ${engine}, run by ${contender.name}`);
+  const pgbench = isUnderPgbench && new Pgbench();
   try {
     const job = { ...(await contender.create()), patienceMs };
+    if (pgbench) say('Filling it with 1 GiB');
+    await pgbench?.start();
+    await pgbench?.fill(job.credentials, LOAD.scale);
+    pgbench?.keepRunning(job.credentials);
     for (let run = 1; run <= runs; run++) {
       for (const { event, outcomes } of all) {
+        if (pgbench) await sleep(LOAD.beforeEachMs);
         const outcome = await runTrial(contender, event, job);
         outcomes.push(outcome);
         say(`Run ${run} of ${runs}, ${titleOf(event)}: ${seconds(outcome.gapMs)}, ${outcome.lost} lost`);
       }
     }
   } finally {
+    await pgbench?.stop();
     await contender.remove();
   }
   return all;
