@@ -7,6 +7,7 @@ import { api } from '../../testbed/api.ts';
 import { waitFor } from '../../testbed/waiting.ts';
 import { medianOf } from '../figures.ts';
 import type { FleetFigures } from './figures.ts';
+import { keyTo, refTo } from './namespaces.ts';
 import type { Nodes } from './nodes.ts';
 import { watch } from './nodes.ts';
 import { countWrites, prepareOperator, startController } from './programs.ts';
@@ -28,12 +29,12 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
     client.create(clusters, {
       apiVersion: clusters.apiVersion,
       kind: clusters.kind,
-      metadata: { name, namespace: 'default' },
+      metadata: refTo(name),
       spec: { engine: 'postgres' },
     });
-  const isRunning = (name: string): boolean => found.get(`default/${name}`)?.status?.phase === 'Running';
+  const isRunning = (name: string): boolean => found.get(keyTo(name))?.status?.phase === 'Running';
   const routeOf = (name: string): string =>
-    routes.get(`default/${memberSetName(name, 'postgres')}`)?.spec.selector?.[LABEL.member] ?? '';
+    routes.get(keyTo(memberSetName(name, 'postgres')))?.spec.selector?.[LABEL.member] ?? '';
   const takesWrites = (name: string): boolean => nodes.sandboxOf(routeOf(name))?.agent?.engine.serves === true;
   const isReady = (member: string): boolean => nodes.sandboxOf(member)?.agent?.member.feed.current.ready === true;
 
@@ -92,11 +93,11 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   await sleep(10_000);
 
   const restartedAt = new Date().toISOString();
-  void forEach(names, (name) => client.patch(clusters, { name, namespace: 'default' }, { spec: { restartedAt } }));
+  void forEach(names, (name) => client.patch(clusters, refTo(name), { spec: { restartedAt } }));
   await untilAll(
     'Clusters have begun to roll',
     names.slice(0, size / 2),
-    (name) => (found.get(`default/${name}`)?.status?.observedGeneration ?? 0) > 1,
+    (name) => (found.get(keyTo(name))?.status?.observedGeneration ?? 0) > 1,
   );
   const inRollout = await medianFailover();
   return {

@@ -2,17 +2,17 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateDirectory } from '../../lab/paths.ts';
-import { api, kubectl } from '../../testbed/api.ts';
+import { api } from '../../testbed/api.ts';
 import { Agents } from './agents.ts';
 import { measureBaton } from './baton.ts';
+import { createNamespaces } from './namespaces.ts';
 import { Nodes } from './nodes.ts';
 import { measureStatefulSets } from './stateful-sets.ts';
 
 const [contender, size] = process.argv.slice(2);
 const directory = join(stateDirectory, 'fleet');
 mkdirSync(directory);
-// No controller runs that would make it, and no pod is admitted without it.
-await kubectl(['create', 'serviceaccount', 'default']);
+await createNamespaces(Number(size));
 const nodes = new Nodes(api(), new Agents(directory));
 const figures =
   contender === 'Baton' ? measureBaton(Number(size), nodes, directory) : measureStatefulSets(Number(size));

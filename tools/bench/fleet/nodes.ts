@@ -15,6 +15,7 @@ import { WorkQueue } from '../../../src/kube/queue.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
 import type { Agent, Agents } from './agents.ts';
 import { silent } from './agents.ts';
+import { keyTo } from './namespaces.ts';
 
 const NODES = [0, 1, 2];
 /** Three failed probes, a second apart. */
@@ -69,7 +70,7 @@ export class Nodes {
   }
 
   sandboxOf(name: string): Readonly<Sandbox> | undefined {
-    return this.#sandboxes.get(this.pods.get(`default/${name}`)?.metadata.uid);
+    return this.#sandboxes.get(this.pods.get(keyTo(name))?.metadata.uid);
   }
 
   /** Nothing more comes from it, not even the end of a connection. */
@@ -153,7 +154,7 @@ export class Nodes {
   }
 
   async #startAgent(pod: Pod, sandbox: Sandbox, set: string): Promise<void> {
-    const keyring = this.#secrets.get(`default/${keyringName(set)}`);
+    const keyring = this.#secrets.get(keyTo(keyringName(set)));
     if (!keyring) throw new Error(`${set} has no keyring yet`);
     const agent = await this.#agents.start(pod, sandbox.address, keyring);
     let wasReady = false;

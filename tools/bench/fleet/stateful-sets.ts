@@ -3,6 +3,7 @@ import type { Kind } from '../../../src/kube/kinds.ts';
 import type { KubeObject } from '../../../src/kube/objects.ts';
 import { api } from '../../testbed/api.ts';
 import type { FleetFigures } from './figures.ts';
+import { keyTo, refTo } from './namespaces.ts';
 import { watch } from './nodes.ts';
 import { countWrites, startController } from './programs.ts';
 import { forEach, untilAll } from './progress.ts';
@@ -23,7 +24,7 @@ function setNamed(name: string): StatefulSet {
   return {
     apiVersion: statefulSets.apiVersion,
     kind: statefulSets.kind,
-    metadata: { name, namespace: 'default' },
+    metadata: refTo(name),
     spec: {
       replicas: 3,
       podManagementPolicy: 'Parallel',
@@ -39,7 +40,7 @@ export async function measureStatefulSets(size: number): Promise<FleetFigures> {
   const found = watch(client, statefulSets);
   const controller = startController('statefulset');
   async function converge(names: string[]): Promise<void> {
-    const isReady = (name: string): boolean => found.get(`default/${name}`)?.status?.readyReplicas === 3;
+    const isReady = (name: string): boolean => found.get(keyTo(name))?.status?.readyReplicas === 3;
     await Promise.all([
       forEach(names, (name) => client.create(statefulSets, setNamed(name))),
       untilAll('StatefulSets are ready', names, isReady),
