@@ -144,7 +144,9 @@ it('lets timers fire in the middle of a long line of runs that do no I/O', async
   const world = fixture();
   let busyMs = 0;
   const clock = { now: () => world.clock.now() + busyMs, after: (ms, run) => world.clock.after(ms, run) };
-  const reconcile = async () => void busyMs++;
+  const reconcile = async () => {
+    busyMs++;
+  };
   const queue = new WorkQueue({ ...world, clock, name: 'test', concurrency: 4, maxBackoffMs: 100, reconcile });
   for (let key = 0; key < 1000; key++) queue.add(String(key));
   queue.resume();

@@ -31,7 +31,9 @@ export class DialTurns {
     line.add(dial);
     this.#admit();
     return {
-      hurry: () => void (line.delete(dial) && this.#lines.hurried.add(dial)),
+      hurry: () => {
+        if (line.delete(dial)) this.#lines.hurried.add(dial);
+      },
       end: () => this.#end(dial),
     };
   }

@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { chartOf } from './chart.ts';
+import { ENGINE_KILLED, ROLL, SWITCHOVER } from './events.ts';
+import { comparisonsIn } from './report.ts';
+
+const series = (engine, contender, event, ...gaps) => ({
+  engine,
+  contender,
+  event,
+  outcomes: gaps.map((gapMs) => ({ gapMs, lost: 0 })),
+});
+
+const roll = series('PostgreSQL', 'Baton', ROLL, 900, 500, 100);
+const switchover = series('PostgreSQL', 'A & B', SWITCHOVER, 2000);
+const all = [roll, switchover, series('PostgreSQL', 'A & B', ENGINE_KILLED, 7000), series('etcd', 'Other', ROLL, 1)];
+
+test("an event that a peer lacks is compared with its stand-in, and never with another engine's", () => {
+  expect(comparisonsIn(all)).toEqual([[roll, switchover]]);
+});
+
+test('the chart draws medians to scale, and names as text', () => {
+  const chart = chartOf(all);
+  const [own, peer] = [...chart.matchAll(/<rect x=.*? width="([\d.]+)"/g)].map(([, width]) => Number(width));
+  expect(peer / own).toBe(4);
+  expect(chart).toContain('A &amp; B');
+});
