@@ -88,8 +88,8 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   const { peakMiB } = operator.usage;
   await operator.kill();
   operator = startOperator();
-  // The one that it lists last.
-  const restartMs = await failOver(PROBES.at(-1) ?? '');
+  // Late in its lists, and with no failover behind it that it would have to back off from.
+  const restartMs = await failOver(names.findLast((name) => !led.includes(name)) ?? '');
   await sleep(10_000);
 
   const restartedAt = new Date().toISOString();

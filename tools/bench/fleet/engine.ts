@@ -24,6 +24,7 @@ export class Engine implements Driver {
   /** The engines of its set, by address. */
   readonly #group: Map<string, Engine>;
   #leadsIn: number | undefined;
+  #crashedIn: number | undefined;
   #upstream: Upstream | undefined;
   #isRunning = false;
   #cutOffAt: number | undefined;
@@ -40,7 +41,9 @@ export class Engine implements Driver {
     return this.#cutOffAt === undefined && this.#followers().length > 0;
   }
 
+  /** It does not lead that epoch again, or it would be back before a restarted operator had missed it. */
   crash(): void {
+    this.#crashedIn = this.#leadsIn;
     void this.stop();
     this.#onExit(new EngineExited('the stand-in was killed'));
   }
@@ -77,6 +80,7 @@ export class Engine implements Driver {
   requireAcknowledgers(): void {}
 
   async lead({ epoch }: Term): Promise<void> {
+    if (this.#crashedIn === epoch) throw new EngineExited('the stand-in does not start');
     if (this.#leadsIn !== epoch) this.#disk.position++;
     this.#leadsIn = epoch;
     this.#isRunning = true;
