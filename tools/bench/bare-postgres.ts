@@ -37,9 +37,10 @@ export class BarePostgres {
     ];
     const selector = { 'statefulset.kubernetes.io/pod-name': `${NAME}-0` };
     const service = this.#set.object('v1', 'Service', { spec: { selector, ports: [{ port: 5432 }] } });
-    await this.#set.create({ containers, securityContext: { runAsUser: 999 }, terminationGracePeriodSeconds: 1 }, [
-      service,
-    ]);
+    await this.#set.create(
+      { containers, securityContext: { runAsUser: 999, fsGroup: 999 }, terminationGracePeriodSeconds: 1 },
+      [service],
+    );
     await this.#set.untilReady();
   }
 

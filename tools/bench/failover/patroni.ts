@@ -61,7 +61,7 @@ function createPatroni(set: PeerSet, timings: object): Promise<void> {
   return set.create(
     {
       serviceAccountName: name,
-      securityContext: { runAsUser: 999, runAsGroup: 999 },
+      securityContext: { runAsUser: 999, runAsGroup: 999, fsGroup: 999, fsGroupChangePolicy: 'OnRootMismatch' },
       containers: [{ name: 'patroni', image: patroniImage.name, command: ['patroni'], env, readinessProbe }],
     },
     [
