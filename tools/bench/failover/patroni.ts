@@ -27,7 +27,7 @@ function configOf({ name, labels }: PeerSet, timings: object): string {
   return JSON.stringify({
     scope: name,
     name: '$(POD_NAME)',
-    kubernetes: { namespace: 'default', labels, use_endpoints: true, pod_ip: '$(POD_IP)', ports },
+    kubernetes: { namespace: 'default', labels, scope_label: 'peer', use_endpoints: true, pod_ip: '$(POD_IP)', ports },
     restapi: { listen: `0.0.0.0:${PORT.api}`, connect_address: `$(POD_IP):${PORT.api}` },
     bootstrap: {
       dcs: { ...timings, synchronous_mode: true, synchronous_mode_strict: true, postgresql: { use_pg_rewind: true } },
