@@ -14,6 +14,9 @@ import { downward, MEMBERS, PeerSet } from '../peer-set.ts';
 const PORT = { postgres: 5432, api: 8008 };
 const PASSWORD = 'bench';
 
+/** It wants the length of a request, which kubectl's own do not state. */
+const POST_SWITCHOVER = `import sys, urllib.request; urllib.request.urlopen('http://127.0.0.1:${PORT.api}/switchover', sys.argv[1].encode())`;
+
 /** The shortest that Patroni accepts, and a failover in place of a restart. */
 export const BEST_TIMINGS = { ttl: 20, loop_wait: 1, retry_timeout: 3, master_start_timeout: 0 };
 
@@ -106,10 +109,7 @@ export function byPatroni(name: string, timings: object): Contender {
     remove: () => set.remove(),
     pods: () => set.pods(),
     untilWhole,
-    beginSwitchover: (leader) =>
-      kubectl(
-        ['create', '--raw', apiOf(leader, 'switchover'), '-f', '-'],
-        JSON.stringify({ leader: leader.metadata.name }),
-      ),
+    beginSwitchover: ({ metadata: { name: leader } }) =>
+      kubectl(['exec', leader, '--', 'python3', '-c', POST_SWITCHOVER, JSON.stringify({ leader })]),
   };
 }
