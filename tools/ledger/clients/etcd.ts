@@ -29,14 +29,14 @@ export async function connect(credentials: Credentials, signal: AbortSignal): Pr
   }
 
   if (password !== undefined) token ??= (await call<{ token: string }>('auth/authenticate', { name, password })).token;
-  const authorization = token ?? '';
+  const login = token === undefined ? {} : { authorization: token };
   return {
     async write(id) {
-      await call('kv/put', { key: encode(PREFIX + id) }, { authorization });
+      await call('kv/put', { key: encode(PREFIX + id) }, login);
     },
     async readAll() {
       const range = { key: encode(PREFIX), range_end: encode(PAST_PREFIX), keys_only: true };
-      const { kvs = [] } = await call<{ kvs?: { key: string }[] }>('kv/range', range, { authorization });
+      const { kvs = [] } = await call<{ kvs?: { key: string }[] }>('kv/range', range, login);
       return kvs.map(({ key }) => Buffer.from(key, 'base64').toString().slice(PREFIX.length));
     },
   };
