@@ -2,6 +2,12 @@ import type { Cancel, Clock } from '../base/clock.ts';
 import type { FromAgent, Observation } from '../protocol/messages.ts';
 import { HEARTBEAT_MS, PROTOCOL_VERSION } from '../protocol/messages.ts';
 
+/** Waking up costs the operator more than reading does, so the heartbeats of a fleet come in bunches. */
+const GRID_MS = 50;
+
+/** A timer can fire a moment early, which must not put its next beat into the bunch before. */
+const offGrid = (date: Date): number => date.getTime() - Math.round(date.getTime() / GRID_MS) * GRID_MS;
+
 function isSame(a: unknown, b: unknown): boolean {
   if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
   return a.length === b.length && a.every((item, index) => item === b[index]);
@@ -59,9 +65,10 @@ export class ObservationFeed {
     const publish = (): void => send({ type: 'observation', protocol: PROTOCOL_VERSION, observation: this.#current });
     const beat = (): void => {
       send({ type: 'heartbeat' });
-      cancelBeat = this.#clock.after(HEARTBEAT_MS, beat);
+      cancelBeat = awaitBeat();
     };
-    let cancelBeat = this.#clock.after(HEARTBEAT_MS, beat);
+    const awaitBeat = (): Cancel => this.#clock.after(HEARTBEAT_MS - offGrid(this.#clock.date()), beat);
+    let cancelBeat = awaitBeat();
     const unsubscribe = this.onChange(publish);
     publish();
     return () => {

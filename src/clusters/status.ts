@@ -104,7 +104,9 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     highestVersionRun: highestVersionRun(cluster, standing),
     sizes: {
       ...cluster.status?.sizes,
-      ...Object.fromEntries(standing.sets.map((set) => [componentOf(set), set.spec.replicas || DEFAULT_REPLICAS])),
+      ...Object.fromEntries(
+        standing.sets.filter(summaryOf).map((set) => [componentOf(set), set.spec.replicas || DEFAULT_REPLICAS]),
+      ),
     },
     components: Object.fromEntries(components),
     conditions,

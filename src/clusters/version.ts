@@ -2,9 +2,8 @@ import type { Cluster, Pinned } from '../api/cluster.ts';
 import type { Engine } from '../api/engine.ts';
 import { listOf } from '../base/wording.ts';
 
-function compareVersions(a: string, b: string): number {
-  return a.localeCompare(b, 'en', { numeric: true });
-}
+const collator = new Intl.Collator('en', { numeric: true });
+const compareVersions = (a: string, b: string): number => collator.compare(a, b);
 
 export const majorOf = (version: string): string => version.split('.')[0] ?? '';
 

@@ -1,5 +1,6 @@
 import { LABEL, MANAGER } from '../api/names.ts';
 import { GROUP } from '../api/schema.ts';
+import type { Turns } from '../base/turns.ts';
 import type { Client } from '../kube/client.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { KubeObject } from '../kube/objects.ts';
@@ -40,11 +41,13 @@ export class Applier {
   readonly #client: Client;
   readonly #caches: Caches;
   readonly #recorder: EventRecorder;
+  readonly #turns: Turns;
 
-  constructor(client: Client, caches: Caches, recorder: EventRecorder) {
+  constructor(client: Client, caches: Caches, recorder: EventRecorder, turns: Turns) {
     this.#client = client;
     this.#caches = caches;
     this.#recorder = recorder;
+    this.#turns = turns;
   }
 
   /** The effects of one plan are independent, so one that fails holds up no other. */
@@ -59,7 +62,7 @@ export class Applier {
 
   async #applyOne(about: KubeObject, effect: Effect): Promise<void> {
     try {
-      const stored = await this.#write(effect);
+      const stored = await this.#turns.run(() => this.#write(effect));
       if (stored) this.#caches.remember(effect.kind, stored);
       for (const event of effect.events ?? []) this.#recorder.record(about, event);
     } catch (error) {

@@ -49,6 +49,7 @@ interface Memory {
   membersTimers?: TimerStarts;
   leadership?: Wait;
   timing?: Timing;
+  isWritingLeadership?: boolean;
   refusals: string[];
 }
 
@@ -185,7 +186,10 @@ export class MemberSetController {
     if (memory.timing && isOver(memory.timing)) log.info({ memberSet: key, ...memory.timing }, LEADER_CHANGED);
     if (plan.isCutOff) onCutOff(key);
     if (plan.effects.length > 0) {
+      memory.isWritingLeadership = true;
       const { error } = await appliers.leadership.apply(rootOf(set), plan.effects);
+      memory.isWritingLeadership = false;
+      this.#members.add(key);
       if (error) throw error;
     }
     return { againInMs: timers.nextInMs };
@@ -193,6 +197,8 @@ export class MemberSetController {
 
   async #maintain(snapshot: Snapshot, memory: Memory): Promise<Next> {
     const { appliers, issueKeyring, agentImage, clock } = this.#options;
+    // Its status would be out of date at once, and could take the record's compare-and-swap from it.
+    if (memory.isWritingLeadership) return undefined;
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
     // The pods and Services of a deleted set go by garbage collection.

@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../base/clock.ts';
+import type { Turn, Turns } from '../base/turns.ts';
 import type { FromAgent, Observation, ToAgent } from '../protocol/messages.ts';
-import type { DialTurns, Turn } from './dial-turns.ts';
 import type { OperatorCredentials } from './keyring.ts';
 import type { Contact, Hearing } from './snapshot.ts';
 
@@ -30,7 +30,7 @@ export interface LinkOptions {
   address: AgentAddress;
   detectionMs: number;
   dial: Dial;
-  turns: DialTurns;
+  turns: Turns;
   clock: Clock;
   onChange: () => void;
 }
@@ -86,7 +86,7 @@ export class Link {
   }
 
   #awaitTurn(): void {
-    this.#turn = this.options.turns.take(() => this.#connect(), this.#contact === 'silent');
+    this.#turn = this.options.turns.take(() => this.#connect(), this.#contact === 'silent' ? 'last' : 'usual');
   }
 
   #endTurn(): void {

@@ -1,10 +1,10 @@
 import { keyringName, memberHost } from '../api/names.ts';
 import type { Clock } from '../base/clock.ts';
+import { Turns } from '../base/turns.ts';
 import type { Caches } from '../control/caches.ts';
 import type { Pod, Secret } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import type { ToAgent } from '../protocol/messages.ts';
-import { DialTurns } from './dial-turns.ts';
 import { isPodReady } from './facts.ts';
 import { operatorCredentialsIn } from './keyring.ts';
 import type { Dial } from './link.ts';
@@ -13,6 +13,12 @@ import { policyOf } from './policy.ts';
 import type { Hearing } from './snapshot.ts';
 import { UNHEARD } from './snapshot.ts';
 import { keyringOwnerOf } from './tiers/relatives.ts';
+
+/**
+ * A handshake takes milliseconds of CPU. Thousands at once would all miss their deadlines together, and so would the
+ * Lease. A dead address answers nothing, and so costs nothing to wait for.
+ */
+const DIALLING = { atOnce: 16, turnMs: 200 };
 
 export interface LinksOptions {
   caches: Caches;
@@ -29,12 +35,12 @@ interface Entry {
 /** A link to every pod that has an address. A standby keeps them too, so that it can act the moment it takes over. */
 export class Links {
   readonly #options: LinksOptions;
-  readonly #turns: DialTurns;
+  readonly #turns: Turns;
   readonly #bySet = new Map<string, Map<string, Entry>>();
 
   constructor(options: LinksOptions) {
     this.#options = options;
-    this.#turns = new DialTurns(options.clock);
+    this.#turns = new Turns(options.clock, DIALLING);
   }
 
   hear(setKey: string, pod: Pod): Hearing {

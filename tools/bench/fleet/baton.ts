@@ -50,6 +50,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
     await untilAll('probes are Running', PROBES, isRunning);
     const times: number[] = [];
     for (const name of PROBES) times.push(await sleep(2000).then(() => failOver(name)));
+    console.error(`Failovers took ${times.map((ms) => ms.toFixed(0)).join(', ')} ms`);
     return medianOf(times);
   }
 
@@ -75,6 +76,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   await sleep(REST_MS);
   const idleCpuShare = ((operator.usage.cpuSeconds - cpuAtRest) * 1000) / REST_MS;
   const written = Object.values(writesAtRest()).reduce((sum, count) => sum + count, 0);
+  console.error(`At rest it used ${(idleCpuShare * 100).toFixed(1)}% of a core, and made ${written} writes`);
   const inFleet = await medianFailover();
 
   const led = names.filter((name) => nodes.sandboxOf(routeOf(name))?.node === 0);
@@ -82,6 +84,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   nodes.lose(0);
   await untilAll('lost leaders are replaced', led, takesWrites);
   const nodeLoss = { leaders: led.length, ms: performance.now() - lostAt };
+  console.error(`${led.length} leaders were replaced in ${(nodeLoss.ms / 1000).toFixed(1)} s`);
   nodes.restore(0);
   await untilAll('Clusters are Running again', names, (name) => isRunning(name) && membersOf(name).every(isReady));
 
@@ -90,6 +93,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   operator = startOperator();
   // Late in its lists, and with no failover behind it that it would have to back off from.
   const restartMs = await failOver(names.findLast((name) => !led.includes(name)) ?? '');
+  console.error(`A restarted operator failed over after ${(restartMs / 1000).toFixed(1)} s`);
   await sleep(10_000);
 
   const restartedAt = new Date().toISOString();
