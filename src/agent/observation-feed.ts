@@ -1,6 +1,6 @@
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { FromAgent, Observation } from '../protocol/messages.ts';
-import { HEARTBEAT_MS, PROTOCOL_VERSION } from '../protocol/messages.ts';
+import { heartbeatMsOf, PROTOCOL_VERSION } from '../protocol/messages.ts';
 
 /** Waking up costs the operator more than reading does, so the heartbeats of a fleet come in bunches. */
 const GRID_MS = 50;
@@ -62,17 +62,18 @@ export class ObservationFeed {
   }
 
   subscribe(send: (message: FromAgent) => void): Cancel {
-    const publish = (): void => send({ type: 'observation', protocol: PROTOCOL_VERSION, observation: this.#current });
-    const beat = (): void => {
-      send({ type: 'heartbeat' });
-      cancelBeat = awaitBeat();
+    let cancelBeat: Cancel | undefined;
+    const say = (message: FromAgent): void => {
+      const delayMs = heartbeatMsOf(this.#current) - offGrid(this.#clock.date());
+      cancelBeat?.();
+      cancelBeat = this.#clock.after(delayMs, () => say({ type: 'heartbeat' }));
+      send(message);
     };
-    const awaitBeat = (): Cancel => this.#clock.after(HEARTBEAT_MS - offGrid(this.#clock.date()), beat);
-    let cancelBeat = awaitBeat();
+    const publish = (): void => say({ type: 'observation', protocol: PROTOCOL_VERSION, observation: this.#current });
     const unsubscribe = this.onChange(publish);
     publish();
     return () => {
-      cancelBeat();
+      cancelBeat?.();
       unsubscribe();
     };
   }

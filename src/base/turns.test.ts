@@ -26,6 +26,16 @@ test('a turn that ends goes to one that is hurried, then to any other, and then 
   expect(begun).toEqual(['hurried', 'usual', 'last']);
 });
 
+test('work that cannot wait goes past the limit, and the rest wait until it is kept again', () => {
+  const { begun, take, first } = crowd();
+  take('usual');
+  const urgent = take('urgent', 'now');
+  first[0].end();
+  expect(begun).toEqual(['urgent']);
+  urgent.end();
+  expect(begun).toEqual(['urgent', 'usual']);
+});
+
 test('work that hangs holds no turn for long', async () => {
   const { clock, begun, take } = crowd();
   take('alive');
@@ -35,7 +45,7 @@ test('work that hangs holds no turn for long', async () => {
 
 test('work that fails gives up its turn', async () => {
   const { turns, begun, take, first } = crowd();
-  const failing = turns.run(() => Promise.reject(new Error('refused')));
+  const failing = turns.run(() => Promise.reject(new Error('refused')), 'usual');
   take('next');
   first[0].end();
   expect(begun).toEqual([]);

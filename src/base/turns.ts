@@ -7,6 +7,9 @@ export interface Turn {
   end(): void;
 }
 
+/** Work that is to begin now waits for nobody, and still keeps others waiting. */
+export type Place = 'now' | 'usual' | 'last';
+
 export interface TurnLimits {
   atOnce: number;
   /** Work that takes longer goes on, and no longer keeps the next one waiting. */
@@ -27,21 +30,22 @@ export class Turns {
   }
 
   /** Each call needs a function of its own. */
-  take(begin: () => void, place: 'usual' | 'last'): Turn {
-    const line = this.#lines[place];
-    line.add(begin);
+  take(begin: () => void, place: Place): Turn {
+    const line = place === 'now' ? undefined : this.#lines[place];
+    if (line) line.add(begin);
+    else this.#begin(begin);
     this.#admit();
     return {
       hurry: () => {
-        if (line.delete(begin)) this.#lines.hurried.add(begin);
+        if (line?.delete(begin)) this.#lines.hurried.add(begin);
       },
       end: () => this.#end(begin),
     };
   }
 
-  async run<T>(work: () => Promise<T>): Promise<T> {
+  async run<T>(work: () => Promise<T>, place: Place): Promise<T> {
     let turn: Turn | undefined;
-    await new Promise<void>((resolve) => (turn = this.take(resolve, 'usual')));
+    await new Promise<void>((resolve) => (turn = this.take(resolve, place)));
     return work().finally(() => turn?.end());
   }
 
@@ -56,12 +60,16 @@ export class Turns {
       for (const begin of line) {
         if (this.#working.size >= this.#limits.atOnce) return;
         line.delete(begin);
-        this.#working.set(
-          begin,
-          this.#clock.after(this.#limits.turnMs, () => this.#end(begin)),
-        );
-        begin();
+        this.#begin(begin);
       }
     }
+  }
+
+  #begin(begin: () => void): void {
+    this.#working.set(
+      begin,
+      this.#clock.after(this.#limits.turnMs, () => this.#end(begin)),
+    );
+    begin();
   }
 }

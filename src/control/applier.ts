@@ -1,6 +1,5 @@
 import { LABEL, MANAGER } from '../api/names.ts';
 import { GROUP } from '../api/schema.ts';
-import type { Turns } from '../base/turns.ts';
 import type { Client } from '../kube/client.ts';
 import type { EventRecorder } from '../kube/events.ts';
 import type { KubeObject } from '../kube/objects.ts';
@@ -34,6 +33,8 @@ const NO_SUCH_RESIZE = [404, 405, 422];
 
 export const cannotResize = ({ metadata }: KubeObject): string => `Kubernetes cannot resize ${metadata.name} in place`;
 
+type InTurn = <T>(write: () => Promise<T>) => Promise<T>;
+
 class Refusal extends Error {}
 
 /** The only code that writes what the controllers plan. */
@@ -41,13 +42,13 @@ export class Applier {
   readonly #client: Client;
   readonly #caches: Caches;
   readonly #recorder: EventRecorder;
-  readonly #turns: Turns;
+  readonly #inTurn: InTurn;
 
-  constructor(client: Client, caches: Caches, recorder: EventRecorder, turns: Turns) {
+  constructor(client: Client, caches: Caches, recorder: EventRecorder, inTurn: InTurn) {
     this.#client = client;
     this.#caches = caches;
     this.#recorder = recorder;
-    this.#turns = turns;
+    this.#inTurn = inTurn;
   }
 
   /** The effects of one plan are independent, so one that fails holds up no other. */
@@ -62,7 +63,7 @@ export class Applier {
 
   async #applyOne(about: KubeObject, effect: Effect): Promise<void> {
     try {
-      const stored = await this.#turns.run(() => this.#write(effect));
+      const stored = await this.#inTurn(() => this.#write(effect));
       if (stored) this.#caches.remember(effect.kind, stored);
       for (const event of effect.events ?? []) this.#recorder.record(about, event);
     } catch (error) {

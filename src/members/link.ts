@@ -1,6 +1,7 @@
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { Turn, Turns } from '../base/turns.ts';
 import type { FromAgent, Observation, ToAgent } from '../protocol/messages.ts';
+import { HEARTBEAT_MS, heartbeatMsOf } from '../protocol/messages.ts';
 import type { OperatorCredentials } from './keyring.ts';
 import type { Contact, Hearing } from './snapshot.ts';
 
@@ -57,10 +58,9 @@ export class Link {
   }
 
   get hearing(): Hearing {
-    const { clock, detectionMs } = this.options;
     if (this.#contact !== 'heard') return { contact: this.#contact };
     // After a pause of this process, the timer that would say so may not have fired yet.
-    if (clock.now() - this.#lastSignAt > detectionMs) return { contact: 'silent' };
+    if (this.#remainingMs < 0) return { contact: 'silent' };
     return { contact: 'heard', observation: this.#observation };
   }
 
@@ -83,6 +83,12 @@ export class Link {
     this.#cancelTimer?.();
     this.#connection?.close();
     this.#connection = undefined;
+  }
+
+  /** However often its agent sends a heartbeat, one may be equally late. */
+  get #remainingMs(): number {
+    const { clock, detectionMs } = this.options;
+    return this.#lastSignAt + heartbeatMsOf(this.#observation) + detectionMs - HEARTBEAT_MS - clock.now();
   }
 
   #awaitTurn(): void {
@@ -118,13 +124,14 @@ export class Link {
     this.#lastSignAt = this.options.clock.now();
     this.#contact = 'heard';
     this.#failures = 0;
-    if (!wasHeard) this.#watchForSilence();
-    if (!wasHeard || message.type === 'observation') this.options.onChange();
+    if (wasHeard && message.type === 'heartbeat') return;
+    this.#watchForSilence();
+    this.options.onChange();
   }
 
   #watchForSilence(): void {
-    const { clock, detectionMs } = this.options;
-    const remainingMs = this.#lastSignAt + detectionMs - clock.now();
+    const { clock } = this.options;
+    const remainingMs = this.#remainingMs;
     this.#cancelTimer?.();
     if (remainingMs > 0) {
       this.#cancelTimer = clock.after(Math.ceil(remainingMs), () => this.#watchForSilence());
@@ -135,6 +142,8 @@ export class Link {
   }
 
   #redial(contact: Contact): void {
+    // Its turn is left to run out, or the links to a lost node would be dialled as fast as they can fail.
+    if (contact === 'silent') this.#turn = undefined;
     this.close();
     const delayMs = Math.min(REDIAL_MS.last, REDIAL_MS.first * 1.3 ** this.#failures++);
     this.#cancelTimer = this.options.clock.after(delayMs, () => this.#awaitTurn());

@@ -18,8 +18,8 @@ export const LEASE_NAME = 'baton-operator';
 /** The Lease only saves work, so it can be short: safety comes from the record. */
 const LEASE_MS = 3000;
 const CALL_MS = { general: 15_000, leadership: 10_000 };
-/** An API server that is busy slows every call alike. So routine work leaves it room for a failover's three writes. */
-const WRITES = { general: { atOnce: 4, turnMs: 100 }, leadership: { atOnce: 32, turnMs: 100 } };
+/** An API server that is busy slows every call alike. So routine writes are few at a time, and give way to failovers. */
+const WRITES = { atOnce: 4, turnMs: 500 };
 /** When the members really are down, no operator can hear them, and passing the Lease to and fro helps nobody. */
 const STEP_ASIDE_EVERY_MS = 20_000;
 
@@ -46,7 +46,8 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
   const client = connected(CALL_MS.general);
   const caches = new Caches({ client, clock, random, log });
   const recorder = new EventRecorder({ client, clock, log, component: 'baton' });
-  const applier = new Applier(client, caches, recorder, new Turns(clock, WRITES.general));
+  const writes = new Turns(clock, WRITES);
+  const applier = new Applier(client, caches, recorder, (write) => writes.run(write, 'usual'));
 
   let steppedAsideAt = -Infinity;
   const onCutOff = (memberSet: string): void => {
@@ -55,7 +56,7 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
     log.warn({ memberSet }, 'too few members answer, so a standby may have the Lease');
     elector.stepAside();
   };
-  const leadership = new Applier(connected(CALL_MS.leadership), caches, recorder, new Turns(clock, WRITES.leadership));
+  const leadership = new Applier(connected(CALL_MS.leadership), caches, recorder, (write) => writes.run(write, 'now'));
   const appliers = { members: applier, leadership };
   const memberSets = new MemberSetController({ ...surroundings, caches, appliers, onCutOff });
   const controllers = [

@@ -9,6 +9,11 @@ import { listener, rebalancing } from '../api/tiers.ts';
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 500;
+const FOLLOWER_HEARTBEAT_MS = 1500;
+
+/** Heartbeats are most of what an idle operator does, and no failover waits for a follower to be missed. */
+export const heartbeatMsOf = (observation: Observation | undefined): number =>
+  observation?.state === 'follower' && observation.streaming ? FOLLOWER_HEARTBEAT_MS : HEARTBEAT_MS;
 
 /** An agent outlives many operators. It stores and hands back all of a record, whatever it understands of it. */
 const anyRecord = leaderRecord

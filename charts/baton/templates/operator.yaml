@@ -33,9 +33,15 @@ spec:
         - name: operator
           image: {{ $image | quote }}
           args:
+            # Left alone, V8 lets the heap grow to several times what is in use.
+            - --heap-growing-percent=30
+            - --max-semi-space-size=8
             - /baton/operator.cjs
             - --namespace={{ .Release.Namespace }}
             - --agent-image={{ $image }}
+          env:
+            # Node gives each TLS connection a buffer of 64 KiB. Mapped apart, only the page in use takes memory.
+            - { name: GLIBC_TUNABLES, value: glibc.malloc.mmap_threshold=65536 }
           resources: {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
             allowPrivilegeEscalation: false

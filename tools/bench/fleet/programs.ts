@@ -71,9 +71,13 @@ export class Operator extends Program {
   }
 }
 
-const podSpec = z.object({ containers: z.tuple([z.object({ args: z.array(z.string()) })]) });
+const podSpec = z.object({
+  containers: z.tuple([
+    z.object({ args: z.array(z.string()), env: z.array(z.object({ name: z.string(), value: z.string() })) }),
+  ]),
+});
 
-/** Gives a function that starts the operator's bundle, with the arguments and the account that the chart gives it. */
+/** Gives a function that starts the operator's bundle, with the arguments, environment and account that the chart gives it. */
 export async function prepareOperator(directory: string): Promise<() => Operator> {
   const account = join(directory, 'run/secrets/kubernetes.io/serviceaccount');
   mkdirSync(account, { recursive: true });
@@ -92,10 +96,15 @@ export async function prepareOperator(directory: string): Promise<() => Operator
     '-o',
     'jsonpath={.spec.template.spec}',
   ]);
-  const args = podSpec.parse(JSON.parse(template)).containers[0].args.map((arg) => arg.replace(/^\/baton/, directory));
+  const [container] = podSpec.parse(JSON.parse(template)).containers;
+  const args = container.args.map((arg) => arg.replace(/^\/baton/, directory));
   const node = [process.execPath, '--require', join(directory, 'lag.cjs'), ...args];
   const mounted = ['unshare', '--mount', 'sh', '-ec', 'mount --bind "$0/run" /var/run; exec "$@"', directory, ...node];
-  const env = { KUBERNETES_SERVICE_HOST: controlPlaneAddress, KUBERNETES_SERVICE_PORT: String(apiPort) };
+  const env = {
+    ...Object.fromEntries(container.env.map(({ name, value }) => [name, value])),
+    KUBERNETES_SERVICE_HOST: controlPlaneAddress,
+    KUBERNETES_SERVICE_PORT: String(apiPort),
+  };
   return () => new Operator('operator', mounted, env);
 }
 
