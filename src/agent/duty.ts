@@ -12,7 +12,8 @@ import { becomeFollower, becomeLeader, becomeSealed, upstreamOf } from './transi
 import type { Volume } from './volume.ts';
 import { WriteRule } from './write-rule.ts';
 
-const PROBE_MS = { first: 15, steady: 500 };
+/** Quick at first, since the operator waits to see a change work. Only the leader can tell it that writes are back. */
+const PROBE_MS = { leader: 15, follower: 100, sealed: 200, steady: 500 };
 const RETRY_MS = { first: 100, last: 5000 };
 const RESTART_HUNG_AFTER_MS = 30_000;
 const ASK_LEADER_EVERY_MS = 4000;
@@ -98,8 +99,7 @@ export class Duty {
         this.#throwIfExited();
         if (this.#fulfilled !== order) await this.#fulfil(order).catch((error: unknown) => this.#carryOnAfter(error));
         await this.#tend(order);
-        // Quick at first, because the operator is waiting to see the change work.
-        delayMs = Math.min(PROBE_MS.steady, PROBE_MS.first + (clock.now() - this.#fulfilledAt) / 2);
+        delayMs = Math.min(PROBE_MS.steady, PROBE_MS[this.#goal] + (clock.now() - this.#fulfilledAt) / 2);
       } catch (error) {
         delayMs = this.#failed(error);
         await this.#restartIfHung();

@@ -4,6 +4,8 @@ import { heartbeatMsOf, PROTOCOL_VERSION } from '../protocol/messages.ts';
 
 /** Waking up costs the operator more than reading does, so the heartbeats of a fleet come in bunches. */
 const GRID_MS = 50;
+/** A change of leader passes through many short steps. Only one that lasts is worth the operator's time. */
+const ACTIVITY_MS = 250;
 
 /** A timer can fire a moment early, which must not put its next beat into the bunch before. */
 const offGrid = (date: Date): number => date.getTime() - Math.round(date.getTime() / GRID_MS) * GRID_MS;
@@ -12,6 +14,11 @@ function isSame(a: unknown, b: unknown): boolean {
   if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
+
+const differsOnlyInActivity = (before: Observation, now: Observation): boolean =>
+  (Object.keys(now) as (keyof Observation)[]).every(
+    (field) => field === 'activity' || isSame(before[field], now[field]),
+  );
 
 /** The member's current observation, sent whole to every subscriber whenever any of it changes. */
 export class ObservationFeed {
@@ -69,11 +76,23 @@ export class ObservationFeed {
       cancelBeat = this.#clock.after(delayMs, () => say({ type: 'heartbeat' }));
       send(message);
     };
-    const publish = (): void => say({ type: 'observation', protocol: PROTOCOL_VERSION, observation: this.#current });
-    const unsubscribe = this.onChange(publish);
+    let sent: Observation | undefined;
+    let cancelLate: Cancel | undefined;
+    const publish = (): void => {
+      cancelLate?.();
+      cancelLate = undefined;
+      sent = this.#current;
+      say({ type: 'observation', protocol: PROTOCOL_VERSION, observation: sent });
+    };
+    const publishNews = (): void => {
+      if (sent && differsOnlyInActivity(sent, this.#current)) cancelLate ??= this.#clock.after(ACTIVITY_MS, publish);
+      else publish();
+    };
+    const unsubscribe = this.onChange(publishNews);
     publish();
     return () => {
       cancelBeat?.();
+      cancelLate?.();
       unsubscribe();
     };
   }

@@ -12,6 +12,17 @@ function verifierOf(password: string, salt: Buffer): string {
   return `SCRAM-SHA-256$${ITERATIONS}:${salt.toString('base64')}$${storedKey}:${key('Server Key').toString('base64')}`;
 }
 
+/** Every change of leader asks again, and hashing takes milliseconds. */
+let lastMatch: { password: string; verifier: string } | undefined;
+
+function matches(password: string, verifier: string): boolean {
+  if (lastMatch?.password === password && lastMatch.verifier === verifier) return true;
+  const salt = /:([^$]+)\$/.exec(verifier)?.[1];
+  if (salt === undefined || verifierOf(password, Buffer.from(salt, 'base64')) !== verifier) return false;
+  lastMatch = { password, verifier };
+  return true;
+}
+
 /** Undefined if an administrator has dropped the role. */
 export async function isApplicationPassword(
   session: Session,
@@ -20,9 +31,7 @@ export async function isApplicationPassword(
 ): Promise<boolean | undefined> {
   const current = { text: 'select rolpassword from pg_authid where rolname = $1', values: [APPLICATION] };
   const [role] = await session.query<{ rolpassword: string | null }>(current, signal);
-  if (!role) return undefined;
-  const salt = /:([^$]+)\$/.exec(role.rolpassword ?? '')?.[1];
-  return salt !== undefined && verifierOf(password, Buffer.from(salt, 'base64')) === role.rolpassword;
+  return role && matches(password, role.rolpassword ?? '');
 }
 
 /** The server never sees the password itself. */

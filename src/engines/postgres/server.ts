@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Child } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
@@ -10,9 +10,10 @@ import { killAll, processesIn } from './processes.ts';
 
 const POLL_MS = 5;
 const SEGMENT_REMOVED = /from WAL stream: ERROR: +requested WAL segment \w{24} has already been removed/;
-const STOP_POLL_MS = 250;
 /** After its shutdown checkpoint a leader only waits for its followers, and a frozen one never answers. */
 const DRAIN_MS = { forTheFirst: 3000, forTheRest: 250 };
+
+const pauseMs = (polls: number): number => Math.min(200, POLL_MS * Math.ceil(polls / 40));
 
 /** The postmaster and its processes. */
 export class Server {
@@ -70,7 +71,7 @@ export class Server {
       if (!this.isRunning) throw new Error('PostgreSQL is not running');
       const value = await check();
       if (value !== undefined) return value;
-      await sleep(systemClock, Math.min(200, POLL_MS * Math.ceil(polls / 40)), signal);
+      await sleep(systemClock, pauseMs(polls), signal);
     }
   }
 
@@ -87,11 +88,14 @@ export class Server {
     let deadline = performance.now() + deadlineMs;
     const shorten = (ms: number): number => (deadline = Math.min(deadline, performance.now() + ms));
     let hasCheckpointed = false;
-    while (child?.isRunning && performance.now() < deadline) {
-      await Promise.race([child.exited, sleep(systemClock, Math.min(STOP_POLL_MS, deadline - performance.now()))]);
+    for (let polls = 1; child?.isRunning && performance.now() < deadline; polls++) {
+      await Promise.race([child.exited, sleep(systemClock, Math.min(pauseMs(polls), deadline - performance.now()))]);
       if (!child.isRunning) break;
       hasCheckpointed ||= (await readControlState(this.#context.dataDirectory)).isShutDown;
-      if (hasCheckpointed) shorten(this.#senders() < senders ? DRAIN_MS.forTheRest : DRAIN_MS.forTheFirst);
+      if (!hasCheckpointed) continue;
+      const left = senders.filter((pid) => existsSync(`/proc/${pid}`)).length;
+      if (left === 0 && senders.length > 0) break;
+      shorten(left < senders.length ? DRAIN_MS.forTheRest : DRAIN_MS.forTheFirst);
     }
     await this.kill();
   }
@@ -108,8 +112,10 @@ export class Server {
     this.lacksSegment ||= SEGMENT_REMOVED.test(log);
   }
 
-  #senders(): number {
-    return processesIn(this.#context.dataDirectory).filter(({ title }) => title.includes(': walsender ')).length;
+  #senders(): number[] {
+    return processesIn(this.#context.dataDirectory)
+      .filter(({ title }) => title.includes(': walsender '))
+      .map(({ pid }) => pid);
   }
 
   #lockFile(): string {

@@ -62,11 +62,11 @@ const MATCHES: Match[] = [
   },
   {
     engine: 'Valkey',
-    contenders: [byBaton('valkey', /valkey-server/), bySentinel()],
+    contenders: [byBaton('valkey', /^\S*valkey-server/), bySentinel()],
     events: [SWITCHOVER, ENGINE_KILLED],
     patienceMs: 1000,
   },
-  { engine: 'etcd', contenders: [byBaton('etcd', /etcd/), byStatefulSet()], events: [ROLL], patienceMs: 100 },
+  { engine: 'etcd', contenders: [byBaton('etcd', /^\S*etcd/), byStatefulSet()], events: [ROLL], patienceMs: 100 },
 ];
 
 async function measure(
