@@ -167,8 +167,10 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
       Degraded: undefined,
     };
   }
-  const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
   const unavailable = snapshot.regime.unavailability(snapshot, progress.leadership);
+  // One that is on its way out can be the very member that an outage waits for.
+  const matters = (member: MemberView): boolean => (unavailable ? isNeeded(snapshot, member) : member.isWanted);
+  const down = snapshot.members.filter((member) => matters(member) && !isHealthy(snapshot, member));
   const unready = unreadiness(snapshot, down);
   const worst = unavailable ?? unready;
   return {

@@ -24,6 +24,7 @@ import {
   isHalting,
   isHealthy,
   isLeaving,
+  isNeeded,
   isOutdated,
   memberNamed,
   msUntilStuckStopping,
@@ -173,7 +174,7 @@ function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
   const going = sparable(snapshot, snapshot.policy.strategy === 'Serial' ? due.slice(0, 1) : due);
   if (going.length > 0) return { ...planWave(snapshot, going, [], []), going };
 
-  const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const down = snapshot.members.filter((member) => isNeeded(snapshot, member) && !isHealthy(snapshot, member));
   const kept = snapshot.members.filter((member) => isOutdated(snapshot, member) && isKept(snapshot, member));
   if (due.length === 0 && kept.length > 0) {
     const message = kept.map((member) => describeKeeping(snapshot, member)).join(' ');

@@ -6,6 +6,7 @@ import { claims, pods, secrets } from '../../src/kube/kinds.ts';
 import { isPodReady } from '../../src/members/facts.ts';
 import { Scenario } from './group/scenario.ts';
 import { ABILITIES, GROUP } from './group/world.ts';
+import { UNSTARTABLE_BUFFERS } from './world/kubelet.ts';
 import { Stage } from './world/stage.ts';
 
 const claimsOf = ({ stage }) =>
@@ -186,4 +187,13 @@ test('a member that is missing from the list keeps its data, until its claim is 
   group.stage.api.remove(claims, { ...GROUP, name: `data-${name}` });
   await group.converges();
   expect(group.consensus.changes).toEqual([`remove ${name}`, `add learner ${name}`, `promote ${name}`]);
+});
+
+test('a retired member that fails is still reported, for as long as the set cannot do without it', async () => {
+  const group = await Scenario.converged({ replicas: 1 });
+  group.change({ startupParameters: { buffers: UNSTARTABLE_BUFFERS } });
+  await group.reaches(() => group.fault('Degraded'));
+  group.change({ retire: ['kv-0'] });
+  await group.passes(30_000);
+  expect(group.fault('Degraded')?.message).toContain('kv-0 fails');
 });
