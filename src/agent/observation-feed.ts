@@ -3,7 +3,7 @@ import type { FromAgent, Observation } from '../protocol/messages.ts';
 import { heartbeatMsOf, PROTOCOL_VERSION } from '../protocol/messages.ts';
 
 /** Waking up costs the operator more than reading does, so the heartbeats of a fleet come in bunches. */
-const GRID_MS = 50;
+const GRID_MS = 250;
 /** A change of leader passes through many short steps. Only one that lasts is worth the operator's time. */
 const ACTIVITY_MS = 250;
 

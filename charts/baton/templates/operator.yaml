@@ -34,8 +34,8 @@ spec:
           image: {{ $image | quote }}
           args:
             # Left alone, V8 lets the heap grow to several times what is in use.
-            - --heap-growing-percent=30
-            - --max-semi-space-size=8
+            - --heap-growing-percent=10
+            - --max-semi-space-size=4
             - /baton/operator.cjs
             - --namespace={{ .Release.Namespace }}
             - --agent-image={{ $image }}
