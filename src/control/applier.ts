@@ -33,6 +33,9 @@ const NO_SUCH_RESIZE = [404, 405, 422];
 
 export const cannotResize = ({ metadata }: KubeObject): string => `Kubernetes cannot resize ${metadata.name} in place`;
 
+/** These were judged safe by the state of other members, which no precondition covers. */
+const CANNOT_WAIT: Effect['verb'][] = ['evict', 'delete'];
+
 type InTurn = <T>(write: () => Promise<T>) => Promise<T>;
 
 class Refusal extends Error {}
@@ -63,7 +66,9 @@ export class Applier {
 
   async #applyOne(about: KubeObject, effect: Effect): Promise<void> {
     try {
-      const stored = await this.#inTurn(() => this.#write(effect));
+      const stored = await (CANNOT_WAIT.includes(effect.verb)
+        ? this.#write(effect)
+        : this.#inTurn(() => this.#write(effect)));
       if (stored) this.#caches.remember(effect.kind, stored);
       for (const event of effect.events ?? []) this.#recorder.record(about, event);
     } catch (error) {

@@ -49,7 +49,7 @@ interface Memory {
   membersTimers?: TimerStarts;
   leadership?: Wait;
   timing?: Timing;
-  isWritingLeadership?: boolean;
+  isRecording?: boolean;
   refusals: string[];
 }
 
@@ -186,9 +186,9 @@ export class MemberSetController {
     if (memory.timing && isOver(memory.timing)) log.info({ memberSet: key, ...memory.timing }, LEADER_CHANGED);
     if (plan.isCutOff) onCutOff(key);
     if (plan.effects.length > 0) {
-      memory.isWritingLeadership = true;
+      memory.isRecording = plan.effects.some(({ verb }) => verb === 'writeStatus');
       const { error } = await appliers.leadership.apply(rootOf(set), plan.effects);
-      memory.isWritingLeadership = false;
+      memory.isRecording = false;
       this.#members.add(key);
       if (error) throw error;
     }
@@ -197,8 +197,6 @@ export class MemberSetController {
 
   async #maintain(snapshot: Snapshot, memory: Memory): Promise<Next> {
     const { appliers, issueKeyring, agentImage, clock } = this.#options;
-    // Its status would be out of date at once, and could take the record's compare-and-swap from it.
-    if (memory.isWritingLeadership) return undefined;
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
     // The pods and Services of a deleted set go by garbage collection.
@@ -215,7 +213,9 @@ export class MemberSetController {
     }
     memory.membersTimers = timers.starts;
 
-    const { refusals, error } = await appliers.members.apply(rootOf(set), effects);
+    // A status would be out of date at once, and could take the compare-and-swap from the record.
+    const due = effects.filter(({ verb }) => verb !== 'writeStatus' || !memory.isRecording);
+    const { refusals, error } = await appliers.members.apply(rootOf(set), due);
     if (!isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
     memory.refusals = refusals;
     if (error) throw error;

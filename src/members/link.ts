@@ -58,9 +58,11 @@ export class Link {
   }
 
   get hearing(): Hearing {
+    const { clock, detectionMs } = this.options;
     if (this.#contact !== 'heard') return { contact: this.#contact };
     // After a pause of this process, the timer that would say so may not have fired yet.
     if (this.#remainingMs < 0) return { contact: 'silent' };
+    if (clock.now() - this.#lastSignAt > detectionMs) return { contact: 'dialling' };
     return { contact: 'heard', observation: this.#observation };
   }
 
@@ -85,7 +87,7 @@ export class Link {
     this.#connection = undefined;
   }
 
-  /** However often its agent sends a heartbeat, one may be equally late. */
+  /** However often its agent sends a heartbeat, one may be equally late before the member is reported lost. */
   get #remainingMs(): number {
     const { clock, detectionMs } = this.options;
     return this.#lastSignAt + heartbeatMsOf(this.#observation) + detectionMs - HEARTBEAT_MS - clock.now();

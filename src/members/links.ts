@@ -16,7 +16,7 @@ import { keyringOwnerOf } from './tiers/relatives.ts';
 
 /**
  * A handshake takes milliseconds of CPU. Thousands at once would all miss their deadlines together, and so would the
- * Lease. A dead address answers nothing, and so costs nothing to wait for.
+ * Lease. Dead addresses use up their whole turns, and so are tried 80 times a second in all.
  */
 const DIALLING = { atOnce: 16, turnMs: 200 };
 

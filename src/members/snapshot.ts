@@ -9,7 +9,10 @@ import type { Documents } from './documents.ts';
 import type { Policy } from './policy.ts';
 import type { Regime } from './regime.ts';
 
-/** `silent` may be the network's fault, while `absent` is certain: there is no agent at the pod's address. */
+/**
+ * `silent` may be the network's fault, while `absent` is certain: there is no agent at the pod's address.
+ * With `dialling` it is too early to tell: the link is new, or a slow heartbeat is only a little late.
+ */
 export type Contact = 'heard' | 'dialling' | 'silent' | 'absent';
 
 export interface Hearing {

@@ -9,7 +9,8 @@ import { listener, rebalancing } from '../api/tiers.ts';
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
 export const HEARTBEAT_MS = 500;
-const FOLLOWER_HEARTBEAT_MS = 2000;
+/** Below the shortest detection, which is as old as an observation may be for anything to be done on its word. */
+const FOLLOWER_HEARTBEAT_MS = 1500;
 
 /** Heartbeats are most of what an idle operator does, and no failover waits for a follower to be missed. */
 export const heartbeatMsOf = (observation: Observation | undefined): number =>
