@@ -17,19 +17,29 @@ export class Pgbench {
 
   /** A scale of 1 is about 15 MiB. */
   async fill(login: Credentials, scale: number): Promise<void> {
-    await this.#exec(login, `--initialize --quiet --init-steps=dtGvp --scale=${scale}`);
+    await this.#exec(login, `pgbench --initialize --quiet --init-steps=dtGvp --scale=${scale}`);
   }
 
   /** Gives the transactions a second. */
   async run(login: Credentials, seconds: number): Promise<number> {
-    const output = await this.#exec(login, `--client=${CLIENTS} --jobs=2 --time=${seconds}`);
+    const output = await this.#exec(login, `pgbench --client=${CLIENTS} --jobs=2 --time=${seconds}`);
     return Number(/^tps = ([\d.]+)/m.exec(output)?.[1]);
   }
 
   /** Until `stop`. Its clients give up when their leader goes, so it begins anew each time. */
   keepRunning(login: Credentials): void {
     const again = (command: string): string => `while true; do ${command} > /dev/null 2>&1; sleep 0.1; done`;
-    this.#exec(login, `--client=${CLIENTS} --jobs=2 --no-vacuum --time=${LIFETIME_SECONDS}`, again).catch(() => {});
+    this.#exec(login, `pgbench --client=${CLIENTS} --jobs=2 --no-vacuum --time=${LIFETIME_SECONDS}`, again).catch(
+      () => {},
+    );
+  }
+
+  /** Fails unless `keepRunning` has been writing for the last seconds. Gives its transactions a second. */
+  async confirmLoad(login: Credentials): Promise<number> {
+    const query = "select count(*) / 5 from pgbench_history where mtime > now() - interval '5 s'";
+    const rate = Number(await this.#exec(login, `psql --tuples-only --command="${query}"`));
+    if (!(rate > 0)) throw new Error('pgbench is not writing');
+    return rate;
   }
 
   async stop(): Promise<void> {
@@ -38,10 +48,10 @@ export class Pgbench {
 
   #exec(
     { host, port, username, password, database }: Credentials,
-    options: string,
+    program: string,
     around = (command: string): string => command,
   ): Promise<string> {
-    const script = `read -r PGPASSWORD; export PGPASSWORD PGSSLMODE=disable; ${around(`pgbench ${options} "$@"`)}`;
+    const script = `read -r PGPASSWORD; export PGPASSWORD PGSSLMODE=disable; ${around(`${program} "$@"`)}`;
     const target = ['-h', host, '-p', port, '-U', username ?? '', database ?? ''];
     return kubectl(
       ['exec', '--stdin', POD, '--', 'sh', '-c', script, 'pgbench', ...target],

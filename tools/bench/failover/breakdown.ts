@@ -6,7 +6,7 @@ import type { Gap } from '../../ledger/ledger.ts';
 import { kubectl } from '../../testbed/api.ts';
 import { readyOperators } from '../../testbed/operators.ts';
 
-export const PARTS = ['Detect', 'Seal', 'Record', 'Promote', 'Reroute'] as const;
+export const PARTS = ['Detect', 'Seal', 'Record', 'Promote', 'Reroute', 'Client'] as const;
 export type Breakdown = Record<(typeof PARTS)[number], number>;
 
 async function loggedTimings(): Promise<Timing[]> {
@@ -28,7 +28,7 @@ export async function breakdownOf({ from, until }: Gap): Promise<Breakdown | und
     (one) => startOf(one) < until && startOf(one) + (one.attached ?? 0) > from,
   );
   if (!timing) return undefined;
-  const { bumped, sealed, recorded = 0, attached = 0 } = timing;
+  const { bumped, sealed, recorded = 0, attached = 0, routed = 0 } = timing;
   const clipped = (ms: number): number => Math.min(until, Math.max(from, startOf(timing) + ms));
   const between = (a: number, b: number): number => clipped(b) - clipped(a);
   return {
@@ -36,6 +36,8 @@ export async function breakdownOf({ from, until }: Gap): Promise<Breakdown | und
     Seal: between(bumped, sealed),
     Record: between(0, bumped) + between(sealed, recorded),
     Promote: between(recorded, attached),
-    Reroute: between(attached, Infinity),
+    // The Service is changed while the member is promoted, so only what that takes longer adds to the gap.
+    Reroute: between(attached, Math.max(attached, routed)),
+    Client: between(Math.max(attached, routed), Infinity),
   };
 }

@@ -1,11 +1,11 @@
 /** The median gaps as bars on one linear scale, in SVG. */
 import { seconds } from '../figures.ts';
 import type { Series } from './report.ts';
-import { comparisonsIn, medianGapOf } from './report.ts';
+import { comparisonsIn, labelOf, medianGapOf } from './report.ts';
 
 const WIDTH = 760;
-const LEFT = 170;
-const LONGEST_BAR = 520;
+const LEFT = 230;
+const LONGEST_BAR = 460;
 const ROW = 18;
 const COLOUR = { own: '#0b6bcb', peer: '#8c959f', text: '#1f2328' };
 
@@ -27,7 +27,7 @@ export function chartOf(all: Series[]): string {
       const width = Math.max(1, medianGapOf(series) * scale);
       const fill = index === 0 ? COLOUR.own : COLOUR.peer;
       shapes.push(
-        text(LEFT - 8, y, series.contender, ' text-anchor="end"'),
+        text(LEFT - 8, y, labelOf(series, compared[0]), ' text-anchor="end"'),
         `<rect x="${LEFT}" y="${y + 2}" width="${width.toFixed(1)}" height="${ROW - 4}" fill="${fill}"/>`,
         text(LEFT + width + 6, y, seconds(medianGapOf(series))),
       );

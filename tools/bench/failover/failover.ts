@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../../../src/base/logger.ts';
 import { patroniImage } from '../../lab/images/patroni.ts';
 import * as lab from '../../lab/lab.ts';
 import { repositoryRoot } from '../../lab/paths.ts';
@@ -90,7 +91,10 @@ async function measure(
     pgbench?.keepRunning(job.credentials);
     for (let run = 1; run <= runs; run++) {
       for (const { event, outcomes } of all) {
-        if (pgbench) await sleep(LOAD.beforeEachMs);
+        if (pgbench) {
+          await sleep(LOAD.beforeEachMs);
+          say(`pgbench makes ${await pgbench.confirmLoad(job.credentials)} transactions a second`);
+        }
         const outcome = await runTrial(contender, event, job);
         outcomes.push(outcome);
         say(`Run ${run} of ${runs}, ${titleOf(event)}: ${seconds(outcome.gapMs)}, ${outcome.lost} lost`);
@@ -103,17 +107,27 @@ async function measure(
   return all;
 }
 
-/** Gives whether Baton lost no write that it promises to keep. A run of every part draws the chart anew. */
+/** Gives whether every part ran, and Baton lost no write that it promises to keep. A run of every part draws the chart anew. */
 export async function benchFailover(settings: Settings): Promise<boolean> {
   await lab.up({ recipes: [...lab.engineRecipes, patroniImage], progress: settings.say });
   const all: Series[] = [];
-  for (const match of MATCHES)
-    for (const contender of match.contenders) all.push(...(await measure(match, contender, settings)));
+  let isComplete = true;
+  for (const match of MATCHES) {
+    for (const contender of match.contenders) {
+      // The whole takes an hour, which one part that fails must not throw away.
+      const measured = await measure(match, contender, settings).catch((error: unknown) => {
+        console.error(`${match.engine}, run by ${contender.name}, is left out: ${messageOf(error)}`);
+        isComplete = false;
+        return [];
+      });
+      all.push(...measured);
+    }
+  }
   printReport(all);
   if (settings.includes('')) {
     writeFileSync(join(repositoryRoot, CHART), chartOf(all));
     console.log(`\nThe chart is in ${CHART}.`);
   }
   const mayLose = ({ engine, event }: Series): boolean => engine === 'Valkey' && event === ENGINE_KILLED;
-  return all.every((series) => series.contender !== BATON || mayLose(series) || lostIn(series) === 0);
+  return isComplete && all.every((series) => series.contender !== BATON || mayLose(series) || lostIn(series) === 0);
 }

@@ -15,12 +15,12 @@ const switchover = series('PostgreSQL', 'A & B', SWITCHOVER, 2000);
 const all = [roll, switchover, series('PostgreSQL', 'A & B', ENGINE_KILLED, 7000), series('etcd', 'Other', ROLL, 1)];
 
 test("an event that a peer lacks is compared with its stand-in, and never with another engine's", () => {
-  expect(comparisonsIn(all)).toEqual([[roll, switchover]]);
+  expect(comparisonsIn(all)).toEqual([[roll, switchover], [all[2]], [all[3]]]);
 });
 
 test('the chart draws medians to scale, and names as text', () => {
   const chart = chartOf(all);
   const [own, peer] = [...chart.matchAll(/<rect x=.*? width="([\d.]+)"/g)].map(([, width]) => Number(width));
-  expect(peer / own).toBe(4);
-  expect(chart).toContain('A &amp; B');
+  expect(peer / own).toBeCloseTo(4, 1);
+  expect(chart).toContain('A &amp; B (switchover)');
 });

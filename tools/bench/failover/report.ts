@@ -14,15 +14,21 @@ export interface Series {
 export const medianGapOf = ({ outcomes }: Series): number => medianOf(outcomes.map(({ gapMs }) => gapMs));
 export const lostIn = ({ outcomes }: Series): number => outcomes.reduce((sum, { lost }) => sum + lost, 0);
 
-/** Baton's series for one event, and then each peer's. */
+/** It names the event that was measured, where that only stands for the one that it is compared in. */
+export const labelOf = ({ contender, event }: Series, first: Series): string =>
+  event === first.event ? contender : `${contender} (${event.name.toLowerCase()})`;
+
+/** Baton's series for one event, and then each peer's. A peer that was measured without Baton stands alone. */
 export function comparisonsIn(all: Series[]): [Series, ...Series[]][] {
-  return all
+  const compared = all
     .filter(({ contender }) => contender === BATON)
-    .map((own) => {
+    .map((own): [Series, ...Series[]] => {
       const peers = all.filter(({ engine, contender }) => engine === own.engine && contender !== BATON);
       const on = (event: Event | undefined): Series[] => peers.filter((peer) => peer.event === event);
       return [own, ...(on(own.event).length > 0 ? on(own.event) : on(own.event.standIn))];
     });
+  const alone = all.filter((series) => !compared.flat().includes(series));
+  return [...compared, ...alone.map((series): [Series] => [series])];
 }
 
 export function printReport(all: Series[]): void {
@@ -30,9 +36,7 @@ export function printReport(all: Series[]): void {
   const gaps = comparisons.flatMap((compared) =>
     compared.map((series, index) => [
       index === 0 ? `${series.engine}: ${series.event.name}` : '',
-      series.event === compared[0].event
-        ? series.contender
-        : `${series.contender} (${series.event.name.toLowerCase()})`,
+      labelOf(series, compared[0]),
       String(series.outcomes.length),
       seconds(medianGapOf(series)),
       seconds(Math.max(...series.outcomes.map(({ gapMs }) => gapMs))),

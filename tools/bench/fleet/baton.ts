@@ -6,7 +6,7 @@ import { services } from '../../../src/kube/kinds.ts';
 import { api } from '../../testbed/api.ts';
 import { waitFor } from '../../testbed/waiting.ts';
 import { medianOf } from '../figures.ts';
-import type { FleetFigures } from './figures.ts';
+import type { FleetFigures, NodeLoss } from './figures.ts';
 import { keyTo, refTo } from './namespaces.ts';
 import type { Nodes } from './nodes.ts';
 import { watch } from './nodes.ts';
@@ -54,11 +54,27 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
     return medianOf(times);
   }
 
+  async function loseNode(node: number): Promise<NodeLoss> {
+    const led = names.filter((name) => nodes.sandboxOf(routeOf(name))?.node === node);
+    const since = performance.now();
+    nodes.lose(node);
+    await waitFor('the first lost leader to be replaced', () => led.some(takesWrites), { timeoutMs: 120_000 });
+    const firstMs = performance.now() - since;
+    await untilAll('lost leaders are replaced', led, takesWrites);
+    const ms = performance.now() - since;
+    console.error(`${led.length} leaders were replaced in ${(ms / 1000).toFixed(1)} s`);
+    nodes.restore(node);
+    await untilAll('Clusters are Running again', names, (name) => isRunning(name) && membersOf(name).every(isReady));
+    return { leaders: led.length, firstMs, ms };
+  }
+
   // Evictions need the budgets' status.
   startController('disruption');
   const startOperator = await prepareOperator(directory);
   let operator = startOperator();
   await forEach(PROBES, create);
+  // The first round only warms the operator up.
+  await medianFailover();
   const alone = await medianFailover();
   await untilAll('probes are Running', PROBES, isRunning);
 
@@ -79,22 +95,19 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   console.error(`At rest it used ${(idleCpuShare * 100).toFixed(1)}% of a core, and made ${written} writes`);
   const inFleet = await medianFailover();
 
-  const led = names.filter((name) => nodes.sandboxOf(routeOf(name))?.node === 0);
-  const lostAt = performance.now();
-  nodes.lose(0);
-  await untilAll('lost leaders are replaced', led, takesWrites);
-  const nodeLoss = { leaders: led.length, ms: performance.now() - lostAt };
-  console.error(`${led.length} leaders were replaced in ${(nodeLoss.ms / 1000).toFixed(1)} s`);
-  nodes.restore(0);
-  await untilAll('Clusters are Running again', names, (name) => isRunning(name) && membersOf(name).every(isReady));
+  const nodeLoss = await loseNode(0);
 
-  const { peakMiB } = operator.usage;
-  await operator.kill();
-  operator = startOperator();
-  // Late in its lists, and with no failover behind it that it would have to back off from.
-  const restartMs = await failOver(names.findLast((name) => !led.includes(name)) ?? '');
+  let peakMiB = 0;
+  const restart = async (): Promise<void> => {
+    peakMiB = Math.max(peakMiB, operator.usage.peakMiB);
+    await operator.kill();
+    operator = startOperator();
+  };
+  // Its pod turns unready, which tells the new operator where to look first.
+  const restartMs = await restart().then(() => failOver(names.at(-1) ?? ''));
   console.error(`A restarted operator failed over after ${(restartMs / 1000).toFixed(1)} s`);
-  await sleep(10_000);
+  // These pods stay Ready, so here it has to dial every member.
+  const nodeLossWithRestart = await restart().then(() => loseNode(2));
 
   const restartedAt = new Date().toISOString();
   void forEach(names, (name) => client.patch(clusters, refTo(name), { spec: { restartedAt } }));
@@ -104,6 +117,8 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
     (name) => (found.get(keyTo(name))?.status?.observedGeneration ?? 0) > 1,
   );
   const inRollout = await medianFailover();
+  if (names.filter(isRunning).length > size / 2)
+    throw new Error('Most of the fleet was not rolling during the failovers.');
   return {
     convergence,
     ordeals: {
@@ -112,6 +127,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
       failoverMs: { alone, inFleet, inRollout },
       restartMs,
       nodeLoss,
+      nodeLossWithRestart,
       peakMiB: Math.max(peakMiB, operator.usage.peakMiB),
     },
   };

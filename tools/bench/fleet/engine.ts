@@ -68,6 +68,7 @@ export class Engine implements Driver {
   async configure(): Promise<undefined> {}
 
   async fence(): Promise<void> {
+    if (this.#cutOffAt !== undefined) return;
     for (const engine of [this, ...this.#followers()]) engine.#catchUp();
     this.#leadsIn = this.#upstream = undefined;
   }

@@ -10,12 +10,20 @@ export interface Convergence {
 }
 
 /** What only Baton is put through. */
+/** Until the first of a node's leaders is replaced, and until the last. */
+export interface NodeLoss {
+  leaders: number;
+  firstMs: number;
+  ms: number;
+}
+
 export interface Ordeals {
   idleCpuShare: number;
   writesAtRest: number;
   failoverMs: Record<'alone' | 'inFleet' | 'inRollout', number>;
   restartMs: number;
-  nodeLoss: { leaders: number; ms: number };
+  nodeLoss: NodeLoss;
+  nodeLossWithRestart: NodeLoss;
   peakMiB: number;
 }
 

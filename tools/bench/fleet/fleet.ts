@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import * as lab from '../../lab/lab.ts';
 import type { Settings } from '../benchmark.ts';
 import { printTable } from '../figures.ts';
-import type { Convergence, FleetFigures, Ordeals } from './figures.ts';
+import type { Convergence, FleetFigures, NodeLoss, Ordeals } from './figures.ts';
 
 const SIZES = [100, 1000];
 const CONTENDERS = ['Baton', 'StatefulSet'];
@@ -16,6 +16,7 @@ type Run = FleetFigures & { title: string; size: number };
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const millis = (ms: number): string => `${ms.toFixed(0)} ms`;
 const mib = (amount: number): string => `${amount.toFixed(0)} MiB`;
+const replacement = ({ leaders, firstMs, ms }: NodeLoss): string => `${leaders}, ${seconds(firstMs)}, ${seconds(ms)}`;
 const totalOf = ({ writes }: Convergence): number => Object.values(writes).reduce((sum, count) => sum + count, 0);
 
 async function measure(contender: string, size: number, say: Settings['say']): Promise<FleetFigures> {
@@ -53,8 +54,8 @@ const ORDEALS: Record<string, (ordeals: Ordeals) => string> = {
   'A failover in the fleet': ({ failoverMs }) => millis(failoverMs.inFleet),
   'A failover while the whole fleet rolls': ({ failoverMs }) => millis(failoverMs.inRollout),
   'A failover while the operator restarts': ({ restartMs }) => seconds(restartMs),
-  'Leaders on a lost node': ({ nodeLoss }) => String(nodeLoss.leaders),
-  'Until all of them are replaced': ({ nodeLoss }) => seconds(nodeLoss.ms),
+  'A node is lost: its leaders, the first replaced, the last': ({ nodeLoss }) => replacement(nodeLoss),
+  'The same while the operator restarts': ({ nodeLossWithRestart }) => replacement(nodeLossWithRestart),
   'Peak memory through all of this': ({ peakMiB }) => mib(peakMiB),
 };
 
