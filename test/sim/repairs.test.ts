@@ -37,6 +37,8 @@ test('a forced failover whose candidate is lost does not hold off a safe electio
   const name = db.requests.submit({ failover: { candidate, acceptDataLoss: true } });
   await db.reaches(() => db.record.epoch > epoch);
   loseNodesOf(db, candidate);
+  // Until it is missed, the candidate can still be chosen.
+  await db.reaches(() => db.statusOf(name)?.message.includes(`${candidate} does not answer`));
   db.kubelet.powerOn(leadersNode);
   expect(await db.ends(name)).toMatchObject({ phase: 'Failed', reason: 'OtherLeader' });
   expect(faultOf(db.cluster, 'Available')).toBeUndefined();
