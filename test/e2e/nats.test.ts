@@ -9,6 +9,7 @@ test('NATS cores and leaves roll under clients, who each reconnect once and lose
   const [crowd, writer] = await Promise.all([gather(cores, 4), cores.startWriter(1)]);
 
   expect(await rollBothTiers({ cores, leaves })).toBeGreaterThanOrEqual(2);
-  expect(await crowd.untilConnected()).toEqual([1, 1, 1, 1]);
+  const story = (await cores.events()).map(({ firstTimestamp, message }) => `${firstTimestamp} ${message}`);
+  expect(await crowd.untilConnected(), story.join('\n')).toEqual([1, 1, 1, 1]);
   await expectNothingLost(cores, writer);
 });

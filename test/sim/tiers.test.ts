@@ -31,6 +31,18 @@ describe('a stateless rollout', () => {
     expect(new Set(world.broker.clients.map(({ moves }) => moves))).toEqual(new Set([1]));
   });
 
+  test('with a full surge waits for a replacement that stumbles as it starts', async () => {
+    const world = await Scenario.converged('drain only', { update: { maxSurge: '100%' } });
+    const [stumbler] = edge(5);
+    world.change(EDGE, { restartedAt: 'a' });
+    for (let crashes = 0; crashes < 4; crashes++) {
+      await world.reaches(() => world.broker.servers.has(stumbler));
+      world.driverOf(stumbler).crash('it stumbles');
+    }
+    await world.converges();
+    expect(new Set(world.broker.clients.map(({ moves }) => moves))).toEqual(new Set([1]));
+  });
+
   test('takes the oldest revision first, and keeps a short history', async () => {
     const world = await Scenario.converged('drain and undrain', { update: { revisionHistoryLimit: 1 } });
     world.change(EDGE, { restartedAt: 'a' });

@@ -25,6 +25,8 @@ import { describeProgress } from './progress.ts';
 
 /** A replacement that is this slow, although nothing is wrong with it, holds the others up no longer. */
 const AWAITED_MS = 60_000;
+/** Trouble at a start often passes: an address that does not answer yet, or an engine that needs a second try. */
+const STUMBLES_MS = 15_000;
 
 const ordinalOf = ({ name }: MemberView): number => Number(name.slice(name.lastIndexOf('-') + 1));
 const leads = ({ observation }: MemberView): number => Number(Boolean(observation?.leads?.length));
@@ -82,7 +84,8 @@ function awaitsReplacements(snapshot: Snapshot, goal: Goal, coming: MemberView[]
   const isOnTrial = (member: MemberView): boolean =>
     goal.standby !== undefined && podRevision(member) === updateRevision;
   const isOnItsWay = (member: MemberView): boolean =>
-    !diagnose(snapshot, member).isTrouble && !timers.hasLasted(`coming/${member.name}`, AWAITED_MS + policy.minReadyMs);
+    !timers.hasLasted(`coming/${member.name}`, AWAITED_MS + policy.minReadyMs) &&
+    !(diagnose(snapshot, member).isTrouble && timers.hasLasted(`stumbling/${member.name}`, STUMBLES_MS));
   return coming.filter((member) => isOnItsWay(member) || isOnTrial(member)).length > 0;
 }
 
