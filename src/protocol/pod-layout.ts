@@ -24,7 +24,8 @@ export const POD_DIRECTORIES = {
 /** Node runs through its own loader, so the engine's image needs no C library that suits it. */
 export const AGENT_COMMAND = [
   [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],
-  [`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', `${PATH.programs}/agent.cjs`],
+  // All three save memory. The agent has no hot loop to optimise.
+  [`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', '--no-opt', `${PATH.programs}/agent.cjs`],
 ].flat();
 
 /** Runs a command with the application's password in that variable. NAME=VALUE may come before the command. */

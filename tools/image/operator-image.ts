@@ -46,6 +46,9 @@ export async function bundle(sourceRoot: string, outdir: string): Promise<void> 
     format: 'cjs',
     target: 'node20',
     external: ['pg-native'],
+    // V8 keeps the source, at two bytes a character if a single comment needs that.
+    minifyWhitespace: true,
+    lineLimit: 200,
     logLevel: 'warning',
   });
 }

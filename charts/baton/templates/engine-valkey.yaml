@@ -31,6 +31,7 @@ spec:
         - /baton/node
         - --max-semi-space-size=1
         - --v8-pool-size=1
+        - --no-opt
         - /baton/agent.cjs
         - client
         - VALKEYCLI_AUTH
