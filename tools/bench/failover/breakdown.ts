@@ -5,13 +5,15 @@ import { LEADER_CHANGED } from '../../../src/members/leadership/stopwatch.ts';
 import type { Gap } from '../../ledger/ledger.ts';
 import { kubectl } from '../../testbed/api.ts';
 import { readyOperators } from '../../testbed/operators.ts';
+import { waitFor } from '../../testbed/waiting.ts';
 
 export const PARTS = ['Detect', 'Seal', 'Record', 'Promote', 'Reroute', 'Client'] as const;
 export type Breakdown = Record<(typeof PARTS)[number], number>;
 
 async function loggedTimings(): Promise<Timing[]> {
+  // After a node has lost power, the API server still holds a connection to the kubelet that was.
   const logs = (await readyOperators()).map(({ metadata: { name, namespace = '' } }) =>
-    kubectl(['logs', '--namespace', namespace, name, '--since=10m']),
+    waitFor(`the log of ${name}`, () => kubectl(['logs', '--namespace', namespace, name]).catch(() => undefined)),
   );
   const lines = (await Promise.all(logs)).flatMap((log) => log.split('\n'));
   return lines.flatMap(
