@@ -6,5 +6,6 @@ image:
 # One works, and the others stand by on other nodes.
 replicas: 2
 
+# These suit 100 Clusters. docs/performance.md says what more take.
 resources:
   requests: { cpu: 50m, memory: 128Mi }

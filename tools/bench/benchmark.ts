@@ -2,6 +2,7 @@ export interface Settings {
   runs: number;
   /** Whether a part with this name was asked for. */
   includes: (name: string) => boolean;
+  isWhole: boolean;
   say: (line: string) => void;
 }
 

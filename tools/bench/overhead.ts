@@ -55,7 +55,7 @@ async function measureAgents(database: Database, { say }: Settings): Promise<str
       `${(share * 100).toFixed(2)}%`,
     ];
   });
-  return [['The agent at rest', 'Resident', 'Of that private', 'CPU, of a core'], ...rows];
+  return [["PostgreSQL's agent at rest", 'Resident', 'Of that private', 'CPU, of a core'], ...rows];
 }
 
 /** The two take turns at going first, and the one that waits is idle. */

@@ -24,3 +24,8 @@ test('the chart draws medians to scale, and names as text', () => {
   expect(peer / own).toBeCloseTo(4, 1);
   expect(chart).toContain('A &amp; B (switchover)');
 });
+
+test('the chart says when a short gap was paid for with writes', () => {
+  const lossy = { ...switchover, outcomes: [3, 4].map((lost) => ({ gapMs: 20, lost })) };
+  expect(chartOf([roll, lossy])).toContain('0.02 s, but 7 writes lost in 2 runs');
+});

@@ -46,23 +46,24 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
     return performance.now() - since;
   }
 
-  async function medianFailover(): Promise<number> {
+  async function medianFailover(when: string): Promise<number> {
     await untilAll('probes are Running', PROBES, isRunning);
     const times: number[] = [];
     for (const name of PROBES) times.push(await sleep(2000).then(() => failOver(name)));
-    console.error(`Failovers took ${times.map((ms) => ms.toFixed(0)).join(', ')} ms`);
+    console.error(`Failovers ${when} took ${times.map((ms) => ms.toFixed(0)).join(', ')} ms`);
     return medianOf(times);
   }
 
   async function loseNode(node: number): Promise<NodeLoss> {
     const led = names.filter((name) => nodes.sandboxOf(routeOf(name))?.node === node);
+    console.error(`Losing a node with ${led.length} leaders`);
     const since = performance.now();
     nodes.lose(node);
     await waitFor('the first lost leader to be replaced', () => led.some(takesWrites), { timeoutMs: 120_000 });
     const firstMs = performance.now() - since;
     await untilAll('lost leaders are replaced', led, takesWrites);
     const ms = performance.now() - since;
-    console.error(`${led.length} leaders were replaced in ${(ms / 1000).toFixed(1)} s`);
+    console.error(`${led.length} leaders were replaced in ${(ms / 1000).toFixed(1)} s. The node returns`);
     nodes.restore(node);
     await untilAll('Clusters are Running again', names, (name) => isRunning(name) && membersOf(name).every(isReady));
     return { leaders: led.length, firstMs, ms };
@@ -73,11 +74,11 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   const startOperator = await prepareOperator(directory);
   let operator = startOperator();
   await forEach(PROBES, create);
-  // The first round only warms the operator up.
-  await medianFailover();
-  const alone = await medianFailover();
+  await medianFailover('that only warm the operator up');
+  const alone = await medianFailover('before the fleet exists');
   await untilAll('probes are Running', PROBES, isRunning);
 
+  console.error('Creating the fleet. Its Clusters advance together, so most are Running only near the end');
   await operator.lagSinceLastAsked();
   const [since, cpuBefore, writes] = [performance.now(), operator.usage.cpuSeconds, countWrites(OPERATOR)];
   await Promise.all([forEach(names, create), untilAll('Clusters are Running', names, isRunning)]);
@@ -93,13 +94,14 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   const idleCpuShare = ((operator.usage.cpuSeconds - cpuAtRest) * 1000) / REST_MS;
   const written = Object.values(writesAtRest()).reduce((sum, count) => sum + count, 0);
   console.error(`At rest it used ${(idleCpuShare * 100).toFixed(1)}% of a core, and made ${written} writes`);
-  const inFleet = await medianFailover();
+  const inFleet = await medianFailover('in the fleet');
 
   const nodeLoss = await loseNode(0);
 
   let peakMiB = 0;
   const restart = async (): Promise<void> => {
     peakMiB = Math.max(peakMiB, operator.usage.peakMiB);
+    console.error('Restarting the operator');
     await operator.kill();
     operator = startOperator();
   };
@@ -109,6 +111,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   // These pods stay Ready, so here it has to dial every member.
   const nodeLossWithRestart = await restart().then(() => loseNode(2));
 
+  console.error('Restarting every Cluster, and waiting for half of them to begin');
   const restartedAt = new Date().toISOString();
   void forEach(names, (name) => client.patch(clusters, refTo(name), { spec: { restartedAt } }));
   await untilAll(
@@ -116,7 +119,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
     names.slice(0, size / 2),
     (name) => (found.get(keyTo(name))?.status?.observedGeneration ?? 0) > 1,
   );
-  const inRollout = await medianFailover();
+  const inRollout = await medianFailover('during the rollout');
   if (names.filter(isRunning).length > size / 2)
     throw new Error('Most of the fleet was not rolling during the failovers.');
   return {

@@ -16,7 +16,8 @@ type Run = FleetFigures & { title: string; size: number };
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 const millis = (ms: number): string => `${ms.toFixed(0)} ms`;
 const mib = (amount: number): string => `${amount.toFixed(0)} MiB`;
-const replacement = ({ leaders, firstMs, ms }: NodeLoss): string => `${leaders}, ${seconds(firstMs)}, ${seconds(ms)}`;
+const replacement = ({ leaders, firstMs, ms }: NodeLoss): string =>
+  `${leaders} from ${seconds(firstMs)} to ${seconds(ms)}`;
 const totalOf = ({ writes }: Convergence): number => Object.values(writes).reduce((sum, count) => sum + count, 0);
 
 async function measure(contender: string, size: number, say: Settings['say']): Promise<FleetFigures> {
@@ -40,11 +41,14 @@ function printConvergence(runs: Run[]): void {
     mib(convergence.usage.peakMiB),
     convergence.lagMs?.map(millis).join(', ') ?? '-',
   ]);
-  printTable([['To converge', 'Time', 'Writes for each', 'CPU', 'Peak memory', 'Loop lag: 99%, worst'], ...rows]);
+  printTable([
+    ['To converge', 'Time', 'API writes a set', "Controller's CPU", 'Peak memory', 'Event-loop lag: 99%, worst'],
+    ...rows,
+  ]);
   const kinds = [...new Set(runs.flatMap(({ convergence }) => Object.keys(convergence.writes)))].toSorted();
   const each = (kind: string): string[] =>
     runs.map(({ size, convergence }) => ((convergence.writes[kind] ?? 0) / size).toFixed(2));
-  printTable([['Writes for each', ...runs.map(({ title }) => title)], ...kinds.map((kind) => [kind, ...each(kind)])]);
+  printTable([['API writes a set', ...runs.map(({ title }) => title)], ...kinds.map((kind) => [kind, ...each(kind)])]);
 }
 
 const ORDEALS: Record<string, (ordeals: Ordeals) => string> = {
@@ -54,7 +58,7 @@ const ORDEALS: Record<string, (ordeals: Ordeals) => string> = {
   'A failover in the fleet': ({ failoverMs }) => millis(failoverMs.inFleet),
   'A failover while the whole fleet rolls': ({ failoverMs }) => millis(failoverMs.inRollout),
   'A failover while the operator restarts': ({ restartMs }) => seconds(restartMs),
-  'A node is lost: its leaders, the first replaced, the last': ({ nodeLoss }) => replacement(nodeLoss),
+  'Leaders replaced after a node is lost': ({ nodeLoss }) => replacement(nodeLoss),
   'The same while the operator restarts': ({ nodeLossWithRestart }) => replacement(nodeLossWithRestart),
   'Peak memory through all of this': ({ peakMiB }) => mib(peakMiB),
 };
@@ -71,9 +75,10 @@ export async function benchFleet({ includes, say }: Settings): Promise<boolean> 
       runs.push({ title, size, ...(await measure(contender, size, say)) });
     }
   }
+  if (runs.length === 0) return false;
   printConvergence(runs);
   const tried = runs.flatMap(({ title, ordeals }) => (ordeals ? [{ title, ordeals }] : []));
   const rows = Object.entries(ORDEALS).map(([name, show]) => [name, ...tried.map(({ ordeals }) => show(ordeals))]);
-  printTable([['', ...tried.map(({ title }) => title)], ...rows]);
+  printTable([['The operator, once converged', ...tried.map(({ title }) => title)], ...rows]);
   return tried.every(({ ordeals }) => ordeals.writesAtRest === 0);
 }
