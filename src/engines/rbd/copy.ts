@@ -41,6 +41,7 @@ const snapshots = z.array(
       state: z.string().optional(),
       complete: z.boolean().optional(),
       primary_snap_id: z.number().optional(),
+      primary_mirror_uuid: z.string().optional(),
     }),
   }),
 );
@@ -54,6 +55,19 @@ export function roleBySnapshots(all: z.infer<typeof snapshots>): Role {
   if (last && state === 'demoted' && copied === undefined) return { kind: 'demoted', mark: String(last.id) };
   if (state === 'demoted' && complete) return { kind: 'released', mark: String(copied) };
   return { kind: 'following', isWhole: complete };
+}
+
+const readSnapshots = (image: Image, signal: AbortSignal): Promise<z.infer<typeof snapshots>> =>
+  image.ceph.json(snapshots, onImage(image, 'snap', 'ls', '--all'), { signal });
+
+/**
+ * A forced promotion adds a snapshot of no site's, and then undoes a half-copied one before it. If it ends in between,
+ * the next finds the last snapshot whole, and undoes nothing.
+ */
+export async function mayBeTorn(image: Image, signal: AbortSignal): Promise<boolean> {
+  const mirrored = (await readSnapshots(image, signal)).filter(({ namespace }) => namespace.type === 'mirror');
+  const copied = mirrored.findLast(({ namespace }) => namespace.primary_mirror_uuid !== '');
+  return copied !== mirrored.at(-1) && copied?.namespace.state === 'non-primary' && !copied.namespace.complete;
 }
 
 const NOBODY = '<orphan>';
@@ -98,7 +112,7 @@ export async function readCopy(image: Image, directory: string, signal: AbortSig
     if (!mirroring || mirroring.state === 'disabled') return { kind: 'unmirrored' };
     if (mirroring.primary) return { kind: 'primary' };
     if (mirroring.mode === 'journal') return roleByTag(await lastTagOf(image, id, directory, signal));
-    return roleBySnapshots(await image.ceph.json(snapshots, onImage(image, 'snap', 'ls', '--all'), { signal }));
+    return roleBySnapshots(await readSnapshots(image, signal));
   };
   return { id, globalId: mirroring?.global_id, createdAt, ...(await roleOf()) };
 }

@@ -13,7 +13,9 @@ function site(copy) {
       create_timestamp: '',
       mirroring: { mode: 'snapshot', state: 'enabled', primary: state.primary, global_id: state.globalId },
     }),
-    snap: () => [{ id: 7, namespace: { type: 'mirror', ...state.last } }],
+    snap: () => [...(state.earlier ?? []), state.last].map((one) => ({ id: 7, namespace: { type: 'mirror', ...one } })),
+    lock: () => [],
+    status: () => ({ watchers: [] }),
     mirror: () => ({ state: state.status }),
   };
   const ceph = {
@@ -22,6 +24,7 @@ function site(copy) {
       return schema.parse(answers[verb]());
     },
     async run(command) {
+      if (command.includes('listwatchers')) return '';
       if (command[0] !== 'rados') return state.orders.push(command[3]);
       await state.beforeLock?.();
       if (state.isLocked) throw new CephError(1, 'failed locking: (16) Device or resource busy');
@@ -71,6 +74,20 @@ test("a forced resync spares a primary whose name is only that of another site's
   expect(a.orders).toEqual([]);
   await step({ verb: 'resync', force: true }, a, site({ primary: true }));
   expect(a.orders).toEqual(['demote', 'resync']);
+});
+
+const copied = (complete) => ({ state: 'non-primary', complete, primary_mirror_uuid: 'other', primary_snap_id: 7 });
+const ORPHAN = { state: 'non-primary', complete: true, primary_mirror_uuid: '' };
+
+test.each([
+  ['half a snapshot, which Ceph undoes', [copied(true), copied(false)], ['promote']],
+  ['an earlier try that had nothing to undo', [copied(true), ORPHAN], ['promote']],
+  ['an earlier try that left half a snapshot', [copied(true), copied(false), ORPHAN], []],
+  ['two such tries', [copied(true), copied(false), ORPHAN, ORPHAN], []],
+])('a forced promotion after %s', async (_, snapshots, orders) => {
+  const a = site({ earlier: snapshots.slice(0, -1), last: snapshots.at(-1) });
+  const { phase } = await step({ verb: 'promote', force: true }, a, site({}));
+  expect([phase, a.orders]).toEqual([orders.length > 0 ? 'Succeeded' : 'Failed', orders]);
 });
 
 test('a resync is not left for a daemon that is down to find later', async () => {

@@ -9,7 +9,7 @@ import type { Verdict } from './handover.ts';
 import { mayDemote, mayPromote, mayResync } from './handover.ts';
 import { siteStatus } from './pool-status.ts';
 import type { Image, Copy } from './copy.ts';
-import { onImage, readCopy } from './copy.ts';
+import { mayBeTorn, onImage, readCopy } from './copy.ts';
 
 export type Progress = Omit<MemberProgress, 'name'>;
 
@@ -29,6 +29,10 @@ export interface Scene {
 /** The locks run out by themselves, so that a pod that dies leaves none. The promotion ends well before that. */
 const LOCK_SECONDS = 30;
 const LOCKED_PROMOTION_MS = 20_000;
+
+const TORN =
+  'an earlier forced promotion was cut short, so it may mix two snapshots. ' +
+  'Resync it if the other site returns, or accept that with rbd mirror image promote --force';
 
 const done = (message: string): Progress => ({ phase: 'Succeeded', message });
 const waiting = (message: string): Progress => ({ phase: 'Running', message });
@@ -66,7 +70,10 @@ async function lock(ceph: Ceph, { image, signal }: Scene, { id }: Copy): Promise
 }
 
 async function forcePromotion({ image, signal }: Scene, local: Copy): Promise<Progress> {
-  if (local.kind !== 'primary') await promoteByForce(image, signal);
+  if (local.kind !== 'primary') {
+    if (await mayBeTorn(image, signal)) return failed(TORN);
+    await promoteByForce(image, signal);
+  }
   await freeFromDaemons(image, signal);
   return done(local.kind === 'primary' ? 'already primary' : 'promoted by force');
 }

@@ -32,6 +32,7 @@ async function expectMirrored(from, to) {
 }
 
 const isPrimary = async (site, image) => JSON.parse(await site.sh(`rbd info ${image} --format json`)).mirroring.primary;
+const lastSnapshotAt = async (site) => JSON.parse(await site.sh('rbd snap ls --all snapshot --format json')).at(-1);
 const primaries = (site) => Promise.all(MODES.map((mode) => isPrimary(site, mode)));
 const leaderAt = async (site) =>
   (await site.until('to have a leader', ({ pools }) => pools?.[0]?.leader)).pools[0].leader;
@@ -203,6 +204,11 @@ describe('a planned failover', SLOW, () => {
 
 describe('a disaster', SLOW, () => {
   test('a forced promotion overrides one that waits, and a resync ends the split brain', async () => {
+    // Its data arrives before Ceph marks a snapshot whole, and a forced promotion goes back to the last that is marked.
+    await waitFor('site b to mark the last snapshot whole', async () => {
+      const [there, here] = await Promise.all([a, b].map(lastSnapshotAt));
+      return here.namespace.primary_snap_id === there.id && here.namespace.complete;
+    });
     // The site is lost while both kinds of copy are on their way.
     const mirrored = await a.checksum('snapshot');
     await a.sh(writing('snapshot', '16M'));
