@@ -33,6 +33,9 @@ export async function activeOperator(): Promise<Pod> {
 /** With two replicas on three nodes, the one that cannot return to its node goes to the node that has none. */
 async function moveAnOperator([pod]: Pod[]): Promise<void> {
   const node = pod?.spec.nodeName ?? '';
+  // A node keeps its taints for a while after a fault, and both operators would then end up on one of the others.
+  const taints = ['get', 'nodes', '--output=jsonpath={.items[*].spec.taints[*].key}'];
+  await waitFor('every node to take pods', async () => (await kubectl(taints)) === '', { everyMs: 500 });
   await kubectl(['cordon', node]);
   await kubectl(['delete', 'pod', '-n', NAMESPACE, pod?.metadata.name ?? '']);
   await readyOperators();
