@@ -149,5 +149,6 @@ test('a set of one resumes after a crash, and as a set of two it rolls and fails
   const leader = await small.leader();
   expect(await small.auditSoFar()).toMatchObject({ lost: [], phantom: [] });
   await strike(leader);
-  expect((await small.leader()).metadata.name).not.toBe(leader.metadata.name);
+  // Status skips the middle of a quick change, so writes can be back before it names the new leader.
+  await small.untilLedByAnother(leader.metadata.name);
 });
