@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Runs the CLI from a bundle that is named after the state of its source, so a stale one is never found.
+// Runs the CLI from the package's bundle, or in a clone from one that is named after the state of its source, so a stale one is never found.
 
 // Every command pays for this file, and an import would load parts of these modules that it has no use for.
 const { existsSync, readdirSync, statSync } = process.getBuiltinModule('node:fs');
@@ -16,12 +16,9 @@ function stateOf(path) {
 }
 
 const inputs = ['src', 'package.json', 'package-lock.json', 'tools/bundle-cli.js'];
-const folder = paths.join(
-  root,
-  'dist',
-  'cli',
-  String(inputs.reduce((sum, input) => sum + stateOf(paths.join(root, input)), 0)),
-);
+const folder = existsSync(paths.join(root, 'src'))
+  ? paths.join(root, 'dist', 'cli', String(inputs.reduce((sum, input) => sum + stateOf(paths.join(root, input)), 0)))
+  : paths.join(root, 'dist', 'package', 'cli');
 
 if (!existsSync(folder)) {
   const { bundleCli } = await import('../tools/bundle-cli.js');

@@ -9,7 +9,7 @@ const sourceOf = (file) => ({ file, text: read(file) });
 
 const pages = ['README.md', ...filesIn('docs')].filter((path) => path.endsWith('.md'));
 const blocksOf = (file) => [...read(file).matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => ({ file, text }));
-const engineFiles = [...filesIn('charts/baton/templates'), ...filesIn('examples')]
+const engineFiles = [...filesIn('charts/baton/files/engines'), ...filesIn('examples')]
   .filter((path) => path.includes('engine'))
   .map(sourceOf);
 const engines = validateSources(engineFiles).manifests.map(({ object }) => object);

@@ -38,7 +38,7 @@ class Resizing {
     this.ask(resources, { engine });
     const { set, members } = this.#tableau();
     this.#pods = members.map(({ name }) => {
-      const pod = renderPod({ set, member: name, claims: [], inputs: set.spec, agentImage: 'agent' });
+      const pod = renderPod({ set, member: name, claims: [], inputs: set.spec, installation: { agentImage: 'agent' } });
       const containerStatuses = [{ name: 'engine', resources: amountsOf(resources) }];
       return { ...pod, metadata: { ...pod.metadata, uid: name }, status: { containerStatuses } };
     });

@@ -100,7 +100,10 @@ export class Tableau {
       starts = timers.starts;
       const snapshot = this.#snapshot(set);
       const lane = (this.#isElectedByBaton ? planLeadership : planRoster)(snapshot, timers, 'new');
-      const effects = [...lane.effects, ...planMembers(snapshot, timers, { agentImage: 'a', refusals: [] })];
+      const effects = [
+        ...lane.effects,
+        ...planMembers(snapshot, timers, { installation: { agentImage: 'a' }, refusals: [] }),
+      ];
       for (const { kind, verb, object } of effects) {
         if (kind.kind !== 'Pod' || !['evict', 'delete'].includes(verb)) continue;
         outcome.restarted.push(object.metadata.name);

@@ -24,7 +24,7 @@ function plan({ size, request, capacity, conditions = [] }, spec = {}) {
     status: { phase: 'Bound', capacity: { storage: `${capacity}Gi` }, conditions },
   };
   Object.assign(snapshot.members[0], { claim, claims: [claim] });
-  const effects = planMembers(snapshot, new Timers(undefined, 0), { agentImage: 'a', refusals: [] });
+  const effects = planMembers(snapshot, new Timers(undefined, 0), { installation: { agentImage: 'a' }, refusals: [] });
   const written = effects.find(({ verb }) => verb === 'writeStatus').object;
   return {
     requests: effects

@@ -6,10 +6,28 @@ import { ensureDependencies } from './dependencies.js';
 /** A command that still runs from an older bundle may have chunks left to load. */
 const KEEP_OLD_BUNDLES_MS = 600_000;
 
-/** Bundles the CLI into `folder`, which appears whole or not at all. Each lazy import is a chunk of its own. */
+/** Each lazy import is a chunk of its own. */
+export async function buildCli(root, outdir) {
+  const { build } = await import('esbuild');
+  await build({
+    absWorkingDir: root,
+    entryPoints: ['src/cli/main.ts'],
+    outdir,
+    bundle: true,
+    splitting: true,
+    platform: 'node',
+    format: 'esm',
+    target: 'node20',
+    minifyWhitespace: true,
+    // The CommonJS dependencies require Node's own modules.
+    banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    logLevel: 'silent',
+  });
+}
+
+/** Bundles the CLI into `folder`, which appears whole or not at all. */
 export async function bundleCli(root, folder) {
   ensureDependencies(root);
-  const { build } = await import('esbuild');
   const parent = dirname(folder);
   mkdirSync(parent, { recursive: true });
   for (const name of readdirSync(parent)) {
@@ -18,20 +36,7 @@ export async function bundleCli(root, folder) {
   }
   const outdir = mkdtempSync(join(parent, 'unfinished-'));
   try {
-    await build({
-      absWorkingDir: root,
-      entryPoints: ['src/cli/main.ts'],
-      outdir,
-      bundle: true,
-      splitting: true,
-      platform: 'node',
-      format: 'esm',
-      target: 'node20',
-      minifyWhitespace: true,
-      // The CommonJS dependencies require Node's own modules.
-      banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
-      logLevel: 'silent',
-    });
+    await buildCli(root, outdir);
     chmodSync(outdir, 0o755);
     renameSync(outdir, folder);
   } catch (error) {

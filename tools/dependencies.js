@@ -12,7 +12,7 @@ export function ensureDependencies(root) {
     .digest('hex');
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === lock) return;
   console.error('Installing the npm dependencies');
-  const install = spawnSync('npm', ['install', '--no-save', '--include=dev', '--loglevel=error'], {
+  const install = spawnSync('npm', ['install', '--no-save', '--include=dev', '--ignore-scripts', '--loglevel=error'], {
     cwd: root,
     stdio: ['ignore', 2, 2],
   });

@@ -3,9 +3,26 @@ image:
   repository: ''
   tag: ''
 
+# Put before every image, the engines' too: mirror.example.com/all gives mirror.example.com/all/docker.io/library/postgres.
+registry: ''
+# Names of Secrets, for every pod. Each has to exist in this namespace, and in every namespace that has a Cluster.
+pullSecrets: []
+
+# The namespaces to serve. With none it serves all.
+watchNamespaces: []
+# Whether this release has what all operators share: the Engines, the policies, the users' roles and the CRDs' upgrade.
+shared: true
+
+# Further versions of a built-in Engine, by its name, or a further Engine with `from`. docs/install.md has an example.
+engines: {}
+
+certificates: {} # lifetime: 365d, authorityLifetime: 3650d, clusterDomain: cluster.local
+# Leaves uids and groups out of pods, for admission that assigns them, as OpenShift's does.
+assignedUsers: false
+
 # One works, and the others stand by on other nodes.
 replicas: 2
-
 # These suit 100 Clusters. docs/performance.md says what more take.
 resources:
   requests: { cpu: 50m, memory: 128Mi }
+scheduling: {} # nodeSelector, affinity, tolerations, priorityClassName

@@ -1,4 +1,6 @@
+import type { TlsMode } from '../api/tls.ts';
 import type { Logger } from '../base/logger.ts';
+import type { OrderedContents } from '../protocol/messages.ts';
 
 /** The leader of one epoch, as one follower's volume may reach it. */
 export interface Upstream {
@@ -67,13 +69,22 @@ export class EngineExited extends Error {
   override readonly name = 'EngineExited';
 }
 
+export interface TakesKeyring {
+  /**
+   * Called at any time after the keyring's files have changed. Gives false if the running engine can take them only by
+   * a restart. An engine that uses none of them needs no such method.
+   */
+  takeKeyring?(signal: AbortSignal): Promise<boolean>;
+}
+
 /**
  * How the agent runs one engine whose leader Baton elects.
  *
  * Every method may be repeated, or cut short by its signal or by a crash. The agent runs one at a time,
- * except for `requireAcknowledgers` and `prepareHandover`. An engine only ever starts non-writable, or through `lead`.
+ * except for `requireAcknowledgers`, `prepareHandover` and `provide`.
+ * An engine only ever starts non-writable, or through `lead`.
  */
-export interface Driver {
+export interface Driver extends TakesKeyring {
   onExit(listener: (exit: EngineExited) => void): void;
   hasData(): Promise<boolean>;
   /** Replaces whatever is on the volume with a new, empty dataset. */
@@ -118,6 +129,8 @@ export interface Driver {
   probe(signal: AbortSignal): Promise<Probe | undefined>;
   /** Whether the running engine has this password for the application. */
   asksFor?(password: string, signal: AbortSignal): Promise<boolean>;
+  /** On a leader: makes these databases and roles, and drops nothing. Gives what it could not do, if anything. */
+  provide?(contents: OrderedContents, signal: AbortSignal): Promise<string | undefined>;
   /** For an engine whose positions hold more than a count of bytes: that count. */
   bytesAt?(position: bigint): bigint;
   /** Afterwards no process of the engine is left. */
@@ -136,6 +149,7 @@ export interface DriverContext {
   command: string[];
   /** 0 if the engine has none. */
   port: number;
+  tlsMode: TlsMode;
   dataDirectory: string;
   runDirectory: string;
   keyringDirectory: string;

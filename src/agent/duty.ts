@@ -7,6 +7,7 @@ import { EngineExited } from './driver.ts';
 import { Health } from './health.ts';
 import type { ObservationFeed } from './observation-feed.ts';
 import { PasswordCheck } from './password-check.ts';
+import { Provider } from './provider.ts';
 import type { Transition } from './transitions.ts';
 import { becomeFollower, becomeLeader, becomeSealed, upstreamOf } from './transitions.ts';
 import type { Volume } from './volume.ts';
@@ -25,6 +26,8 @@ const NOT_REPLICATING = { streaming: false, followers: [], closeFollowers: [], c
 /** A crash, a rewind or a copy can take a password back. */
 const UNCHECKED = { passwordVersion: undefined };
 
+const UNPROVIDED = { contentsVersion: undefined, contentsProblem: undefined };
+
 export interface DutyOptions {
   name: string;
   driver: Driver;
@@ -41,6 +44,7 @@ export class Duty {
   readonly #ended = new AbortController();
   readonly #health = new Health();
   readonly #password: PasswordCheck;
+  readonly #provider: Provider;
   #probe: Probe | undefined;
   #order: Order;
   /** The order that the engine is known to be carrying out. */
@@ -61,6 +65,7 @@ export class Duty {
     const { leader } = order.record;
     this.#options = options;
     this.#password = new PasswordCheck(options);
+    this.#provider = new Provider(options);
     this.#order = order;
     this.#goal = leader === undefined ? 'sealed' : leader === options.name ? 'leader' : 'follower';
   }
@@ -147,10 +152,15 @@ export class Duty {
     const rejectedParameters = await driver.configure(order, signal);
     const parameters = rejectedParameters === undefined ? order.parameters : (stored?.parameters ?? {});
     if (rejectedParameters !== undefined) await driver.configure({ ...order, parameters }, signal);
-    if (stored?.id !== order.id) await volume.update({ order: { ...order, parameters, password: undefined } });
+    if (stored?.id !== order.id)
+      await volume.update({ order: { ...order, parameters, password: undefined, contents: undefined } });
     const isNewDuty = stored?.record.epoch !== order.record.epoch || stored.record.leader !== order.record.leader;
     const afresh = { state: 'changing', fenced: false, seal: undefined, prepared: false, ...NOT_REPLICATING } as const;
-    feed.update({ record: order.record, rejectedParameters, ...(isNewDuty && { ...afresh, ...UNCHECKED }) });
+    feed.update({
+      record: order.record,
+      rejectedParameters,
+      ...(isNewDuty && { ...afresh, ...UNCHECKED, ...UNPROVIDED }),
+    });
   }
 
   #transition(order: Order): Transition {
@@ -197,6 +207,7 @@ export class Duty {
     if (problem !== undefined) facts.problem = problem;
     feed.update(facts);
     if (feed.current.ready) this.#failures = 0;
+    if (probe?.role === 'leader') this.#provider.keepUp(order.contents, signal);
     if (probe) await this.#password.run(order, signal);
     else feed.update(UNCHECKED);
     await this.#rebuildIfLeftBehind(order);

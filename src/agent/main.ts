@@ -7,7 +7,10 @@ import { agentLog as log } from './log.ts';
 import { latestPassword } from './password-file.ts';
 
 function install(destination: string): void {
-  cpSync(PATH.programs, destination, { recursive: true, filter: (path) => !path.endsWith('operator.cjs') });
+  cpSync(PATH.programs, destination, {
+    recursive: true,
+    filter: (path) => !path.endsWith('.cjs') || path.endsWith('agent.cjs'),
+  });
 }
 
 const signalled = (): Promise<unknown> =>

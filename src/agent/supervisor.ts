@@ -1,16 +1,19 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { tlsMode } from '../api/tls.ts';
 import { systemClock } from '../base/clock.ts';
 import { CONTROL_PORT, ENV, PATH, POD_DIRECTORIES, STATUS_PORT } from '../protocol/pod-layout.ts';
 import { createControlServer } from './control-server.ts';
 import type { Supervised } from './departure.ts';
 import { depart } from './departure.ts';
 import type { Driver, DriverContext } from './driver.ts';
+import { Keyring, readKeyring } from './keyring.ts';
 import { agentLog as log } from './log.ts';
 import { Member } from './member.ts';
 import type { PeerDriver } from './peer/driver.ts';
 import { PeerMember } from './peer/member.ts';
 import { checkVolume } from './peer/volume-check.ts';
+import { followKeyring, followMount } from './rekeying.ts';
 import { StateFile } from './state-file.ts';
 import { createStatusServer } from './status-server.ts';
 import { lockVolume } from './volume-lock.ts';
@@ -24,25 +27,28 @@ function env(name: string): string {
   return value;
 }
 
-async function startMember(command: string[], createDriver: CreateDriver): Promise<Supervised> {
-  const name = env(ENV.member);
-  const driver = await createDriver(env(ENV.driver), {
-    member: name,
+function contextOf(command: string[]): DriverContext {
+  return {
+    member: env(ENV.member),
     domain: env(ENV.domain),
     parentDomain: process.env[ENV.parentDomain],
     address: process.env[ENV.address],
     command,
     port: Number(env(ENV.port)),
+    tlsMode: tlsMode.parse(env(ENV.tlsMode)),
     dataDirectory: env(ENV.dataDirectory),
     ...POD_DIRECTORIES,
     startupParameters: z.record(z.string(), z.string()).parse(JSON.parse(env(ENV.startupParameters))),
     log,
-  });
+  };
+}
+
+async function startMember(driver: Driver | PeerDriver): Promise<Supervised> {
   const stateDirectory = join(PATH.data, '.baton');
   await lockVolume(stateDirectory, log);
   const store = new StateFile(join(stateDirectory, 'state'));
   const { random } = Math;
-  const common = { name, podUid: env(ENV.podUid), clock: systemClock, log };
+  const common = { name: env(ENV.member), podUid: env(ENV.podUid), clock: systemClock, log };
   if ('fence' in driver) return new Member({ ...common, driver, volume: await Volume.open(store, driver, random) });
   const volume = await Volume.load(store, random);
   await checkVolume(volume, driver, random);
@@ -54,8 +60,14 @@ export async function supervise(
   createDriver: CreateDriver,
   signalled: () => Promise<unknown>,
 ): Promise<void> {
-  const member = await startMember(command, createDriver);
-  createControlServer(member, PATH.keyring, log).listen(CONTROL_PORT);
+  const keyring = new Keyring(PATH.keyring);
+  keyring.take(readKeyring(PATH.mountedKeyring));
+  const driver = await createDriver(env(ENV.driver), contextOf(command));
+  const member = await startMember(driver);
+  const rekeying = { keyring, driver, feed: member.feed, clock: systemClock, log };
+  followKeyring(rekeying);
+  void followMount(PATH.mountedKeyring, rekeying);
+  createControlServer(member, keyring, log).listen(CONTROL_PORT);
   createStatusServer(member).listen(STATUS_PORT);
 
   await signalled();

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
-import type { KubeObject, PodSpec } from '../kube/objects.ts';
+import type { KubeObject, NetworkPeer, PodSpec } from '../kube/objects.ts';
+import { contents } from './contents.ts';
 import { STATEFUL_DRIVERS } from './drivers.ts';
 import { componentNames, MAX_COMPONENTS, runtime, version } from './engine.ts';
 import { MAX_PARAMETERS } from './member-set.ts';
 import { mainService, podMetadata } from './metadata.ts';
 import {
+  begunFromGit,
   durability,
   failover,
   MAX_REPLICAS,
@@ -30,11 +32,13 @@ import {
   objectName,
   passedOn,
   quantity,
+  reference,
   serviceSafeName,
   text,
   unchanged,
 } from './schema.ts';
 import { configFrom } from './tiers.ts';
+import { tls } from './tls.ts';
 
 const amounts = z.object({
   cpu: quantity.optional(),
@@ -92,6 +96,19 @@ const spec = z.object({
     .optional()
     .describe("Settings for the Engine's components. An engine with one component names it after itself."),
   restartedAt: restartedAt.optional(),
+  credentials: z
+    .object({ secretName: reference })
+    .optional()
+    .describe(
+      "A Secret with the application's password, and the label baton.dev/watch. By default Baton makes one up.",
+    ),
+  tls: tls.optional().describe('For clients. Members always use TLS.'),
+  ...contents.shape,
+  networkPolicy: z
+    .object({ from: z.array(passedOn<NetworkPeer>('As in a NetworkPolicy.')).max(64).optional() })
+    .optional()
+    .describe('If set, only the members, the operator and these clients reach the engine.'),
+  deletionProtection: z.boolean().optional().describe('While it is set, the Cluster cannot be deleted.'),
   retention: retention.optional(),
   paused: paused.optional(),
   stopped: stopped.optional(),
@@ -122,7 +139,9 @@ const status = z.object({
   observedGeneration: z.number().int().optional(),
   message: z.string().optional().describe('What Baton is doing or waiting for, if anything.'),
   operations: runningOperations.optional(),
+  begunFromGit: begunFromGit.optional(),
   pinned: pinned.optional().describe('What the Engine said when the version was resolved.'),
+  newerVersion: version.optional().describe('What an upgrade would move to, if the Engine has a newer match.'),
   highestVersionRun: version.optional().describe('Downgrades are judged against this.'),
   entry: text(63).optional().describe('Where the Engine had two tiers from the start: the Service that they share.'),
   sizes: z

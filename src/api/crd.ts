@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { KubeObject } from '../kube/objects.ts';
 import type { CelRule, Resource } from './schema.ts';
 import { GROUP, VERSION } from './schema.ts';
 
@@ -68,7 +69,7 @@ export function structureOf(schema: z.ZodType, path: string): Structure {
   return structural(z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' }), path);
 }
 
-export function crdOf(resource: Resource): object {
+export function crdOf(resource: Resource): KubeObject & { spec: object } {
   const { kind, plural, namespaced } = resource.kind;
   const { status, rules } = resource;
   const openAPIV3Schema = {
@@ -78,7 +79,8 @@ export function crdOf(resource: Resource): object {
     ...(rules.length > 0 && { 'x-kubernetes-validations': rules }),
     properties: {
       spec: structureOf(resource.spec, `${kind}.spec`),
-      ...(status && { status: structureOf(status, `${kind}.status`) }),
+      // Without this default, a GitOps tool would take an object that no operator has seen for one that is done.
+      ...(status && { status: { ...structureOf(status, `${kind}.status`), default: { observedGeneration: -1 } } }),
     },
   };
   return {

@@ -6,6 +6,7 @@ import type { Durability } from './replication.ts';
 import type { DeclaredRole, Role } from './roles.ts';
 import { roles, withDefaults } from './roles.ts';
 import type { CelRule } from './schema.ts';
+import type { TlsTraits } from './tls.ts';
 
 export const ROLE = { leader: 'leader', follower: 'follower', learner: 'learner' } as const;
 
@@ -29,7 +30,11 @@ export interface Traits {
   vetoes?: boolean;
   takesDocuments?: boolean;
   rebalances?: boolean;
+  /** Whether it makes the databases and roles that a spec declares. */
+  hasContents?: boolean;
   port?: number;
+  /** Unset if it does not set TLS up for clients. */
+  tls?: TlsTraits;
 }
 
 const leader: Role = { name: ROLE.leader, leader: true, voter: true, access: 'ReadWrite' };
@@ -47,12 +52,21 @@ const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => 
 });
 
 const broker = { isElectedByBaton: false, roles: [], durabilities: [], reloadsParameters: true, appliesPassword: true };
-const emqx = { ...broker, takesDocuments: true, rebalances: true, port: 1883 };
+const mqtts = { scheme: 'mqtts', portOf: () => 8883 };
+const emqx = { ...broker, takesDocuments: true, rebalances: true, port: 1883, tls: mqtts };
+const nats = { ...broker, port: 4222, tls: { scheme: 'tls' } };
 const rbd = { ...broker, actions: [], isStateless: true, reloadsParameters: false, appliesPassword: false };
 
 const BUILT_IN = {
-  postgres: electedByBaton(5432, 'Required', 'Preferred', 'Async'),
-  valkey: electedByBaton(6379, 'Async'),
+  postgres: {
+    ...electedByBaton(5432, 'Required', 'Preferred', 'Async'),
+    hasContents: true,
+    tls: { scheme: 'postgresql', query: 'sslmode=require', isSeenByMembers: true },
+  },
+  valkey: {
+    ...electedByBaton(6379, 'Async'),
+    tls: { scheme: 'rediss', portOf: (port) => port + 1, isSeenByMembers: true },
+  },
   etcd: {
     isElectedByBaton: false,
     roles: [leader, { ...follower, access: 'ReadWrite' }, learner],
@@ -62,15 +76,15 @@ const BUILT_IN = {
     appliesPassword: true,
     canRefound: true,
     port: 2379,
+    tls: { scheme: 'https' },
   },
   nats: {
-    ...broker,
+    ...nats,
     roles: [leader, { ...follower, access: 'ReadWrite' }],
     actions: ['roleProbe', 'memberList', 'switchover', 'logSync', 'memberLeave'],
     vetoes: true,
-    port: 4222,
   },
-  'nats-leaf': { ...broker, actions: ['drain'], isStateless: true, needsParent: true, port: 4222 },
+  'nats-leaf': { ...nats, actions: ['drain'], isStateless: true, needsParent: true },
   emqx: { ...emqx, actions: ['memberList', 'memberLeave', 'drain', 'undrain'], vetoes: true },
   'emqx-replicant': { ...emqx, actions: ['drain', 'undrain'], isStateless: true, needsParent: true },
   'rbd-mirror': rbd,

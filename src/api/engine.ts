@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import { offeredContents } from './contents.ts';
 import { driving, drivingRules, IS_STATELESS } from './drivers.ts';
 import type { CelRule, Resource } from './schema.ts';
 import { ageColumn, API_VERSION, atMost, checked, enginePort, text } from './schema.ts';
@@ -55,6 +56,7 @@ const component = z.object({
   parameters: atMost(1024, z.record(z.string(), parameter))
     .optional()
     .describe('The parameters that a Cluster may set.'),
+  ...offeredContents.shape,
   client: z
     .array(text(4096))
     .min(1)

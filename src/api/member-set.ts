@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { ClaimSpec, KubeObject, PodSpec } from '../kube/objects.ts';
+import { contents } from './contents.ts';
 import { driving, drivingRules, IS_COMMAND, IS_STATELESS, isDrivenBy, ROLE } from './drivers.ts';
 import { annotations, labels, mainService, serviceType } from './metadata.ts';
 import { leaderRecord } from './record.ts';
 import {
+  begunFromGit,
   durability,
   failover,
   MAX_REPLICAS,
@@ -44,6 +46,8 @@ import {
   MAX_TIMED_OUT_DRAINS,
   timedOutDrain,
 } from './tiers.ts';
+import type { TlsMode } from './tls.ts';
+import { tls } from './tls.ts';
 
 export const MAX_PARAMETERS = 256;
 export const MAX_PARAMETER_LENGTH = 4096;
@@ -122,7 +126,7 @@ const restarting = {
 };
 
 /** Everything that a member must restart for, unless only resources differ and it can be resized. */
-export type RevisionInputs = z.infer<z.ZodObject<typeof restarting>> & { actionImages?: string[] };
+export type RevisionInputs = z.infer<z.ZodObject<typeof restarting>> & { actionImages?: string[]; tlsMode?: TlsMode };
 
 /** The planned changes that are no part of a revision. */
 const pausable = z.object({
@@ -154,6 +158,17 @@ const spec = checked(
       .object({ secretName: objectName })
       .optional()
       .describe('A Secret with a password, and perhaps a username. It must carry the label baton.dev/watch.'),
+    tls: tls
+      .extend({
+        services: z
+          .array(text(63).regex(/^[a-z]([-a-z0-9]*[a-z0-9])?$/))
+          .max(32)
+          .optional()
+          .describe('Further Services of this namespace that a generated certificate names.'),
+      })
+      .optional()
+      .describe("For clients. A set with dependsOn takes only the mode, and has its parent's certificate."),
+    contents: contents.optional().describe('Further databases and their roles, where the driver has such.'),
     configFrom: configFrom.max(32).optional(),
     dependsOn: text(55)
       .regex(/^[a-z]([-a-z0-9]*[a-z0-9])?$/)
@@ -220,6 +235,18 @@ const spec = checked(
     message: 'this driver takes no documents: remove configFrom, and use parameters',
   },
   {
+    rule: `${isDrivenBy((traits) => traits.tls !== undefined)} || !has(self.tls)`,
+    message: 'this driver does not set TLS up for clients: remove tls',
+  },
+  {
+    rule: '!has(self.dependsOn) || !has(self.tls) || !(has(self.tls.secretName) || has(self.tls.services))',
+    message: 'this set has the certificate of the one that it depends on: move tls.secretName and tls.services there',
+  },
+  {
+    rule: `${isDrivenBy((traits) => traits.hasContents === true)} || !has(self.contents)`,
+    message: 'this driver makes no databases or roles: remove contents',
+  },
+  {
     rule: 'has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)',
     message: 'port cannot change: create another MemberSet',
   },
@@ -264,6 +291,7 @@ const status = z.object({
   selector: text(128).optional().describe('Selects its pods, for autoscalers.'),
   conditions: conditions.optional(),
   operations: runningOperations.optional(),
+  begunFromGit: begunFromGit.optional(),
   record: leaderRecord.optional().describe('Where Baton elects: who leads, and under which rule.'),
   roster: roster.optional().describe('Where Baton does not elect: who belongs, and what is being asked of the engine.'),
   pool: pool.optional().describe('Where it is stateless: who belongs.'),

@@ -4,12 +4,16 @@ import { LABEL } from './names.ts';
 import type { CelRule } from './schema.ts';
 import { atMost, checked, text } from './schema.ts';
 
+/** CEL's own `format.qualifiedName` needs Kubernetes 1.32. A prefix's total length is left to the API server. */
+const QUALIFIED_NAME =
+  '^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$';
+
 /** The API server would refuse a bad one only when a pod is created, and by then its predecessor is gone. */
 const keyed = (value: z.ZodString, ...rules: CelRule[]): z.ZodRecord<z.ZodString, z.ZodString> =>
   checked(
     atMost(64, z.record(z.string(), value)),
     {
-      rule: 'self.all(key, !format.qualifiedName().validate(key).hasValue())',
+      rule: `self.all(key, key.matches('${QUALIFIED_NAME}'))`,
       message: 'a key is not a valid name: write one such as team or example.com/team',
     },
     ...rules,

@@ -48,11 +48,16 @@ export const ANNOTATION = {
   tied: 'baton.dev/tied-to-volume',
   /** On the application's Secret: the UID of the Operation that last gave it a password. */
   rotatedBy: 'baton.dev/rotated-by',
+  /** On a pod: the image that its agent is from, as the operator named it. */
+  agentImage: 'baton.dev/agent-image',
   /** On a Secret that Baton generated. */
   format: 'baton.dev/format',
 } as const;
 
 export const MANAGER = 'baton';
+
+/** Of the operator's Deployment, its ServiceAccount and its Lease, and its pods' label app.kubernetes.io/name. */
+export const OPERATOR_NAME = 'baton-operator';
 
 export const memberSetName = (cluster: string, component: string): string => `${cluster}-${component}`;
 export const memberName = (set: string, ordinal: number): string => `${set}-${ordinal}`;
@@ -62,6 +67,7 @@ export const claimName = (member: string, volume = 'data'): string => `${volume}
 export const readServiceName = (set: string): string => `${set}-read`;
 export const membersServiceName = (set: string): string => `${set}-members`;
 export const keyringName = (set: string): string => `${set}-keyring`;
+export const networkPolicyName = (cluster: string): string => `${cluster}-baton`;
 export const applicationSecretName = (service: string): string => `${service}-app`;
 
 /** Without the cluster's domain, which every pod's search path supplies. */

@@ -3,7 +3,7 @@ import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { phase, resources, scheduling } from './cluster.ts';
 import { podMetadata } from './metadata.ts';
-import { runningOperations, setSummary } from './replication.ts';
+import { begunFromGit, runningOperations, setSummary } from './replication.ts';
 import type { Resource } from './schema.ts';
 import {
   ageColumn,
@@ -11,7 +11,7 @@ import {
   checked,
   conditionColumn,
   conditions,
-  objectName,
+  reference,
   serviceSafeName,
   text,
 } from './schema.ts';
@@ -21,8 +21,6 @@ const MAX_PEERS = 32;
 
 /** rbd reads a slash and an at sign as parts of a path. */
 export const rbdName = text(128).regex(/^[^/@\x00-\x1f]+$/); // oxlint-disable-line no-control-regex
-
-const reference = objectName.regex(/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/);
 
 const ceph = checked(
   z.object({
@@ -102,6 +100,7 @@ const status = z.object({
   observedGeneration: z.number().int().optional(),
   message: z.string().optional().describe('What Baton is doing or waiting for, if anything.'),
   operations: runningOperations.optional(),
+  begunFromGit: begunFromGit.optional(),
   cephVersion: z.string().optional().describe("The lowest of the monitors' versions."),
   fsid: z.string().optional().describe('The Ceph cluster that has its user. It cannot move to another.'),
   user: z.string().optional().describe("The daemons' cephx user."),

@@ -81,9 +81,16 @@ export const memberStatus = z.object({
 export type MemberStatus = z.infer<typeof memberStatus>;
 
 export const runningOperations = z
-  .array(z.object({ name: text(253), uid: text(63), verb: text(32) }))
+  .array(z.object({ name: text(253), uid: text(63), verb: text(32), isFromGit: z.boolean().optional() }))
   .describe('The Operations that are under way.');
 export type RunningOperation = z.infer<typeof runningOperations>[number];
+
+export const MAX_BEGUN_FROM_GIT = 256;
+
+export const begunFromGit = z
+  .array(z.object({ name: text(253), uid: text(63) }))
+  .describe(`The last ${MAX_BEGUN_FROM_GIT} Operations that a GitOps tool applied, so that none runs a second time.`);
+export type BegunFromGit = z.infer<typeof begunFromGit>;
 
 /** What a MemberSet reports, and a Cluster repeats for each component. */
 export const setSummary = z.object({

@@ -38,6 +38,9 @@ export const enginePort = checked(port, {
 
 export const objectName = text(253).min(1);
 
+/** The name of another object in the same namespace. */
+export const reference = objectName.regex(/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/);
+
 export const quantity = checked(z.union([z.int().min(0), text(32)]), {
   rule: "type(self) == int || (isQuantity(self) && !self.startsWith('-'))",
   message: 'write a Kubernetes quantity, such as 10Gi, 512Mi or 100m',

@@ -12,6 +12,19 @@ export const each = (text: string, earlier: string[] = []): string[] => [...earl
 
 export const names = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
 
+export function objectNames(text: string, earlier: string[] = []): string[] {
+  if (text.split(',').every((name) => /^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/.test(name)))
+    return [...new Set(names(text, earlier))];
+  throw new InvalidArgumentError("Use only a-z, 0-9, '-' and '.', with commas between names.");
+}
+
+export function image(text: string): string {
+  if (/^[a-z0-9][-\w.:@]*(\/[-\w.:@]+)*$/.test(text)) return text;
+  throw new InvalidArgumentError(
+    'Write it as in registry.example.com/team/name, with no scheme and no slash at the end.',
+  );
+}
+
 export function count(text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('Write a whole number.');
   return Number(text);

@@ -62,6 +62,7 @@ const everyday: Entry[] = [
     options: [
       o.option('-A, --all-namespaces', 'in every namespace'),
       o.option('-l, --selector <labels>', 'only those with these labels, such as team=shop'),
+      o.option('--outdated', 'only Clusters with a newer version on offer, or with old agents'),
       o.option('--no-headers', 'leave out the first line'),
       o.output('json', 'yaml', 'wide', 'name'),
     ],
@@ -104,13 +105,14 @@ const everyday: Entry[] = [
 ];
 
 const operations: Entry[] = [
-  ...Object.entries(VERBS).map(([verb, { summary, example, options, only }]): Entry => ({
+  ...Object.entries(VERBS).map(([verb, { summary, example, options, only, editsSpec }]): Entry => ({
     name: commandName(verb),
     summary,
     example: `${only ? 'dr' : 'orders'} ${example}`.trim(),
     arguments: [only ? mirror() : target()],
     options: [
       ...options,
+      ...(editsSpec ? [o.option('--force', 'edit the spec although a GitOps tool tracks it')] : []),
       o.option('-y, --yes', 'do not ask first, where it would'),
       o.noWait(),
       o.option('--timeout <duration>', 'how long it may queue, and then run (default: 1h)', o.timeout),
@@ -170,6 +172,37 @@ const manifests: Entry[] = [
   },
 ];
 
+const administration: Entry[] = [
+  {
+    name: 'install',
+    summary: 'Install or upgrade the operator, in baton-system or -n',
+    example: '--image registry.example.com/baton:0.1.0',
+    options: [
+      o.required(o.option('--image <image>', "the operator's image; none is published yet", o.image)),
+      o.option('--registry <prefix>', 'put this before every image', o.image),
+      o.option('--pull-secret <name>', 'for every pod; may be repeated', o.objectNames),
+      o.option('--watch <namespace>', 'serve only these namespaces; may be repeated', o.objectNames),
+      o.noWait(),
+      o.option('--timeout <duration>', 'how long to wait (default: 5m)', o.timeout),
+      o.option('--dry-run', 'only print the manifest, without a cluster'),
+    ],
+    load: async () => (await import('./commands/install.ts')).install,
+  },
+  {
+    name: 'check',
+    summary: 'Try an Engine out under load, in a scratch namespace or -n',
+    example: '--engine ENGINE --storage-class fast',
+    options: [
+      o.required(o.option('--engine <engine>', 'one of those that `list engines` shows')),
+      o.option('--version <version>', "the default is the Engine's", o.version),
+      o.option('--storage-class <name>', "the default is Kubernetes' own"),
+      o.option('--client <file>', 'a JavaScript module that writes and reads ids'),
+      o.option('--keep', 'leave the Cluster there afterwards'),
+    ],
+    load: async () => (await import('./commands/check.ts')).check,
+  },
+];
+
 const others: Entry[] = [
   {
     name: 'completion',
@@ -181,7 +214,13 @@ const others: Entry[] = [
   { name: 'version', summary: "Print this program's version", load: async () => () => print(manifest.version) },
 ];
 
-const GROUPS = { 'Clusters:': everyday, 'Operations:': operations, 'Manifests:': manifests, 'Other:': others };
+const GROUPS = {
+  'Clusters:': everyday,
+  'Operations:': operations,
+  'Manifests:': manifests,
+  'Installation:': administration,
+  'Other:': others,
+};
 
 function addCommand(parent: Command, typed: string, entry: Entry): void {
   const command = parent.command(entry.name).description(entry.summary);

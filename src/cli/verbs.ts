@@ -49,6 +49,7 @@ interface VerbCommand<Fields> {
   options: Option[];
   /** Set where it has one kind of target. */
   only?: 'RbdMirror';
+  editsSpec?: true;
   /** `member` gives the full name of a member that was named by its number. */
   fields(flags: VerbFlags, member: (name: string) => string): Fields;
 }
@@ -120,6 +121,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     fields: (flags, member) => ({ member: member(flags.member ?? '') }),
   },
   scale: {
+    editsSpec: true,
     summary: 'Change the number of members',
     example: '--replicas 5',
     options: [
@@ -133,6 +135,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
         : { component, replicas, retire: retire?.map(member) },
   },
   resize: {
+    editsSpec: true,
     summary: 'Change CPU and memory',
     example: '--cpu 2 --memory 4Gi',
     options: [component(), ...resources()],
@@ -142,6 +145,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     }),
   },
   expandVolume: {
+    editsSpec: true,
     summary: "Grow every member's volume",
     example: '--size 50Gi',
     options: [
@@ -152,6 +156,7 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     fields: ({ component, size, volume }) => ({ component, size, volume }),
   },
   upgrade: {
+    editsSpec: true,
     summary: 'Move to a newer version',
     example: '--version 15.20',
     options: [
@@ -161,14 +166,15 @@ export const VERBS: { [Verb in VerbName]: VerbCommand<VerbFields[Verb]> } = {
     fields: (flags) => ({ version: flags.version, image: flags.image }),
   },
   reconfigure: {
+    editsSpec: true,
     summary: "Change the engine's parameters",
     example: '--set NAME=VALUE --reset OTHER',
     options: [component(), parameters(), option('--reset <parameter>', 'return these to their defaults', names)],
     fields: ({ component, set, reset }) =>
       (set ?? reset) ? { component, parameters: set, reset } : lacking('--set or --reset'),
   },
-  stop: plain('Remove the pods, and keep the volumes'),
-  start: plain('Start what was stopped'),
+  stop: { ...plain('Remove the pods, and keep the volumes'), editsSpec: true },
+  start: { ...plain('Start what was stopped'), editsSpec: true },
   rotateCredentials: plain('Give the application a new password'),
   rebalance: {
     summary: "Even out a broker's sessions",

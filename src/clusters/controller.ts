@@ -15,6 +15,8 @@ export interface ClusterControllerOptions {
   caches: Caches;
   applier: Applier;
   newPassword: () => string;
+  /** The operator's own. */
+  namespace: string;
   clock: Clock;
   log: Logger;
 }
@@ -43,7 +45,13 @@ export class ClusterController {
     caches.engines.onChange(() => {
       for (const cluster of caches.clusters.all()) this.#queue.add(keyOf(cluster));
     });
-    for (const cache of [caches.memberSets, caches.secrets, caches.claims, caches.services]) {
+    caches.watchedSecrets.onChange((before, after) => {
+      const { name, namespace } = (after ?? before)?.metadata ?? {};
+      for (const cluster of caches.clusters.all())
+        if (cluster.metadata.namespace === namespace && cluster.spec.credentials?.secretName === name)
+          this.#queue.add(keyOf(cluster));
+    });
+    for (const cache of [caches.memberSets, caches.secrets, caches.claims, caches.services, caches.networkPolicies]) {
       cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
         for (const object of [before, after]) {
           const key = object && labelledKey(object, LABEL.cluster);
@@ -62,7 +70,7 @@ export class ClusterController {
   }
 
   async #reconcile(key: string): Promise<undefined> {
-    const { caches, applier, newPassword, clock } = this.#options;
+    const { caches, applier, newPassword, namespace, clock } = this.#options;
     const cluster = caches.clusters.get(key);
     const earlierRefusals = this.#refusals.get(key) ?? [];
     this.#refusals.delete(key);
@@ -71,6 +79,7 @@ export class ClusterController {
       ...observeCluster(cluster, caches),
       refusals: earlierRefusals,
       newPassword,
+      operatorNamespace: namespace,
       date: clock.date(),
     });
     const { refusals, error } = await applier.apply(cluster, effects);

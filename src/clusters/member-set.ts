@@ -21,6 +21,8 @@ export interface Component {
   catalogue: Record<string, Parameter>;
   /** Whether it depends on another component, or another on it. Such tiers share a Service and a Secret. */
   isTier: boolean;
+  /** The components that depend on it, whether or not the Cluster lists them. */
+  dependents: string[];
 }
 
 export function componentsOf(
@@ -30,9 +32,9 @@ export function componentsOf(
 ): Component[] {
   return Object.entries(components).map(([name, runtime]) => {
     const catalogue = engine?.spec.components[name]?.parameters ?? {};
-    const isTier =
-      runtime.dependsOn !== undefined || Object.values(components).some(({ dependsOn }) => dependsOn === name);
-    return { cluster, name, version, image, runtime, catalogue, isTier };
+    const dependents = Object.keys(components).filter((other) => components[other]?.dependsOn === name);
+    const isTier = runtime.dependsOn !== undefined || dependents.length > 0;
+    return { cluster, name, version, image, runtime, catalogue, isTier, dependents };
   });
 }
 
@@ -95,6 +97,21 @@ function splitParameters(
     split[needsRestart ? 'startupParameters' : 'parameters'][name] = text;
   }
   return split;
+}
+
+/** A parent's certificate names its dependents from the start, since some engines take a new one only by a restart. */
+function tlsOf(component: Component): MemberSetSpec['tls'] {
+  const { cluster, runtime, dependents } = component;
+  const { tls } = cluster.spec;
+  if (!traitsOf(runtime).tls) return undefined;
+  if (runtime.dependsOn !== undefined) return tls && { mode: tls.mode };
+  const services = dependents.map((name) => memberSetName(cluster.metadata.name, name));
+  return services.length > 0 ? { ...tls, services: [entryNameOf(component), ...services] } : tls;
+}
+
+function contentsOf({ cluster, runtime }: Component): MemberSetSpec['contents'] {
+  const { roles, databases } = cluster.spec;
+  return traitsOf(runtime).hasContents && (roles ?? databases) ? { roles, databases } : undefined;
 }
 
 /** A size that the spec leaves out is an autoscaler's, unless it is the zero that removing the component gave it. */
@@ -163,6 +180,8 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
         inherited && traitsOf(runtime).takesDocuments ? [...inherited, ...(spec.configFrom ?? [])] : spec.configFrom,
       restartedAt: cluster.spec.restartedAt,
       credentials: { secretName: applicationSecretName(entryNameOf(component)) },
+      tls: tlsOf(component),
+      contents: contentsOf(component),
       durability: spec.durability,
       failover: spec.failover,
       update: spec.update,

@@ -3,7 +3,7 @@ import { clusters } from '../api/cluster.ts';
 import type { Engine } from '../api/engine.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
-import { ANNOTATION, applicationSecretName, LABEL, memberSetName } from '../api/names.ts';
+import { ANNOTATION, applicationSecretName, keyringName, LABEL, memberSetName } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
 import { inTheWay } from '../control/applier.ts';
@@ -13,14 +13,15 @@ import type { Effect } from '../control/effects.ts';
 import { create, warning, writeStatus } from '../control/effects.ts';
 import type { Stage } from '../control/retention.ts';
 import { planRetention } from '../control/retention.ts';
-import { fieldOf } from '../control/secrets.ts';
-import { claims, secrets, services } from '../kube/kinds.ts';
-import type { Claim, KubeObject, Secret, Service } from '../kube/objects.ts';
+import { fieldOf, passwordIn } from '../control/secrets.ts';
+import { claims, networkPolicies, secrets, services } from '../kube/kinds.ts';
+import type { Claim, KubeObject, NetworkPolicy, Secret, Service } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
-import { renderApplicationSecret } from './application-secret.ts';
+import { applicationOf, renderApplicationSecret, TLS_FIELDS } from './application-secret.ts';
 import { renderEntry } from './entry.ts';
 import type { Component } from './member-set.ts';
 import { componentsOf, entryNameOf, isAskedFor, renderMemberSet } from './member-set.ts';
+import { renderNetworkPolicy } from './network-policy.ts';
 import { statusOf } from './status.ts';
 import { judge } from './validation.ts';
 import { newerMatch, repinned } from './version.ts';
@@ -32,7 +33,11 @@ export interface ClusterSnapshot {
   labelledSets: MemberSet[];
   memberSetNamed: (name: string) => MemberSet | undefined;
   secretNamed: (name: string) => Secret | undefined;
+  /** One that its owner has labelled for Baton to read. */
+  watchedSecret: (name: string) => Secret | undefined;
   serviceNamed: (name: string) => Service | undefined;
+  networkPolicy: NetworkPolicy | undefined;
+  operatorNamespace: string;
   /** The claims and Secrets that carry a MemberSet's label. */
   retainedOf: (set: string) => { claims: Claim[]; secrets: Secret[] };
   /** Those that have begun on it. */
@@ -53,24 +58,59 @@ const done: Step = { effects: [], obstacles: [], isDone: true };
 const doing = (...effects: Effect[]): Step => ({ effects, obstacles: [], isDone: false });
 const blocked = (obstacle: string): Step => ({ effects: [], obstacles: [obstacle], isDone: false });
 
-function planSecret(
-  { secretNamed, memberSetNamed, newPassword }: ClusterSnapshot,
+/** Empty where the spec names no Secret. */
+function ownPassword(
+  { cluster, watchedSecret }: ClusterSnapshot,
   component: Component,
-  set: string,
-): Step {
+): { password?: string; fault?: string } {
+  const name = cluster.spec.credentials?.secretName;
+  if (name === undefined) return {};
+  const { username } = applicationOf(component);
+  if ((fieldOf(watchedSecret(name), 'username') ?? username) === username) return passwordIn(name, watchedSecret(name));
+  return {
+    fault: `the Secret ${name} has a username, but this engine's is always ${username}. Write that, or remove it.`,
+  };
+}
+
+function planSecret(snapshot: ClusterSnapshot, component: Component, set: string): Step {
+  const { secretNamed, memberSetNamed, newPassword } = snapshot;
   const actual = secretNamed(applicationSecretName(entryNameOf(component)));
   if (actual && actual.metadata.labels?.[LABEL.cluster] !== component.cluster.metadata.name)
     return blocked(inTheWay(actual));
-  const wanted = renderApplicationSecret(component, fieldOf(actual, 'password') ?? newPassword());
+  const own = ownPassword(snapshot, component);
+  const obstacles = own.fault === undefined ? [] : [`spec.credentials: ${own.fault}`];
+  if (!actual && obstacles.length > 0) return { ...doing(), obstacles };
+  const password = own.password ?? fieldOf(actual, 'password') ?? newPassword();
+  const wanted = renderApplicationSecret(component, password, secretNamed(keyringName(set)));
   if (!actual) {
     const notice = warning(
       'PasswordReplaced',
       `The Secret ${wanted.metadata.name} was gone. It is made again, with a new password.`,
     );
-    return doing({ ...create(secrets, wanted), events: memberSetNamed(set)?.status?.hasBeenReady ? [notice] : [] });
+    return doing({
+      ...create(secrets, wanted),
+      events: !own.password && memberSetNamed(set)?.status?.hasBeenReady ? [notice] : [],
+    });
   }
-  const patch = { data: wanted.data };
-  return includesJson(actual, patch) ? done : doing({ verb: 'patch', kind: secrets, object: actual, patch });
+  const stale = wanted.data?.['tls-port'] ? [] : TLS_FIELDS.filter((field) => actual.data?.[field]);
+  if (stale.length === 0 && includesJson(actual.data, wanted.data)) return { ...done, obstacles };
+  const patch = { data: { ...wanted.data, ...Object.fromEntries(stale.map((field) => [field, null])) } };
+  return { ...doing({ verb: 'patch', kind: secrets, object: actual, patch }), obstacles };
+}
+
+function planNetworkPolicy(snapshot: ClusterSnapshot): Step {
+  const { cluster, networkPolicy: actual, labelledSets, serviceNamed, operatorNamespace } = snapshot;
+  const isOwn = actual !== undefined && isControlledBy(actual, cluster);
+  if (!cluster.spec.networkPolicy)
+    return isOwn ? doing({ verb: 'delete', kind: networkPolicies, object: actual }) : done;
+  const forClients = labelledSets.flatMap(({ metadata }) => serviceNamed(metadata.name) ?? []);
+  const wanted = renderNetworkPolicy(cluster, forClients, operatorNamespace);
+  if (!actual) return doing(create(networkPolicies, wanted));
+  if (!isOwn) return blocked(inTheWay(actual));
+  const patch = { spec: exactMergePatch(actual.spec, wanted.spec) as object };
+  return isSameJson(actual.spec, wanted.spec)
+    ? done
+    : doing({ verb: 'patch', kind: networkPolicies, object: actual, patch });
 }
 
 /** It is stateless, so once its members have drained nothing is left to lose. */
@@ -148,6 +188,7 @@ export function planCluster(snapshot: ClusterSnapshot): Effect[] {
     ? []
     : [
         ...(isValid ? planComponents(snapshot, verdict.engine, verdict.pinned) : []),
+        planNetworkPolicy(snapshot),
         ...entries.map((component) => planEntry(snapshot, component)),
       ];
   const obstacles = [...steps.flatMap((step) => step.obstacles), ...refusals];

@@ -7,7 +7,7 @@ import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
-import { listedAsRunning } from '../control/operations.ts';
+import { begunFromGitAfter, listedAsRunning } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
 import { sharedNameOf } from './member-set.ts';
 
@@ -97,10 +97,12 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
     observedGeneration: cluster.metadata.generation,
     message: sentences.join(' ').slice(0, 2048) || undefined,
     operations: running.length > 0 ? running : undefined,
+    begunFromGit: begunFromGitAfter(cluster.status?.begunFromGit, running),
     pinned: standing.pinned,
     entry: Object.values(standing.pinned?.components ?? {}).some(({ dependsOn }) => dependsOn)
       ? sharedNameOf(cluster)
       : undefined,
+    newerVersion: standing.newerVersion,
     highestVersionRun: highestVersionRun(cluster, standing),
     sizes: {
       ...cluster.status?.sizes,

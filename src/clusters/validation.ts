@@ -6,6 +6,7 @@ import { amountOf } from '../api/quantity.ts';
 import { MAX_REPLICAS } from '../api/replication.ts';
 import { statelessUpdate } from '../api/tiers.ts';
 import { listOf } from '../base/wording.ts';
+import { contentsFaults } from './contents.ts';
 import { parameterFaults } from './parameters.ts';
 import { pin } from './version.ts';
 
@@ -115,6 +116,14 @@ function componentFaults(
   ];
 }
 
+function tlsFaults({ spec: { tls } }: Cluster, { spec }: Engine): string[] {
+  const isOffered = Object.values(spec.components).every((component) => traitsOf(component).tls);
+  const isAskedFor = tls !== undefined && tls.mode !== 'Disabled';
+  return isAskedFor && !isOffered
+    ? ['spec.tls: Baton does not set TLS up for the clients of this engine. Remove it.']
+    : [];
+}
+
 /** What the API server cannot check, because it takes the Engine or the Cluster's past. */
 export function judge(cluster: Cluster, engines: Engine[]): Verdict {
   const { spec } = cluster;
@@ -127,6 +136,8 @@ export function judge(cluster: Cluster, engines: Engine[]): Verdict {
   const pinned = pin(cluster, engine);
   const faults = [
     ...(typeof pinned === 'string' ? [pinned] : []),
+    ...tlsFaults(cluster, engine),
+    ...contentsFaults(cluster, engine),
     ...Object.entries(spec.components ?? {}).flatMap(([name, component]) =>
       componentFaults(cluster.metadata.name, name, component, engine.spec.components),
     ),

@@ -31,7 +31,8 @@ export function resolve({ status }: Cluster, engine: Engine, wanted: string): Om
     return `the Engine ${engine.metadata.name} has no version "${wanted}". Write ${listOf(choices, 'or')}.`;
   }
   const components = Object.entries(engine.spec.components).map(
-    ([name, { parameters: _parameters, client: _client, ...runtime }]) => [name, runtime] as const,
+    ([name, { parameters: _p, client: _c, extensions: _e, grantableRoles: _g, ...runtime }]) =>
+      [name, runtime] as const,
   );
   return (
     objectionTo(match.version, status?.highestVersionRun) ?? { ...match, components: Object.fromEntries(components) }

@@ -14,8 +14,8 @@ import type { Logger } from '../base/logger.ts';
 import { Cache } from '../kube/cache.ts';
 import type { Client } from '../kube/client.ts';
 import type { Kind } from '../kube/kinds.ts';
-import { claims, disruptionBudgets, pods, secrets, services } from '../kube/kinds.ts';
-import type { Claim, DisruptionBudget, KubeObject, Pod, Secret, Service } from '../kube/objects.ts';
+import { claims, disruptionBudgets, networkPolicies, pods, secrets, services } from '../kube/kinds.ts';
+import type { Claim, DisruptionBudget, KubeObject, NetworkPolicy, Pod, Secret, Service } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { indexOfOpen } from './operations.ts';
 
@@ -40,7 +40,7 @@ function trimPod(pod: Pod): Pod {
   return { ...pod, spec: { containers, nodeName: pod.spec.nodeName } };
 }
 
-/** Baton's own resources, and those of Kubernetes that carry its label. */
+/** Baton's own resources, and those of Kubernetes that carry its label, in one namespace or in all. */
 export class Caches {
   readonly clusters: Cache<Cluster>;
   readonly engines: Cache<Engine>;
@@ -54,9 +54,10 @@ export class Caches {
   /** Users' own, which they have labelled for Baton to read. */
   readonly watchedSecrets: Cache<Secret>;
   readonly budgets: Cache<DisruptionBudget>;
+  readonly networkPolicies: Cache<NetworkPolicy>;
   readonly #byKind = new Map<Kind, Cache<KubeObject>>();
 
-  constructor(options: { client: Client; clock: Clock; random: Random; log: Logger }) {
+  constructor(options: { client: Client; namespace: string | undefined; clock: Clock; random: Random; log: Logger }) {
     const cache = <T extends KubeObject>(
       kind: Kind<T>,
       more: Partial<ConstructorParameters<typeof Cache<T>>[0]>,
@@ -68,7 +69,7 @@ export class Caches {
     const managed = { labelSelector: `${LABEL.managedBy}=${MANAGER}` };
     const bySet = { ...managed, indexBy: (object: KubeObject) => labelledKey(object, LABEL.memberSet) };
     this.clusters = cache(clusters, {});
-    this.engines = cache(engines, {});
+    this.engines = cache(engines, { namespace: undefined });
     this.memberSets = cache(memberSets, { indexBy: indexOfSet });
     this.operations = cache(operations, { indexBy: indexOfOpen });
     this.mirrors = cache(rbdMirrors, {});
@@ -78,6 +79,7 @@ export class Caches {
     this.secrets = cache(secrets, bySet);
     this.watchedSecrets = new Cache({ ...options, kind: secrets, labelSelector: LABEL.watch });
     this.budgets = cache(disruptionBudgets, managed);
+    this.networkPolicies = cache(networkPolicies, managed);
   }
 
   get synced(): Promise<unknown> {

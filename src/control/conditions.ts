@@ -21,6 +21,17 @@ const ALL_WELL: Record<ConditionType, Wait> = {
   Degraded: { reason: 'Healthy', message: 'No member is down unplanned.' },
 };
 
+/** The reasons of `UpToDate` that wait for a person. */
+export const STUCK = [
+  'InvalidSpec',
+  'Blocked',
+  'RolloutBlocked',
+  'ParametersRejected',
+  'ContentsRejected',
+  'Vetoed',
+  'VolumeGrowthFailed',
+];
+
 export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
 
 export const VERSION_CHANGE_IS_OUTAGE = 'VersionChangeIsOutage';
@@ -61,10 +72,23 @@ export function conditionsOf(
   date: Date,
   wording?: Partial<Faults>,
 ): Condition[] {
-  return (Object.keys(ALL_WELL) as ConditionType[]).map((type) => {
+  const own = (Object.keys(ALL_WELL) as ConditionType[]).map((type) => {
     const status = statusOf(type, findings[type] !== undefined);
     return conditionOf(object, { type, status, ...(findings[type] ?? wording?.[type] ?? ALL_WELL[type]) }, date);
   });
+  const work = findings.UpToDate;
+  if (!work || work.reason === 'Paused') return own;
+  return [...own, progressCondition(object, STUCK.includes(work.reason), work, date)];
+}
+
+/** Flux reads these two, which are there only while they are true. */
+export function progressCondition(
+  object: Conditioned,
+  isStalled: boolean,
+  { reason, message }: Wait,
+  date: Date,
+): Condition {
+  return conditionOf(object, { type: isStalled ? 'Stalled' : 'Reconciling', status: 'True', reason, message }, date);
 }
 
 /** Of several sets' waits, one that is not only for another of them. */

@@ -1,7 +1,9 @@
 /** How the controllers find the Operations that concern an object. */
+import { trackerOf } from '../api/gitops.ts';
 import type { Operation } from '../api/operation.ts';
 import { hasEnded, verbOf } from '../api/operation.ts';
-import type { RunningOperation } from '../api/replication.ts';
+import type { BegunFromGit, RunningOperation } from '../api/replication.ts';
+import { MAX_BEGUN_FROM_GIT } from '../api/replication.ts';
 import { WORK_FORMAT } from '../api/work.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
@@ -31,12 +33,23 @@ export function begunOn(subject: KubeObject, operations: { indexed(key: string):
     .filter(({ status }) => status?.work?.format === WORK_FORMAT && status.work.targetUid === subject.metadata.uid);
 }
 
+/** Stored by the same write that lets them act, so the list outlives an Operation that is deleted and applied again. */
+export function begunFromGitAfter(
+  before: BegunFromGit | undefined,
+  running: RunningOperation[],
+): BegunFromGit | undefined {
+  const fresh = running.filter(({ name, isFromGit }) => isFromGit && !before?.some((one) => one.name === name));
+  if (fresh.length === 0) return before;
+  return [...(before ?? []), ...fresh.map(({ name, uid }) => ({ name, uid }))].slice(-MAX_BEGUN_FROM_GIT);
+}
+
 export function listedAsRunning(operations: Operation[]): RunningOperation[] {
   return operations
     .map((operation) => ({
       name: operation.metadata.name,
       uid: operation.metadata.uid ?? '',
       verb: verbOf(operation) ?? '',
+      ...(trackerOf(operation.metadata) && { isFromGit: true }),
     }))
     .toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }

@@ -5,7 +5,7 @@ import type { KubeObject } from '../kube/objects.ts';
 import type { Faults } from './conditions.ts';
 
 /** With these, the spec is not what runs, and nothing is being done about it. */
-const STANDSTILLS = ['ParametersRejected', 'Paused'];
+const STANDSTILLS = ['ParametersRejected', 'ContentsRejected', 'Paused'];
 
 /** The phase of an owner over its sets, or of one set by itself. */
 export function phaseOf(

@@ -19,6 +19,8 @@ export interface CacheOptions<T extends KubeObject> extends StoreOptions<NoInfer
   random: Random;
   log: Logger;
   labelSelector?: string;
+  /** Unset for all of them. */
+  namespace?: string;
 }
 
 /** Bookmarks are not promised, so only the end of a watch shows that it was alive. Short ones expose a stall early. */
@@ -29,7 +31,7 @@ const maxRelistIntervalMs = 20 * 60_000;
 const firstBackoffMs = 100;
 const maxBackoffMs = 5000;
 
-/** A live copy of one kind across all namespaces. The objects it gives are shared and must not be mutated. */
+/** A live copy of one kind. The objects it gives are shared and must not be mutated. */
 export class Cache<T extends KubeObject> {
   /** Resolves once the first list is in. */
   readonly synced: Promise<void>;
@@ -97,9 +99,9 @@ export class Cache<T extends KubeObject> {
   }
 
   async #list(): Promise<void> {
-    const { client, kind, labelSelector, log } = this.#options;
+    const { client, kind, namespace, labelSelector, log } = this.#options;
     const knownBefore = this.#store.newest;
-    const { items, resourceVersion } = await client.snapshot(kind, { labelSelector });
+    const { items, resourceVersion } = await client.snapshot(kind, { namespace, labelSelector });
     const version = BigInt(resourceVersion);
     if (version >= knownBefore) {
       this.#store.applyList(items, version);
@@ -112,14 +114,14 @@ export class Cache<T extends KubeObject> {
   }
 
   #watch(signal: AbortSignal): Promise<void> {
-    const { client, kind, labelSelector } = this.#options;
+    const { client, kind, namespace, labelSelector } = this.#options;
     const resourceVersion = String(this.#store.position);
     const timeoutSeconds = Math.round(this.#jittered(maxWatchSeconds));
     const apply = (event: WatchEvent<T>): void => {
       if (event.type === 'BOOKMARK') this.#store.advance(BigInt(event.resourceVersion));
       else this.#store.applyEvent(event.object, event.type !== 'DELETED');
     };
-    return client.watch({ kind, labelSelector, resourceVersion, timeoutSeconds }, apply, signal);
+    return client.watch({ kind, namespace, labelSelector, resourceVersion, timeoutSeconds }, apply, signal);
   }
 
   #announce(before: T | undefined, after: T | undefined): void {

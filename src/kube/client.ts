@@ -92,6 +92,12 @@ export class Client {
     return this.#send({ verb: 'patch', kind, namespace, name, body: mergePatch });
   }
 
+  /** Server-side apply. It takes over the fields that others have set. */
+  apply<T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Promise<T> {
+    const { name, namespace } = object.metadata;
+    return this.#send({ verb: 'apply', kind, namespace, name, body: object });
+  }
+
   patchStatus<T extends KubeObject>(kind: Kind<T>, { name, namespace }: Ref, mergePatch: object): Promise<T> {
     return this.#send({ verb: 'patch', subresource: 'status', kind, namespace, name, body: mergePatch });
   }

@@ -208,6 +208,10 @@ function toHttp(request: ApiRequest): HttpRequest {
       const merge = request.subresource === 'resize' ? 'strategic-merge' : 'merge';
       return { method: 'PATCH', path, body: request.body, contentType: `application/${merge}-patch+json` };
     }
+    case 'apply': {
+      const forced = query({ fieldManager: 'baton', force: true });
+      return { method: 'PATCH', path: path + forced, body: request.body, contentType: 'application/apply-patch+yaml' };
+    }
     case 'delete': {
       const { uid, resourceVersion, gracePeriodSeconds } = request;
       const options = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy: 'Background' };

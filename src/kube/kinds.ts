@@ -1,4 +1,15 @@
-import type { Claim, DisruptionBudget, KubeEvent, KubeObject, Lease, Pod, Secret, Service } from './objects.ts';
+import type {
+  Claim,
+  Deployment,
+  DisruptionBudget,
+  KubeEvent,
+  KubeObject,
+  Lease,
+  NetworkPolicy,
+  Pod,
+  Secret,
+  Service,
+} from './objects.ts';
 
 /** Where the API serves objects of type `T`. */
 export interface Kind<T extends KubeObject = KubeObject> {
@@ -14,6 +25,13 @@ function namespaced<T extends KubeObject>(apiVersion: string, kind: string, plur
   return { apiVersion, kind, plural, namespaced: true };
 }
 
+/** For an object whose kind has a regular plural. */
+export function kindOf({ apiVersion, kind, metadata }: KubeObject): Kind {
+  const plural = `${kind.toLowerCase().replace(/y$/, 'ie')}s`;
+  return { apiVersion, kind, plural, namespaced: metadata.namespace !== undefined };
+}
+
+export const deployments: Kind<Deployment> = namespaced('apps/v1', 'Deployment', 'deployments');
 export const pods: Kind<Pod> = namespaced('v1', 'Pod', 'pods');
 export const services: Kind<Service> = namespaced('v1', 'Service', 'services');
 export const secrets: Kind<Secret> = namespaced('v1', 'Secret', 'secrets');
@@ -22,6 +40,11 @@ export const disruptionBudgets: Kind<DisruptionBudget> = namespaced(
   'policy/v1',
   'PodDisruptionBudget',
   'poddisruptionbudgets',
+);
+export const networkPolicies: Kind<NetworkPolicy> = namespaced(
+  'networking.k8s.io/v1',
+  'NetworkPolicy',
+  'networkpolicies',
 );
 export const leases: Kind<Lease> = namespaced('coordination.k8s.io/v1', 'Lease', 'leases');
 export const events: Kind<KubeEvent> = namespaced('v1', 'Event', 'events');

@@ -1,4 +1,6 @@
+import type { IDeploymentStatus } from 'kubernetes-models/apps/v1';
 import type { ILeaseSpec } from 'kubernetes-models/coordination.k8s.io/v1';
+import type { INetworkPolicyPeer, INetworkPolicySpec } from 'kubernetes-models/networking.k8s.io/v1';
 import type { IPodDisruptionBudgetSpec, IPodDisruptionBudgetStatus } from 'kubernetes-models/policy/v1';
 import type {
   IContainer,
@@ -54,6 +56,11 @@ export interface Pod extends KubeObject {
   status?: IPodStatus;
 }
 
+export interface Deployment extends KubeObject {
+  spec: { replicas: number; template: { spec: PodSpec } };
+  status?: IDeploymentStatus;
+}
+
 export interface Service extends KubeObject {
   spec: IServiceSpec;
   status?: IServiceStatus;
@@ -74,6 +81,12 @@ export interface Claim extends KubeObject {
 export interface DisruptionBudget extends KubeObject {
   spec: IPodDisruptionBudgetSpec;
   status?: IPodDisruptionBudgetStatus;
+}
+
+export type NetworkPeer = INetworkPolicyPeer;
+
+export interface NetworkPolicy extends KubeObject {
+  spec: INetworkPolicySpec;
 }
 
 export interface Lease extends KubeObject {

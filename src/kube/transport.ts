@@ -17,6 +17,7 @@ export type ApiRequest =
   | (Named & { verb: 'create'; body: KubeObject; dryRun?: boolean })
   | (Named & { verb: 'replace'; subresource?: 'status'; body: KubeObject; dryRun?: boolean })
   | (Named & { verb: 'patch'; subresource?: 'status' | 'resize'; body: object })
+  | (Named & { verb: 'apply'; body: KubeObject })
   | (Named & { verb: 'delete'; uid?: string; resourceVersion?: string; gracePeriodSeconds?: number })
   | (Named & { verb: 'evict'; uid?: string });
 

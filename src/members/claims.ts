@@ -1,4 +1,5 @@
 import { driverOf } from '../api/drivers.ts';
+import { NOT_FROM_GIT } from '../api/gitops.ts';
 import type { ClaimTemplate, MemberSet } from '../api/member-set.ts';
 import { ANNOTATION, claimName, LABEL } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
@@ -29,6 +30,7 @@ function renderClaim(set: MemberSet, member: string, template: ClaimTemplate): C
   const volume = template.metadata.name;
   const user = set.spec.template.spec.securityContext?.runAsUser;
   const annotations = {
+    ...NOT_FROM_GIT,
     [ANNOTATION.template]: digestOf(template),
     [ANNOTATION.dataDirectory]: dataDirectoryOf(set),
     ...(user !== undefined && { [ANNOTATION.user]: String(user) }),

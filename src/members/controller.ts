@@ -5,6 +5,7 @@ import type { Clock, Random } from '../base/clock.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Logger } from '../base/logger.ts';
 import { randomId } from '../base/random.ts';
+import type { Turns } from '../base/turns.ts';
 import type { Applier } from '../control/applier.ts';
 import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
@@ -18,8 +19,10 @@ import { claims, secrets } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
-import type { IssueKeyring } from './keyring.ts';
-import { newKeyring } from './keyring.ts';
+import type { Installation } from './installation.ts';
+import { planKeyring, rekeyingsOf } from './keyring/plan.ts';
+import type { Issuer } from './keyring/renewal.ts';
+import { renewed } from './keyring/renewal.ts';
 import type { Timing } from './leadership/stopwatch.ts';
 import { isOver, LEADER_CHANGED, timed } from './leadership/stopwatch.ts';
 import type { Dial } from './link.ts';
@@ -35,8 +38,9 @@ export interface MemberSetControllerOptions {
   /** Leadership has connections of its own, so that no other work can queue ahead of a failover. */
   appliers: { leadership: Applier; members: Applier };
   dial: Dial;
-  issueKeyring: IssueKeyring;
-  agentImage: string;
+  dialling: Turns;
+  issuer: Issuer;
+  installation: Installation;
   onCutOff: (setKey: string) => void;
   clock: Clock;
   random: Random;
@@ -55,6 +59,11 @@ interface Memory {
 
 type Next = { againInMs?: number } | undefined;
 
+const secretsNamedBy = ({ spec }: MemberSet): (string | undefined)[] => [
+  ...[spec.credentials, spec.tls, ...(spec.contents?.roles ?? [])].map((user) => user?.secretName),
+  ...(spec.configFrom ?? []).map(({ secretRef }) => secretRef.name),
+];
+
 export class MemberSetController {
   readonly #options: MemberSetControllerOptions;
   readonly #links: Links;
@@ -64,11 +73,12 @@ export class MemberSetController {
   readonly #listeners: ((setKey: string) => void)[] = [];
 
   constructor(options: MemberSetControllerOptions) {
-    const { caches, dial, clock, log } = options;
+    const { caches, dial, dialling, clock, log } = options;
     this.#options = options;
     this.#links = new Links({
       caches,
       dial,
+      dialling,
       clock,
       onChange: (key) => this.#withRelatives(key).forEach((one) => this.#enqueue(one)),
     });
@@ -112,13 +122,8 @@ export class MemberSetController {
     });
     caches.watchedSecrets.onChange((before, after) => {
       const { name, namespace } = (after ?? before)?.metadata ?? {};
-      const users = caches.memberSets
-        .all()
-        .filter(
-          ({ spec }) =>
-            spec.credentials?.secretName === name || spec.configFrom?.some(({ secretRef }) => secretRef.name === name),
-        );
-      for (const set of users) if (set.metadata.namespace === namespace) this.#enqueue(keyOf(set));
+      for (const set of caches.memberSets.all())
+        if (set.metadata.namespace === namespace && secretsNamedBy(set).includes(name)) this.#enqueue(keyOf(set));
     });
   }
 
@@ -196,7 +201,7 @@ export class MemberSetController {
   }
 
   async #maintain(snapshot: Snapshot, memory: Memory): Promise<Next> {
-    const { appliers, issueKeyring, agentImage, clock } = this.#options;
+    const { appliers, issuer, installation, clock } = this.#options;
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
     // The pods and Services of a deleted set go by garbage collection.
@@ -206,10 +211,15 @@ export class MemberSetController {
       [secrets, keyring && ownsKeyring ? [keyring] : []],
     ]);
     if (!set.metadata.deletionTimestamp) {
-      effects.push(
-        ...planMembers(snapshot, timers, { agentImage, leadership: memory.leadership, refusals: memory.refusals }),
-      );
-      if (!keyring && ownsKeyring) effects.push(create(secrets, await newKeyring(set, issueKeyring)));
+      const { renewal, obstacle } = ownsKeyring ? planKeyring(snapshot, issuer.clusterDomain, timers) : {};
+      const refusals = memory.refusals.concat(obstacle ?? []);
+      effects.push(...planMembers(snapshot, timers, { installation, leadership: memory.leadership, refusals }));
+      for (const { pod, message } of rekeyingsOf(snapshot)) this.#links.send(keyOf(set), pod, message);
+      if (renewal) {
+        const next = await renewed(set, keyring, renewal, issuer, snapshot.date);
+        const patch = { metadata: { annotations: next.metadata.annotations }, data: next.data };
+        effects.push(keyring ? { verb: 'patch', kind: secrets, object: keyring, patch } : create(secrets, next));
+      }
     }
     memory.membersTimers = timers.starts;
 

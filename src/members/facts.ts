@@ -95,6 +95,7 @@ export const rejectsDocuments = ({ documents, members }: Snapshot): boolean =>
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod) return false;
   if (isAskedToRestart(snapshot, member) || isDueForRebuild(snapshot, member)) return true;
+  if (member.observation?.hasStaleKeyring) return true;
   // Settings that one member has failed to start on are tried on no other.
   if (member.observation?.isSpent || (member.observation?.needsRestart && !rejectsDocuments(snapshot))) return true;
   return podRevision(member) !== snapshot.updateRevision && whyRestart(snapshot.set.spec, member.pod) !== undefined;

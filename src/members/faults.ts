@@ -4,6 +4,7 @@ import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
+import { contentsLeft } from './contents.ts';
 import { awaitUndoing, describeSpent } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import {
@@ -18,6 +19,7 @@ import {
   rejectsDocuments,
   takesClients,
 } from './facts.ts';
+import { lacksKeyring } from './keyring/plan.ts';
 import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -80,7 +82,10 @@ function application(snapshot: Snapshot): Wait | undefined {
       (observation?.generation ?? generation) !== generation ||
       (version !== undefined && (observation?.documentsVersion ?? version) !== version),
   );
-  if (behind.length === 0) return undefined;
+  const unkeyed = namesOf(members.filter((member) => lacksKeyring(snapshot, member)));
+  if (behind.length === 0 && unkeyed.length > 0)
+    return { reason: 'Applying', message: `Giving new certificates to ${listOf(unkeyed)}.` };
+  if (behind.length === 0) return contentsLeft(snapshot);
   if (parent && rejectsDocuments(parent)) {
     const message = `${set.metadata.name} keeps its configuration until ${parent.set.metadata.name} accepts its own.`;
     return { reason: 'WaitingForParent', message };

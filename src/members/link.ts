@@ -2,7 +2,7 @@ import type { Cancel, Clock } from '../base/clock.ts';
 import type { Turn, Turns } from '../base/turns.ts';
 import type { FromAgent, Observation, ToAgent } from '../protocol/messages.ts';
 import { HEARTBEAT_MS, heartbeatMsOf } from '../protocol/messages.ts';
-import type { OperatorCredentials } from './keyring.ts';
+import type { OperatorCredentials } from './keyring/contents.ts';
 import type { Contact, Hearing } from './snapshot.ts';
 
 export interface AgentAddress {

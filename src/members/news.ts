@@ -3,12 +3,11 @@ import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { isHalted } from '../api/record.ts';
-import { faultOf, remarksIn } from '../control/conditions.ts';
+import { faultOf, remarksIn, STUCK } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
 import { describeDifference } from './revision.ts';
 
-const STUCK = ['Blocked', 'RolloutBlocked', 'ParametersRejected', 'Vetoed', 'VolumeGrowthFailed'];
 const OUTAGES = [
   'FailoverUnsafe',
   'FailoverIsManual',

@@ -68,6 +68,7 @@ function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Heari
     budget: caches.budgets.get(key(name)),
     keyring: caches.secrets.get(key(keyringName(keyringOwnerOf(set)))),
     credentials: secret === undefined ? undefined : (caches.secrets.get(secret) ?? caches.watchedSecrets.get(secret)),
+    watchedSecret: (one) => caches.watchedSecrets.get(key(one)),
     documents: policy.traits.takesDocuments
       ? documentsOf(set, (one) => caches.watchedSecrets.get(key(one)) ?? ownSecret(one))
       : undefined,

@@ -10,6 +10,7 @@ import type { Occurrence } from '../kube/events.ts';
 import { needsClearing } from './departures/clearance.ts';
 import { departureNews, planDepartures } from './departures/plan.ts';
 import { isStillDialling } from './facts.ts';
+import type { Installation } from './installation.ts';
 import { newsOf } from './news.ts';
 import { planPodMetadata } from './pod-metadata.ts';
 import { planPool } from './pool/plan.ts';
@@ -28,7 +29,7 @@ const LEADER_CHANGE_MS = 1500;
 const REWORDING_MS = 1000;
 
 export interface MembersContext {
-  agentImage: string;
+  installation: Installation;
   /** What the leadership plan last waited for. */
   leadership: Wait | undefined;
   /** What the API refused in the last pass. */
@@ -72,7 +73,7 @@ export function planMembers(snapshot: Snapshot, timers: Timers, context: Members
   if (isStale(snapshot)) return [];
   const { set, policy, regime } = snapshot;
   const supporting = planSupporting(snapshot);
-  const presence = policy.traits.isStateless ? [] : planPresence(snapshot, context.agentImage);
+  const presence = policy.traits.isStateless ? [] : planPresence(snapshot, context.installation);
   const upkeep = [...supporting.flatMap(({ effects }) => effects), ...presence];
   if (isSettling(snapshot, timers)) return upkeep;
 
@@ -84,7 +85,7 @@ export function planMembers(snapshot: Snapshot, timers: Timers, context: Members
   const news = (): Occurrence[] => [...newsOf(set, status), ...departureNews(snapshot, departures)];
   return [
     ...upkeep,
-    ...(rollout.pool ? planPoolPods(snapshot, rollout.pool.members, context.agentImage) : []),
+    ...(rollout.pool ? planPoolPods(snapshot, rollout.pool.members, context.installation) : []),
     ...rollout.effects,
     ...planPodMetadata(snapshot),
     ...(isWorthWriting(status, set.status, timers) ? [writeStatus(memberSets, set, status, news())] : []),

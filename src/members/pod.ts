@@ -1,6 +1,7 @@
 import { driverOf } from '../api/drivers.ts';
 import type { MemberSet, RevisionInputs } from '../api/member-set.ts';
 import { ANNOTATION, keyringName, LABEL, membersServiceName, serviceHost } from '../api/names.ts';
+import { DEFAULT_TLS_MODE } from '../api/tls.ts';
 import { digestOf } from '../base/json.ts';
 import type { Claim, Container, Pod, PodSpec } from '../kube/objects.ts';
 import {
@@ -8,6 +9,7 @@ import {
   AGENT_COMMAND,
   CONTROL_PORT,
   ENV,
+  INIT_COMMAND,
   KEYRING_FILE,
   PATH,
   READY_PATH,
@@ -15,6 +17,8 @@ import {
   TERMINATION_GRACE_SECONDS,
 } from '../protocol/pod-layout.ts';
 import { dataDirectoryOf, volumeOf } from './claims.ts';
+import type { Installation } from './installation.ts';
+import { installed } from './installation.ts';
 import { givenMetadata, ownedMetadata } from './labels.ts';
 import { isTied, spreadFor } from './placement.ts';
 import { policyOf } from './policy.ts';
@@ -26,13 +30,12 @@ export interface PodInputs {
   member: string;
   claims: Claim[];
   inputs: RevisionInputs;
-  /** The operator's own image, which holds the agent. It is no part of the revision. */
-  agentImage: string;
+  installation: Installation;
 }
 
 const RESTRICTED = { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } };
 
-const AGENT = [`${PATH.programs}/init`, '--', ...AGENT_COMMAND];
+const AGENT = [...INIT_COMMAND, ...AGENT_COMMAND];
 
 const SCRATCH = [
   { name: 'baton-programs', mountPath: PATH.programs, emptyDir: {} },
@@ -59,6 +62,7 @@ function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNu
     { name: ENV.podUid, valueFrom: { fieldRef: { fieldPath: 'metadata.uid' } } },
     { name: ENV.driver, value: driverOf(set.spec) },
     { name: ENV.port, value: String(policyOf(set).port ?? 0) },
+    { name: ENV.tlsMode, value: revisionInputsOf(inputs).tlsMode ?? DEFAULT_TLS_MODE },
     { name: ENV.dataDirectory, value: claim?.metadata.annotations?.[ANNOTATION.dataDirectory] ?? dataDirectoryOf(set) },
     { name: ENV.startupParameters, value: startupParameters },
     { name: ENV.actionImages, value: revisionInputsOf(inputs).actionImages?.join(' ') ?? '' },
@@ -75,7 +79,7 @@ function surroundings(engine: Container, pod: PodInputs): Partial<Container> {
   const given = engine.volumeMounts ?? [];
   const mounts = [
     { name: claim ? volumeOf(claim) : EPHEMERAL_DATA, mountPath: PATH.data },
-    { name: 'baton-keyring', mountPath: PATH.keyring, readOnly: true },
+    { name: 'baton-keyring', mountPath: PATH.mountedKeyring, readOnly: true },
     ...(set.spec.credentials ? [{ name: 'baton-credentials', mountPath: PATH.credentials, readOnly: true }] : []),
     ...SCRATCH.map(({ name, mountPath }) => ({ name, mountPath })),
   ];
@@ -138,7 +142,7 @@ function volumes({ set, claims }: PodInputs): NonNullable<PodSpec['volumes']> {
 }
 
 export function renderPod(pod: PodInputs): Pod {
-  const { set, member, claims, inputs, agentImage } = pod;
+  const { set, member, claims, inputs, installation } = pod;
   const { spec } = inputs.template;
   const engine = spec.containers.find(({ name }) => name === 'engine') ?? { name: 'engine' };
   const user = claims[0]?.metadata.annotations?.[ANNOTATION.user];
@@ -150,7 +154,7 @@ export function renderPod(pod: PodInputs): Pod {
   });
   const installer: Container = {
     name: 'baton-install',
-    image: agentImage,
+    image: installation.agentImage,
     args: [`${PATH.programs}/agent.cjs`, 'install', '/target'],
     // The same as the engine's, so that it changes neither the new pod's size nor its quality of service.
     // It cannot be resized, so the node reserves at least this much for as long as the pod lives.
@@ -170,26 +174,30 @@ export function renderPod(pod: PodInputs): Pod {
         ...given.annotations,
         ...(isTied(claims[0]) && { [ANNOTATION.tied]: 'true' }),
         ...(engine.resources && { [ANNOTATION.resources]: JSON.stringify(engine.resources) }),
+        [ANNOTATION.agentImage]: installation.agentImage,
         [ANNOTATION.generation]: String(set.metadata.generation),
       },
     },
-    spec: {
-      automountServiceAccountToken: false,
-      enableServiceLinks: false,
-      terminationGracePeriodSeconds: TERMINATION_GRACE_SECONDS,
-      ...spec,
-      topologySpreadConstraints: spreadFor(claims[0], spec),
-      hostname: member,
-      subdomain: membersServiceName(set.metadata.name),
-      restartPolicy: 'Always',
-      securityContext: {
-        fsGroup: SHARED_GROUP,
-        ...spec.securityContext,
-        ...(user !== undefined && { runAsUser: Number(user) }),
+    spec: installed(
+      {
+        automountServiceAccountToken: false,
+        enableServiceLinks: false,
+        terminationGracePeriodSeconds: TERMINATION_GRACE_SECONDS,
+        ...spec,
+        topologySpreadConstraints: spreadFor(claims[0], spec),
+        hostname: member,
+        subdomain: membersServiceName(set.metadata.name),
+        restartPolicy: 'Always',
+        securityContext: {
+          fsGroup: SHARED_GROUP,
+          ...spec.securityContext,
+          ...(user !== undefined && { runAsUser: Number(user) }),
+        },
+        initContainers: [installer, ...(spec.initContainers ?? []), ...runners],
+        containers: spec.containers.map((container) => (container === engine ? underAgent(engine, pod) : container)),
+        volumes: [...(spec.volumes ?? []), ...volumes(pod)],
       },
-      initContainers: [installer, ...(spec.initContainers ?? []), ...runners],
-      containers: spec.containers.map((container) => (container === engine ? underAgent(engine, pod) : container)),
-      volumes: [...(spec.volumes ?? []), ...volumes(pod)],
-    },
+      installation,
+    ),
   };
 }

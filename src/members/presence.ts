@@ -5,6 +5,7 @@ import { pods } from '../kube/kinds.ts';
 import { deleteClaims, markRetired, planClaims, usableClaims } from './claims.ts';
 import { isHealthy, isNeeded, isRetired } from './facts.ts';
 import { planPlacement } from './placement.ts';
+import type { Installation } from './installation.ts';
 import { renderPod } from './pod.ts';
 import { planRebuild } from './rebuild.ts';
 import { inputsFor } from './replacement.ts';
@@ -35,7 +36,7 @@ function planNewVolume(member: MemberView): Effect[] {
   return first.length > 0 ? first : removePods('delete', [member]);
 }
 
-function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string): Effect[] {
+function planPresent(snapshot: Snapshot, member: MemberView, installation: Installation): Effect[] {
   const { set, policy, regime } = snapshot;
   const { name, pod } = member;
   const rebuild = planRebuild(snapshot, member);
@@ -47,7 +48,7 @@ function planPresent(snapshot: Snapshot, member: MemberView, agentImage: string)
   if (placement.length > 0) return placement;
   const claims = usableClaims(set, member);
   if (pod || member.strayPod || !claims || !hasSecrets(snapshot) || policy.isStopped) return planClaims(set, member);
-  return [create(pods, renderPod({ set, member: name, claims, inputs: inputsFor(snapshot, member), agentImage }))];
+  return [create(pods, renderPod({ set, member: name, claims, inputs: inputsFor(snapshot, member), installation }))];
 }
 
 function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
@@ -63,8 +64,8 @@ function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
   return deletes && members.some((other) => isHealthy(snapshot, other)) ? deleteClaims(member.claims) : [];
 }
 
-export function planPresence(snapshot: Snapshot, agentImage: string): Effect[] {
+export function planPresence(snapshot: Snapshot, installation: Installation): Effect[] {
   return snapshot.members.flatMap((member) =>
-    isNeeded(snapshot, member) ? planPresent(snapshot, member, agentImage) : planAbsent(snapshot, member),
+    isNeeded(snapshot, member) ? planPresent(snapshot, member, installation) : planAbsent(snapshot, member),
   );
 }

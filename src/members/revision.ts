@@ -1,19 +1,22 @@
 import { imagesOf } from '../api/actions.ts';
 import type { MemberSetSpec, RevisionInputs } from '../api/member-set.ts';
+import { DEFAULT_TLS_MODE } from '../api/tls.ts';
 import { digestOf, isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 
 const revisions = new WeakMap<RevisionInputs, string>();
 
 /** Takes a spec, or what it gave before. */
-export function revisionInputsOf(source: RevisionInputs & Pick<MemberSetSpec, 'actions'>): RevisionInputs {
+export function revisionInputsOf(source: RevisionInputs & Pick<MemberSetSpec, 'actions' | 'tls'>): RevisionInputs {
   const { template, startupParameters = {}, restartedAt, version, actionImages = imagesOf(source.actions) } = source;
+  const { tlsMode = source.tls?.mode ?? DEFAULT_TLS_MODE } = source;
   return {
     template: { spec: template.spec },
     startupParameters,
     restartedAt,
     version,
     ...(actionImages.length > 0 && { actionImages }),
+    ...(tlsMode !== DEFAULT_TLS_MODE && { tlsMode }),
   };
 }
 
@@ -39,6 +42,7 @@ export function describeDifference(before: RevisionInputs, after: RevisionInputs
   const changed = [
     ...(before.restartedAt === after.restartedAt ? [] : ['restartedAt']),
     ...(before.version === after.version ? [] : ['the version']),
+    ...(before.tlsMode === revisionInputsOf(after).tlsMode ? [] : ['tls.mode']),
     ...parameters.filter((name) => before.startupParameters?.[name] !== after.startupParameters?.[name]),
     ...templateDifferences(before, after),
     ...(isSameJson(before.actionImages, revisionInputsOf(after).actionImages) ? [] : ["the actions' images"]),

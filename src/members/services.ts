@@ -3,6 +3,7 @@ import { driverOf } from '../api/drivers.ts';
 import type { ExtraService } from '../api/member-set.ts';
 import { LABEL, membersServiceName, readServiceName, serviceLabel } from '../api/names.ts';
 import type { Role } from '../api/roles.ts';
+import { clientPortsOf } from '../api/tls.ts';
 import type { Service } from '../kube/objects.ts';
 import { hasLeaderRole, namesOf } from './facts.ts';
 import { givenMetadata, ownedMetadata, selectorOf } from './labels.ts';
@@ -54,11 +55,19 @@ export function roleLabels(snapshot: Snapshot, role: string | undefined): Record
   return Object.assign({ [LABEL.role]: role }, ...selecting.map(selectorFor)) as Record<string, string>;
 }
 
-export function renderServices(snapshot: Snapshot): Service[] {
-  const { set, policy, regime } = snapshot;
-  const { name } = set.metadata;
+function ownPorts({ set, policy }: Snapshot): { name: string; port: number }[] {
+  if (policy.port === undefined) return [];
   const driver = driverOf(set.spec);
-  const own = policy.port === undefined ? [] : [{ name: driver === 'command' ? 'engine' : driver, port: policy.port }];
+  const name = driver === 'command' ? 'engine' : driver;
+  const { plain, secure } = clientPortsOf(policy.traits.tls, policy.port, set.spec.tls?.mode);
+  const ports = [...new Set([plain, secure])].filter((port) => port !== undefined);
+  return ports.map((port) => ({ name: port === policy.port ? name : `${name}-tls`, port }));
+}
+
+export function renderServices(snapshot: Snapshot): Service[] {
+  const { set, regime } = snapshot;
+  const { name } = set.metadata;
+  const own = ownPorts(snapshot);
   const render = (wanted: RoleService, selector: Record<string, string>, spec?: Service['spec']): Service => {
     const ports = (wanted.ports ?? (spec?.clusterIP ? own : (set.status?.listeners ?? own))).map((port) => ({
       name: `port-${port.port}`,

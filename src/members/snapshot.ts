@@ -52,6 +52,8 @@ export interface Snapshot {
   budget: DisruptionBudget | undefined;
   keyring: Secret | undefined;
   credentials: Secret | undefined;
+  /** One that its owner has labelled for Baton to read. */
+  watchedSecret: (name: string) => Secret | undefined;
   /** Unset where the driver takes none. */
   documents: Documents | undefined;
   /** The set that it depends on, and those that depend on it. They have no relatives of their own here. */

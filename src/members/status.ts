@@ -2,6 +2,7 @@ import type { MemberSetStatus } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { MemberStatus } from '../api/replication.ts';
 import { conditionOf, conditionsOf, VERSION_CHANGE_IS_OUTAGE, VOLUMES_ABOVE_SPEC } from '../control/conditions.ts';
+import { begunFromGitAfter } from '../control/operations.ts';
 import type { Timers } from '../control/timers.ts';
 import { timedOutDrainsOf } from './departures/plan.ts';
 import { diagnose } from './diagnosis.ts';
@@ -76,6 +77,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     selector: `${LABEL.memberSet}=${set.metadata.name}`,
     conditions: [...conditionsOf(set, faults, date), ...remarks],
     operations: snapshot.operations.length > 0 ? snapshot.operations : undefined,
+    begunFromGit: begunFromGitAfter(set.status?.begunFromGit, snapshot.operations),
     record,
     roster,
     pool: rollout.pool,

@@ -8,6 +8,7 @@ import type { Kind } from '../kube/kinds.ts';
 import { disruptionBudgets, services } from '../kube/kinds.ts';
 import type { DisruptionBudget, KubeObject } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
+import { contentsObstacles } from './contents.ts';
 import { metadataPatch, ownedMetadata, selectorOf } from './labels.ts';
 import { renderServices } from './services.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -73,6 +74,7 @@ export function planSupporting(snapshot: Snapshot): Upkeep[] {
       effects: unwanted.map((object) => ({ verb: 'delete', kind: services, object })),
       obstacles: [
         ...credentialsObstacles(snapshot),
+        ...contentsObstacles(snapshot),
         ...(documents && 'obstacle' in documents ? [documents.obstacle] : []),
       ],
     },

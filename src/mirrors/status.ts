@@ -3,6 +3,7 @@ import { isSameJson } from '../base/json.ts';
 import type { Faults, Wait } from '../control/conditions.ts';
 import { conditionOf, conditionsOf, faultOf, MAX_MESSAGE_LENGTH } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
+import { begunFromGitAfter } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
 import type { Timers } from '../control/timers.ts';
 import type { Occurrence } from '../kube/events.ts';
@@ -105,6 +106,7 @@ export function statusOf(snapshot: MirrorSnapshot, findings: Findings, timers: T
     observedGeneration: mirror.metadata.generation,
     message: sentences.join(' ').slice(0, MAX_MESSAGE_LENGTH) || undefined,
     operations: running.length > 0 ? running : undefined,
+    begunFromGit: begunFromGitAfter(mirror.status?.begunFromGit, running),
     cephVersion: facts ? clusterVersionOf(facts) : mirror.status?.cephVersion,
     fsid: mirror.status?.fsid ?? (hold ? undefined : facts?.fsid),
     user: report?.user?.state === 'InForce' ? userOf(mirror) : mirror.status?.user,

@@ -2,6 +2,7 @@
  * The life of one Operation: Pending in the queue, Running, perhaps Cancelling, and then ended until its TTL.
  * What it sets out to do is stored before any of it is done, and everything after that is read from there.
  */
+import { trackerOf } from '../api/gitops.ts';
 import type { Operation } from '../api/operation.ts';
 import { DEFAULT_TIMEOUT_SECONDS, hasEnded, operations } from '../api/operation.ts';
 import { WORK_FORMAT } from '../api/work.ts';
@@ -64,6 +65,11 @@ function admit(operation: Operation, target: Target, ahead: Operation[], timers:
   };
 }
 
+function hasRunBefore({ metadata }: Operation, { object }: Target): boolean {
+  const earlier = object.status?.begunFromGit?.find(({ name }) => name === metadata.name);
+  return earlier !== undefined && earlier.uid !== metadata.uid && trackerOf(metadata) !== undefined;
+}
+
 /** Undefined leaves the status as it is. */
 function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined {
   const { operation, target, queue, refusals, newPassword } = snapshot;
@@ -79,6 +85,10 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
   if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;
   if (work && (work.targetUid !== target.object.metadata.uid || target.object.metadata.deletionTimestamp))
     throw new Failure('TargetDeleting', `${describe(target)} was deleted.`);
+  if (!work && hasRunBefore(operation, target)) {
+    const message = `An Operation of this name has run on ${describe(target)} before. To run it again, rename it in Git.`;
+    return { phase: 'Cancelled', reason: 'AlreadyRun', message };
+  }
   if ([...target.sets, target.admin].some((set) => set && isStillDialling(set))) return undefined;
 
   const { ahead, behind } = neighboursOf(operation, queue);
@@ -96,7 +106,8 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
 
 function planEnded({ operation, date }: Pick<OperationSnapshot, 'operation' | 'date'>, timers: Timers): Effect[] {
   const { metadata, spec, status } = operation;
-  const ttl = spec.ttlSecondsAfterFinished;
+  // A GitOps tool would only apply it again.
+  const ttl = trackerOf(metadata) ? undefined : spec.ttlSecondsAfterFinished;
   if (ttl !== undefined && timers.isOver(msUntil(status?.completionTime, ttl, date)))
     return metadata.deletionTimestamp ? [] : [{ verb: 'delete', kind: operations, object: operation }];
   const { generation: observedGeneration = 0 } = metadata;

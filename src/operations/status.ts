@@ -2,7 +2,7 @@ import type { Operation, OperationPhase, OperationStatus } from '../api/operatio
 import { verbOf } from '../api/operation.ts';
 import type { Work } from '../api/work.ts';
 import type { Wait } from '../control/conditions.ts';
-import { conditionOf, MAX_MESSAGE_LENGTH, timeOf } from '../control/conditions.ts';
+import { conditionOf, MAX_MESSAGE_LENGTH, progressCondition, timeOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
@@ -40,8 +40,12 @@ export function statusOf(operation: Operation, step: Step, date: Date): Operatio
     members,
     startTime: stored?.startTime ?? (work && timeOf(date)),
     completionTime: stored?.completionTime ?? (type && timeOf(date)),
-    conditions:
-      type === undefined ? undefined : [conditionOf(operation, { type, status: 'True', reason, message }, date)],
+    conditions: [
+      ...(type === undefined ? [] : [conditionOf(operation, { type, status: 'True', reason, message }, date)]),
+      ...(type === undefined || phase === 'Failed'
+        ? [progressCondition(operation, phase === 'Failed', { reason, message }, date)]
+        : []),
+    ],
     sequence: sequenceOf(operation),
     specDigest,
     work,

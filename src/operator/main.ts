@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { createServer } from 'node:http';
 import { hostname } from 'node:os';
-import { parseArgs } from 'node:util';
 import { pino } from 'pino';
 import { sleep, systemClock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
+import { Client } from '../kube/client.ts';
 import { HttpsTransport, inClusterAccess } from '../kube/https-transport.ts';
 import { CONTROL_PORT } from '../protocol/pod-layout.ts';
-import { issueKeyring } from './certificates.ts';
+import { issueCertificate } from './certificates.ts';
+import { parseFlags } from './flags.ts';
 import { runOperator } from './operator.ts';
 import { tlsDial } from './tls-dial.ts';
 
@@ -21,10 +22,23 @@ const log = pino({
   formatters: { level: (level) => ({ level }) },
 });
 
+const newPassword = (): string => randomBytes(24).toString('base64url');
+
+/** Helm never upgrades a chart's CRDs, so a hook does. */
+async function applyCrds(): Promise<void> {
+  const client = new Client({
+    transport: new HttpsTransport(inClusterAccess()),
+    clock: systemClock,
+    timeoutMs: 60_000,
+  });
+  await (await import('../install/crds.ts')).applyCrds(client);
+  log.info({}, 'the CRDs are up to date');
+}
+
 async function main(): Promise<void> {
-  const options = { namespace: { type: 'string' }, 'agent-image': { type: 'string' } } as const;
-  const { namespace, 'agent-image': agentImage } = parseArgs({ options }).values;
-  if (!namespace || !agentImage) throw new Error('usage: operator --namespace NAME --agent-image IMAGE');
+  const args = process.argv.slice(2);
+  if (args[0] === 'apply-crds') return applyCrds();
+  const { certificates, ...flags } = parseFlags(args);
 
   let isSynced = false;
   createServer(({ url }, response) => response.writeHead(url === '/ready' && !isSynced ? 503 : 200).end()).listen(
@@ -36,14 +50,13 @@ async function main(): Promise<void> {
     {
       connect: () => new HttpsTransport(inClusterAccess()),
       dial: tlsDial(CONTROL_PORT, log),
-      issueKeyring,
-      newPassword: () => randomBytes(24).toString('base64url'),
+      issuer: { ...certificates, issue: issueCertificate, newSecret: newPassword },
+      newPassword,
       clock: systemClock,
       random: Math.random,
       log,
       identity: hostname(),
-      namespace,
-      agentImage,
+      ...flags,
       onSynced: () => (isSynced = true),
     },
     shutdown.signal,

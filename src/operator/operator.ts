@@ -1,4 +1,6 @@
+import { OPERATOR_NAME } from '../api/names.ts';
 import type { Clock, Random } from '../base/clock.ts';
+import { sleep } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import { Turns } from '../base/turns.ts';
 import { ClusterController } from '../clusters/controller.ts';
@@ -9,12 +11,13 @@ import { EventRecorder } from '../kube/events.ts';
 import { LeaseElector } from '../kube/lease.ts';
 import type { Transport } from '../kube/transport.ts';
 import { MemberSetController } from '../members/controller.ts';
-import type { IssueKeyring } from '../members/keyring.ts';
+import type { Installation } from '../members/installation.ts';
+import type { Issuer } from '../members/keyring/renewal.ts';
 import type { Dial } from '../members/link.ts';
+import { DIALLING } from '../members/links.ts';
 import { MirrorController } from '../mirrors/controller.ts';
 import { OperationController } from '../operations/controller.ts';
 
-export const LEASE_NAME = 'baton-operator';
 /** The Lease only saves work, so it can be short: safety comes from the record. */
 const LEASE_MS = 3000;
 const CALL_MS = { general: 15_000, leadership: 10_000 };
@@ -22,68 +25,122 @@ const CALL_MS = { general: 15_000, leadership: 10_000 };
 const WRITES = { atOnce: 4, turnMs: 500 };
 /** When the members really are down, no operator can hear them, and passing the Lease to and fro helps nobody. */
 const STEP_ASIDE_EVERY_MS = 20_000;
+const OTHER_NAMESPACES_MS = 10_000;
 
 /** All that the operator has from outside. The simulator gives it models instead. */
 export interface Surroundings {
   /** Each call gives connections of their own. */
   connect: () => Transport;
   dial: Dial;
-  issueKeyring: IssueKeyring;
+  issuer: Issuer;
   newPassword: () => string;
   clock: Clock;
   random: Random;
   log: Logger;
   identity: string;
   namespace: string;
-  agentImage: string;
+  /** The namespaces that it serves. With none it serves all. */
+  watched?: string[];
+  installation: Installation;
   onSynced: () => void;
+}
+
+interface Shared {
+  client: Client;
+  leadershipClient: Client;
+  recorder: EventRecorder;
+  writes: Turns;
+  dialling: Turns;
+  onCutOff: (memberSet: string) => void;
+}
+
+/** The caches and controllers of one namespace, or of all. None acts before every cache is filled. */
+class Scope {
+  readonly caches: Caches;
+  readonly #memberSets: MemberSetController;
+  readonly #controllers: Record<'resume' | 'pause', () => void>[];
+  #isSynced = false;
+  #isHolder = false;
+
+  constructor(surroundings: Surroundings, shared: Shared, namespace: string | undefined) {
+    const { clock, random, log } = surroundings;
+    const { client, recorder, writes } = shared;
+    const caches = new Caches({ client, namespace, clock, random, log });
+    const applier = new Applier(client, caches, recorder, (write) => writes.run(write, 'usual'));
+    const leadership = new Applier(shared.leadershipClient, caches, recorder, (write) => writes.run(write, 'now'));
+    const common = { ...surroundings, ...shared, caches, applier };
+    const memberSets = new MemberSetController({ ...common, appliers: { members: applier, leadership } });
+    this.caches = caches;
+    this.#memberSets = memberSets;
+    this.#controllers = [
+      memberSets,
+      new ClusterController(common),
+      new MirrorController({ ...common, memberSets }),
+      new OperationController({ ...common, memberSets }),
+    ];
+    void caches.synced.then(() => {
+      this.#isSynced = true;
+      this.follow(this.#isHolder);
+    });
+  }
+
+  follow(isHolder: boolean): void {
+    this.#isHolder = isHolder;
+    for (const controller of this.#controllers) controller[isHolder && this.#isSynced ? 'resume' : 'pause']();
+  }
+
+  close(): void {
+    this.#memberSets.close();
+  }
+}
+
+/** A namespace that is gone, or closed to the operator, must not hold up the others. */
+async function untilSynced(scopes: Scope[], clock: Clock): Promise<void> {
+  const lists = scopes.map(({ caches }) => caches.synced);
+  const allIn = new AbortController();
+  void Promise.all(lists).then(() => allIn.abort());
+  await Promise.race(lists);
+  await sleep(clock, OTHER_NAMESPACES_MS, allIn.signal);
 }
 
 /** Runs until the signal aborts. Without the Lease it stands by, with its caches and its links to the agents warm. */
 export async function runOperator(surroundings: Surroundings, signal: AbortSignal): Promise<void> {
-  const { connect, clock, random, log, identity, namespace } = surroundings;
+  const { connect, clock, random, log, identity, namespace, watched = [] } = surroundings;
   const connected = (timeoutMs: number): Client => new Client({ transport: connect(), clock, timeoutMs });
   const client = connected(CALL_MS.general);
-  const caches = new Caches({ client, clock, random, log });
-  const recorder = new EventRecorder({ client, clock, log, component: 'baton' });
-  const writes = new Turns(clock, WRITES);
-  const applier = new Applier(client, caches, recorder, (write) => writes.run(write, 'usual'));
 
   let steppedAsideAt = -Infinity;
-  const onCutOff = (memberSet: string): void => {
-    if (clock.now() - steppedAsideAt < STEP_ASIDE_EVERY_MS) return;
-    steppedAsideAt = clock.now();
-    log.warn({ memberSet }, 'too few members answer, so a standby may have the Lease');
-    elector.stepAside();
+  const shared: Shared = {
+    client,
+    leadershipClient: connected(CALL_MS.leadership),
+    recorder: new EventRecorder({ client, clock, log, component: 'baton' }),
+    writes: new Turns(clock, WRITES),
+    dialling: new Turns(clock, DIALLING),
+    onCutOff(memberSet) {
+      if (clock.now() - steppedAsideAt < STEP_ASIDE_EVERY_MS) return;
+      steppedAsideAt = clock.now();
+      log.warn({ memberSet }, 'too few members answer, so a standby may have the Lease');
+      elector.stepAside();
+    },
   };
-  const leadership = new Applier(connected(CALL_MS.leadership), caches, recorder, (write) => writes.run(write, 'now'));
-  const appliers = { members: applier, leadership };
-  const memberSets = new MemberSetController({ ...surroundings, caches, appliers, onCutOff });
-  const controllers = [
-    memberSets,
-    new ClusterController({ ...surroundings, caches, applier }),
-    new MirrorController({ ...surroundings, caches, applier, client, memberSets }),
-    new OperationController({ ...surroundings, caches, applier, client, memberSets }),
-  ];
+  const scopes = (watched.length > 0 ? watched : [undefined]).map((one) => new Scope(surroundings, shared, one));
   const elector = new LeaseElector({
     client: connected(LEASE_MS),
     clock,
     random,
     log,
     namespace,
-    name: LEASE_NAME,
+    name: OPERATOR_NAME,
     identity,
     durationMs: LEASE_MS,
-    onChange: (isHolder) => {
-      for (const controller of controllers) controller[isHolder ? 'resume' : 'pause']();
-    },
+    onChange: (isHolder) => scopes.forEach((scope) => scope.follow(isHolder)),
   });
 
   log.info({ identity }, 'waiting for the first list of every resource');
-  await Promise.race([caches.synced, caches.run(signal)]);
+  await Promise.race([untilSynced(scopes, clock), ...scopes.map(({ caches }) => caches.run(signal))]);
   if (!signal.aborted) {
     surroundings.onSynced();
     await elector.run(signal);
   }
-  memberSets.close();
+  for (const scope of scopes) scope.close();
 }

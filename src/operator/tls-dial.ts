@@ -1,7 +1,7 @@
 import type { SecureContext } from 'node:tls';
 import { connect, createSecureContext } from 'node:tls';
 import type { Logger } from '../base/logger.ts';
-import type { OperatorCredentials } from '../members/keyring.ts';
+import type { OperatorCredentials } from '../members/keyring/contents.ts';
 import type { Dial } from '../members/link.ts';
 import { messageReader, writeMessage } from '../protocol/framing.ts';
 import { fromAgent } from '../protocol/messages.ts';

@@ -21,6 +21,17 @@ const anyRecord = leaderRecord
   .extend({ change: z.looseObject({ kind: z.string(), from: z.string() }) })
   .loose() as z.ZodType as z.ZodType<LeaderRecord>;
 
+const orderedContents = z.object({
+  /** Differs whenever anything else here does. */
+  version: z.string(),
+  /** A role that logs in, and comes without a password, keeps the one that it has. */
+  roles: z.array(
+    z.object({ name: z.string(), logsIn: z.boolean(), password: z.string().optional(), memberOf: z.array(z.string()) }),
+  ),
+  databases: z.array(z.object({ name: z.string(), owner: z.string().optional(), extensions: z.array(z.string()) })),
+});
+export type OrderedContents = z.infer<typeof orderedContents>;
+
 /** An order is the whole intent and not a step towards it, so it may be lost, repeated or overtaken. */
 export const order = z.object({
   /** Differs whenever anything else here does. */
@@ -34,6 +45,8 @@ export const order = z.object({
   password: z.string().optional(),
   /** The resourceVersion of the Secret that the password is from. */
   passwordVersion: z.string().optional(),
+  /** Only the leader gets them, and no volume stores them. */
+  contents: orderedContents.optional(),
 });
 export type Order = z.infer<typeof order>;
 
@@ -158,6 +171,13 @@ export const observation = z.object({
   activity: z.string().optional(),
   problem: z.string().optional(),
   rejectedParameters: z.string().optional(),
+  /** Of the contents that a leader has last tried to provide, and what it could not. */
+  contentsVersion: z.string().optional(),
+  contentsProblem: z.string().optional(),
+  /** Of the keyring that its engine has been given. Unset if the agent takes no `rekey`. */
+  keyringSerial: z.number().optional(),
+  /** Its engine can take that keyring only by a restart. */
+  hasStaleKeyring: z.boolean().optional(),
 
   /** These are of a member whose leader Baton does not elect. First, the roster on the volume. */
   roster: assignment.shape.roster.optional(),
@@ -201,6 +221,7 @@ export const toAgent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('prepare'), epoch: z.number() }),
   z.object({ type: z.literal('assign'), assignment }),
   z.object({ type: z.literal('confirmCaughtUp') }),
+  z.object({ type: z.literal('rekey'), files: z.record(z.string(), z.string()) }),
 ]);
 export type ToAgent = z.infer<typeof toAgent>;
 

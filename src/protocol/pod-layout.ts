@@ -10,7 +10,9 @@ export const PATH = {
   programs: '/baton',
   /** In memory, so that a full disk cannot block a change of configuration. */
   run: '/run/baton',
-  keyring: '/etc/baton/keyring',
+  /** The keyring as the kubelet mounts it, a minute behind its Secret, and the agent's copy, which engines use. */
+  mountedKeyring: '/etc/baton/keyring',
+  keyring: '/run/baton/keyring',
   /** The Secret that the MemberSet names, with a file for each key. */
   credentials: '/etc/baton/credentials',
 } as const;
@@ -22,11 +24,21 @@ export const POD_DIRECTORIES = {
 };
 
 /** Node runs through its own loader, so the engine's image needs no C library that suits it. */
+const LOADER = [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`];
+
+/** It reaps orphans, and passes signals on to the command that follows. */
+export const INIT_COMMAND = [...LOADER, `${PATH.programs}/init`, '--'];
+
+export const NODE_COMMAND = [...LOADER, `${PATH.programs}/node`];
+
+/** All three flags save memory. The agent has no hot loop to optimise. */
 export const AGENT_COMMAND = [
-  [`${PATH.programs}/lib/ld.so`, '--library-path', `${PATH.programs}/lib`],
-  // All three save memory. The agent has no hot loop to optimise.
-  [`${PATH.programs}/node`, '--max-semi-space-size=1', '--v8-pool-size=1', '--no-opt', `${PATH.programs}/agent.cjs`],
-].flat();
+  ...NODE_COMMAND,
+  '--max-semi-space-size=1',
+  '--v8-pool-size=1',
+  '--no-opt',
+  `${PATH.programs}/agent.cjs`,
+];
 
 /** Runs a command with the application's password in that variable. NAME=VALUE may come before the command. */
 export const withPasswordIn = (variable: string): string[] => [...AGENT_COMMAND, 'client', variable];
@@ -34,7 +46,21 @@ export const withPasswordIn = (variable: string): string[] => [...AGENT_COMMAND,
 /** Where the container of an action's own image listens. It runs `agent serve-actions SOCKET`. */
 export const actionSocket = (imageDigest: string): string => `${PATH.run}/actions-${imageDigest}.sock`;
 
-export const KEYRING_FILE = { authority: 'ca.crt', certificate: 'tls.crt', key: 'tls.key' } as const;
+/** All that a pod has of its set's keyring. */
+export const KEYRING_FILE = {
+  /** Two authorities while one succeeds the other. */
+  authority: 'ca.crt',
+  certificate: 'tls.crt',
+  key: 'tls.key',
+  /** What clients see, and the authorities that it may be from. */
+  servingAuthority: 'serving-ca.crt',
+  servingCertificate: 'serving.crt',
+  servingKey: 'serving.key',
+  /** Never renewed. Drivers derive from it the secrets that members share. */
+  secret: 'shared.key',
+  /** Rises with every change. */
+  serial: 'serial',
+} as const;
 
 /** The common names of a set's two certificates. Only the operator's may give orders. */
 export const OPERATOR_IDENTITY = 'baton-operator';
@@ -50,6 +76,7 @@ export const ENV = {
   podUid: 'BATON_POD_UID',
   driver: 'BATON_DRIVER',
   port: 'BATON_PORT',
+  tlsMode: 'BATON_TLS_MODE',
   dataDirectory: 'BATON_DATA_DIRECTORY',
   startupParameters: 'BATON_STARTUP_PARAMETERS',
   /** The images that this pod can run actions in, separated by spaces. */

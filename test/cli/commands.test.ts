@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { operationResource, VERB_NAMES } from '../../src/api/operation.ts';
 import { buildProgram } from '../../src/cli/program.ts';
 import { commandName, VERBS } from '../../src/cli/verbs.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 import { MEMBERS, mockWithCluster, operation } from './fixtures.ts';
 import { kubeconfig, listen, MockApi, scratch } from './mock-api.ts';
 import { baton, BIN, start } from './run.ts';

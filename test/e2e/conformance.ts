@@ -1,13 +1,13 @@
 import { afterAll, beforeAll, test } from 'vitest';
-import { steps } from '../../tools/conformance/steps.ts';
-import { Trial } from '../../tools/conformance/trial.ts';
+import { steps } from '../../src/check/steps.ts';
+import { trialInLab } from '../../tools/conformance/trial.ts';
 
 /** A test for each step of the suite. Each starts where the last ended, so none runs after a failure. */
 export function testConformance(engine: string, version?: string) {
-  let trial: Trial;
+  let trial;
   let passed = 0;
   beforeAll(async () => {
-    trial = await Trial.of(engine, { version });
+    trial = await trialInLab(engine, { version });
   });
   afterAll(() => trial?.database.removeWithData());
 

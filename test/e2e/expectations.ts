@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import { faultOf } from '../../src/control/conditions.ts';
 import type { Database } from '../../tools/testbed/database.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 /** Every acknowledged row is there, no refused one is, and all members hold the same. */
 export async function expectNothingLost(database: Database) {

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { acknowledgedAfterSuccession } from '../../tools/ledger/ledger.ts';
+import { acknowledgedAfterSuccession } from '../../src/check/ledger.ts';
 import type { Database } from '../../tools/testbed/database.ts';
 import { LEADER_FAULTS, strikeLeader } from '../../tools/testbed/leader-faults.ts';
 import { expectNothingLost } from './expectations.ts';

@@ -4,7 +4,7 @@ import { LABEL } from '../../src/api/names.ts';
 import { claims } from '../../src/kube/kinds.ts';
 import { api, kubectl } from '../../tools/testbed/api.ts';
 import { Database } from '../../tools/testbed/database.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 import { operatorWritesFromNow } from './audit-log.ts';
 import { eventWith, expectNothingLost, notUpToDate, podUids } from './expectations.ts';
 

@@ -2,7 +2,7 @@ import { expect, onTestFinished } from 'vitest';
 import { isPodReady } from '../../src/members/facts.ts';
 import { Crowd } from '../../tools/testbed/crowd.ts';
 import { Database } from '../../tools/testbed/database.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 export function natsCluster(name) {
   const cores = new Database(name, 'nats', { component: 'core' });

@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { hasEnded, operations } from '../../src/api/operation.ts';
 import { api } from '../../tools/testbed/api.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 let count = 0;
 

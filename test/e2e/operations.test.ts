@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
 import { kubectl, signalProcesses } from '../../tools/testbed/api.ts';
 import { Database } from '../../tools/testbed/database.ts';
 import { activeOperator, readyOperators } from '../../tools/testbed/operators.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 import { operatorWritesFromNow, podsCreated } from './audit-log.ts';
 import { expectNothingLost, podUids } from './expectations.ts';
 import { ask, expectRefused, rolesOf } from './operating.ts';

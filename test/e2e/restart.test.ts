@@ -3,7 +3,7 @@ import { LABEL } from '../../src/api/names.ts';
 import { signalProcesses } from '../../tools/testbed/api.ts';
 import { Database } from '../../tools/testbed/database.ts';
 import { activeOperator } from '../../tools/testbed/operators.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 import { operatorWritesFromNow, podsCreated } from './audit-log.ts';
 import { eventWith, expectNothingLost, notUpToDate, podUids } from './expectations.ts';
 

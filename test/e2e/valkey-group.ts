@@ -7,10 +7,10 @@ import { Member } from '../../src/agent/member.ts';
 import { Volume } from '../../src/agent/volume.ts';
 import { systemClock as clock } from '../../src/base/clock.ts';
 import { ValkeyDriver } from '../../src/engines/valkey/driver.ts';
-import { issueKeyring } from '../../src/operator/certificates.ts';
 import { continuedIn, ORIGIN } from '../../src/protocol/lineage.ts';
 import { exec } from '../../tools/lab/system/exec.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { keyringFor, writeKeyring } from '../../tools/testbed/keyrings.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 const PASSWORD = 'a "secret" word';
 const PORT = 16_379;
@@ -48,6 +48,7 @@ class Pod {
       domain: 'test',
       command: [server, '--bind', this.address, '--logfile', join(runDirectory, 'log')],
       port: PORT,
+      tlsMode: 'Preferred',
       dataDirectory: this.dataDirectory,
       runDirectory,
       keyringDirectory: this.root,
@@ -92,10 +93,8 @@ export class Group {
   }
 
   async start() {
-    const { authority, member } = await issueKeyring(this.pods.map(({ name }) => `${name}.test`));
-    const files = { 'ca.crt': authority.certificate, 'tls.crt': member.certificate, 'tls.key': member.key };
-    for (const [name, text] of Object.entries({ ...files, password: PASSWORD }))
-      writeFileSync(join(this.root, name), text);
+    writeKeyring(this.root, await keyringFor(this.pods.map(({ name }) => `${name}.test`)));
+    writeFileSync(join(this.root, 'password'), PASSWORD);
     for (const pod of this.pods) await pod.start();
     const volumes = Object.fromEntries(this.pods.map(({ name, seen }) => [name, seen.volumeId]));
     const rule = { members: Object.keys(volumes), copies: 1, earlier: [] };

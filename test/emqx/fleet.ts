@@ -1,5 +1,5 @@
 import { connect } from 'mqtt';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 /** MQTT clients with persistent sessions. Each subscribes once, so only a session that survived still hears anything. */
 export class Fleet {

@@ -36,7 +36,7 @@ export async function startFleet(database, size, pod?) {
 export async function administer(cores) {
   const keyring = await api().get(secrets, { namespace: 'default', name: keyringName(cores.setName) });
   const keyringDirectory = mkdtempSync(join(tmpdir(), 'baton-emqx-key-'));
-  writeFileSync(join(keyringDirectory, 'tls.key'), fieldOf(keyring, 'tls.key'));
+  writeFileSync(join(keyringDirectory, 'shared.key'), fieldOf(keyring, 'shared.key'));
   const key = apiKeyOf({ keyringDirectory });
   rmSync(keyringDirectory, { recursive: true });
   return async (pod, path) => {

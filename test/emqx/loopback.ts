@@ -7,9 +7,9 @@ import { afterAll, beforeAll } from 'vitest';
 import { EmqxCoreDriver } from '../../src/engines/emqx/core-driver.ts';
 import { apiKeyOf } from '../../src/engines/emqx/environment.ts';
 import { EmqxReplicantDriver } from '../../src/engines/emqx/replicant-driver.ts';
-import { issueKeyring } from '../../src/operator/certificates.ts';
 import { bundleEmqxStandIn } from '../../tools/lab/images/emqx.ts';
-import { waitFor } from '../../tools/testbed/waiting.ts';
+import { keyringFor, writeKeyring } from '../../tools/testbed/keyrings.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 import { Fleet } from './fleet.ts';
 
 export const LICENCE = { 'license.key': 'stand-in licence' };
@@ -24,9 +24,7 @@ let clusters = 0;
 export function preparesStandIn() {
   beforeAll(async () => {
     folder = mkdtempSync(join(tmpdir(), 'baton-emqx-test-'));
-    const { authority, member } = await issueKeyring(['localhost']);
-    const files = { 'ca.crt': authority.certificate, 'tls.crt': member.certificate, 'tls.key': member.key };
-    for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+    writeKeyring(folder, await keyringFor(['localhost']));
     await bundleEmqxStandIn(join(folder, 'emqx.cjs'));
   });
   afterAll(() => rmSync(folder, { recursive: true }));
@@ -61,6 +59,7 @@ class Node {
       // The shell leaves its pid, which becomes the stand-in's, for a test that sends it a signal.
       command: ['sh', '-c', 'echo $$ > "$0/pid"; exec env "$@"', home, ...variables, process.execPath, cluster.program],
       port: 1883,
+      tlsMode: 'Preferred',
       dataDirectory: join(home, 'data'),
       runDirectory: home,
       keyringDirectory: folder,

@@ -1,6 +1,6 @@
 import { engines } from '../../src/api/engine.ts';
 import { faultOf } from '../../src/control/conditions.ts';
-import { audit } from '../../tools/ledger/ledger.ts';
+import { audit } from '../../src/check/ledger.ts';
 import type { Run } from '../../tools/sim/pool.ts';
 import { watchBranches } from './checks/branches.ts';
 import { Candour } from './checks/candour.ts';

@@ -1,8 +1,8 @@
 /** Three members of the same PostgreSQL with nothing to look after them, and the replication that Baton sets up. */
 import { serviceHost } from '../../src/api/names.ts';
-import { issueKeyring } from '../../src/operator/certificates.ts';
+import { issueCertificate } from '../../src/operator/certificates.ts';
 import { postgres15Image } from '../lab/images/postgres.ts';
-import type { Credentials } from '../ledger/client.ts';
+import type { Credentials } from '../../src/check/client.ts';
 import { kubectl } from '../testbed/api.ts';
 import { PeerSet } from './peer-set.ts';
 
@@ -26,7 +26,11 @@ export class BarePostgres {
   readonly #set = new PeerSet(NAME);
 
   async create(): Promise<void> {
-    const { key, certificate } = (await issueKeyring([PRIMARY])).member;
+    const { key, certificate } = await issueCertificate({
+      name: NAME,
+      from: Date.now(),
+      until: Date.now() + 86_400_000,
+    });
     const env = [
       { name: 'TLS_KEY', value: key },
       { name: 'TLS_CERTIFICATE', value: certificate },

@@ -6,11 +6,11 @@ import type { Pod } from '../../src/kube/objects.ts';
 import { isPodReady } from '../../src/members/facts.ts';
 import { PATH } from '../../src/protocol/pod-layout.ts';
 import { natsImage } from '../lab/images/nats.ts';
-import type { Credentials } from '../ledger/client.ts';
+import type { Credentials } from '../../src/check/client.ts';
 import { api, enginePids, kubectl } from '../testbed/api.ts';
 import { Crowd } from '../testbed/crowd.ts';
 import { Database } from '../testbed/database.ts';
-import { waitFor } from '../testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 import type { Settings } from './benchmark.ts';
 
 const LEAVES = 3;

@@ -3,7 +3,7 @@ import { pods } from '../../src/kube/kinds.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import { isPodReady } from '../../src/members/facts.ts';
 import { api, kubectl } from '../testbed/api.ts';
-import { waitFor } from '../testbed/waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 export const MEMBERS = 3;
 

@@ -1,5 +1,5 @@
 import { postgres15Image } from '../lab/images/postgres.ts';
-import type { Credentials } from '../ledger/client.ts';
+import type { Credentials } from '../../src/check/client.ts';
 import { kubectl } from '../testbed/api.ts';
 
 const POD = 'pgbench';

@@ -1,10 +1,10 @@
-// `npm test`: every check, and one line that sums them up. With --long, the slower lab scenarios instead.
+// `npm test`: every check, and one line that sums them up. --quick leaves the lab out, and --long runs its slower scenarios.
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
 import * as lab from '../lab/lab.ts';
 import { Tally } from './tally.ts';
 
-const { long } = parseArgs({ options: { long: { type: 'boolean' } } }).values;
+const { long, quick } = parseArgs({ options: { long: { type: 'boolean' }, quick: { type: 'boolean' } } }).values;
 const tally = new Tally();
 
 async function inLab(project: string): Promise<void> {
@@ -33,5 +33,5 @@ if (!long) {
   await tally.vitest('unit');
   await tally.command('simulation', ['tsx', 'tools/sim/main.ts', '--seeds=300']);
 }
-if (!tally.isInterrupted) await inLab(long ? 'long' : 'lab');
+if (!tally.isInterrupted && !quick) await inLab(long ? 'long' : 'lab');
 process.exit(tally.report());

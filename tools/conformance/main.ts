@@ -8,13 +8,12 @@ import { messageOf } from '../../src/base/logger.ts';
 import { recipeSchema } from '../lab/images/recipe.ts';
 import * as lab from '../lab/lab.ts';
 import { bundledClient } from '../testbed/clients.ts';
-import { steps } from './steps.ts';
-import { Trial } from './trial.ts';
+import { trialInLab } from './trial.ts';
 
 const USAGE = `Usage: npm run conformance -- ENGINE [--client FILE] [--image FILE]... [--version VERSION] [--keep]
 
   ENGINE      An Engine's YAML file, or the name of one that the lab installs, such as etcd
-  --client    A module that writes an id and reads all ids, like those in tools/ledger/clients
+  --client    A module that writes an id and reads all ids, like those in src/check/clients
   --image     An image to load: an OCI or Docker archive, or a recipe in YAML
   --version   The version to run. The default is the Engine's
   --keep      Leave the Cluster and the lab up afterwards`;
@@ -44,22 +43,6 @@ function readYaml<T>(file: string, schema: z.ZodType<T>, what: string): T {
   return data;
 }
 
-/** Gives whether every step passed. One that fails ends the trial, since the next would start from its wreck. */
-async function takeSteps(trial: Trial): Promise<boolean> {
-  for (const step of steps) {
-    const reason = trial.whySkipped(step);
-    say(reason === undefined ? step.name : `${step.name}: skipped, because ${reason}`);
-    if (reason !== undefined) continue;
-    try {
-      say(`  passed: ${await trial.take(step)}`);
-    } catch (error) {
-      say(`  FAILED: ${messageOf(error)}`);
-      return false;
-    }
-  }
-  return true;
-}
-
 async function main(): Promise<number> {
   const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
   const [given] = positionals;
@@ -76,13 +59,13 @@ async function main(): Promise<number> {
 
   // A lab that was there before is its owner's to take down.
   const wasUp = lab.isUp();
-  let trial: Trial | undefined;
+  let trial: Awaited<ReturnType<typeof trialInLab>> | undefined;
   async function run(): Promise<boolean> {
     await lab.up({ recipes: [...lab.engineRecipes, ...recipes], progress: say });
     for (const archive of images.filter((file) => !isYaml(file))) await lab.loadArchive(archive);
     if (manifest) await lab.applyManifest(manifest);
-    trial = await Trial.of(engine, { client, version: values.version });
-    return takeSteps(trial);
+    trial = await trialInLab(engine, { client, version: values.version });
+    return trial.takeAll(say);
   }
   const interrupted = new Promise<never>((_, reject) => {
     const stop = (): void => reject(new Error('Interrupted.'));

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Database } from '../testbed/database.ts';
+import type { Subject } from '../../src/check/subject.ts';
 
 const POLL_MS = 250;
 
 /** Tells what Baton reports while the work goes on: each new Event, and each member that becomes ready. */
 export async function narrating(
-  database: Database,
+  database: Subject,
   say: (line: string) => void,
   work: () => Promise<unknown>,
 ): Promise<void> {

@@ -1,24 +1,37 @@
 import { stringify } from 'yaml';
+import { z } from 'zod';
+import project from '../../package.json' with { type: 'json' };
 import { crdOf } from '../../src/api/crd.ts';
 import { resources } from '../../src/api/resources.ts';
 import { builtInEngines } from '../../src/engines/definitions.ts';
+import { crds } from '../../src/install/crds.ts';
+import { DEFAULT_NAMESPACE, installedObjects, restrictedNamespace } from '../../src/install/manifest.ts';
+import { policies } from '../../src/install/policies.ts';
+import { operatorRules, userRoles } from '../../src/install/rights.ts';
+import { chartValues } from '../../src/install/values.ts';
 import { referenceOf } from './reference.ts';
 
 /** YAML 1.1, as kubectl and Helm read it: there a bare `on` is a boolean. */
-function manifest(object: object): string {
-  const yaml = stringify(object, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 120 });
-  return `# Written by \`npm run generate\`. Edit the TypeScript under src/.\n${yaml}`;
+function manifest(...objects: object[]): string {
+  const documents = objects.map((object) =>
+    stringify(object, { version: '1.1', aliasDuplicateObjects: false, lineWidth: 120 }),
+  );
+  return `# Written by \`npm run generate\`. Edit the TypeScript under src/.\n${documents.join('---\n')}`;
 }
 
 /** The files that are derived from the source, by their path in the repository. */
 export function generatedFiles(): Record<string, string> {
-  const crds = resources.map((resource) => [
-    `charts/baton/crds/${resource.kind.plural}.yaml`,
-    manifest(crdOf(resource)),
-  ]);
-  const engines = builtInEngines.map((engine) => [
-    `charts/baton/templates/engine-${engine.metadata.name}.yaml`,
-    manifest(engine),
-  ]);
-  return Object.fromEntries([...crds, ...engines, ['docs/api.md', referenceOf(resources)]]) as Record<string, string>;
+  const plain = installedObjects({ namespace: DEFAULT_NAMESPACE, image: `baton.invalid/baton:${project.version}` });
+  return Object.fromEntries([
+    ...resources.map((resource) => [`charts/baton/crds/${resource.kind.plural}.yaml`, manifest(crdOf(resource))]),
+    ...builtInEngines.map((engine) => [`charts/baton/files/engines/${engine.metadata.name}.yaml`, manifest(engine)]),
+    ['charts/baton/files/operator-rules.yaml', manifest(operatorRules)],
+    ['charts/baton/files/shared.yaml', manifest(...policies, ...userRoles)],
+    [
+      'charts/baton/values.schema.json',
+      `${JSON.stringify(z.toJSONSchema(chartValues, { target: 'draft-7' }), undefined, 2)}\n`,
+    ],
+    ['deploy/baton.yaml', manifest(restrictedNamespace(DEFAULT_NAMESPACE), ...crds(), ...plain)],
+    ['docs/api.md', referenceOf(resources)],
+  ]) as Record<string, string>;
 }

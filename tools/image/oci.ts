@@ -1,11 +1,14 @@
 import { execFile } from 'node:child_process';
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { z } from 'zod';
+import { writeTar } from './tar.ts';
+
+const LAYER_TYPE = 'application/vnd.oci.image.layer.v1.tar';
 
 const run = promisify(execFile);
 
@@ -40,7 +43,7 @@ export function blobPath({ digest }: Descriptor): string {
   return join('blobs', ...digest.split(':'));
 }
 
-/** Builds linux/amd64 OCI images in a folder of blobs named by digest. The same files give the same digests. */
+/** Builds OCI images in a folder of blobs named by digest. The same files give the same digests. */
 export class ImageStore {
   readonly folder: string;
 
@@ -48,18 +51,23 @@ export class ImageStore {
     this.folder = folder;
   }
 
-  /** Packs a folder. Layers stay uncompressed: they are loaded from the same disk, where inflating only costs. */
-  async addLayer(root: string, owners: 'root' | 'kept'): Promise<Descriptor> {
+  /** Packs a folder as it is, with GNU tar. Layers stay uncompressed: they are loaded from the same disk, where inflating only costs. */
+  async addLayer(root: string): Promise<Descriptor> {
     const draft = await this.#draft();
     const reproducible = ['--format=gnu', '--sort=name', '--mtime=@0', '--numeric-owner'];
-    const ownership = owners === 'root' ? ['--owner=0', '--group=0'] : [];
-    await run('tar', ['-cf', draft, ...reproducible, ...ownership, '-C', root, '.']);
-    return this.#commit(draft, 'application/vnd.oci.image.layer.v1.tar');
+    await run('tar', ['-cf', draft, ...reproducible, '-C', root, '.']);
+    return this.#commit(draft, LAYER_TYPE);
   }
 
-  async addImage(layers: Descriptor[], runConfig: RunConfig): Promise<Omit<Image, 'name'>> {
+  async addFiles(files: Record<string, string>): Promise<Descriptor> {
+    const draft = await this.#draft();
+    await writeTar(draft, files);
+    return this.#commit(draft, LAYER_TYPE);
+  }
+
+  async addImage(layers: Descriptor[], runConfig: RunConfig, architecture = 'amd64'): Promise<Omit<Image, 'name'>> {
     const config = await this.#addJson('application/vnd.oci.image.config.v1+json', {
-      architecture: 'amd64',
+      architecture,
       os: 'linux',
       config: runConfig,
       rootfs: { type: 'layers', diff_ids: layers.map(({ digest }) => digest) },
@@ -71,25 +79,20 @@ export class ImageStore {
 
   /** Writes an OCI archive of the images. It leaves out the layers whose digests the receiver already holds. */
   async writeArchive(file: string, images: Image[], held: ReadonlySet<string>): Promise<void> {
-    const head = `${file}.head`;
     const manifests = images.map(({ name, manifest }) => ({
       ...manifest,
       annotations: { 'io.containerd.image.name': name, 'org.opencontainers.image.ref.name': name },
     }));
-    await mkdir(head, { recursive: true });
-    try {
-      await writeFile(join(head, 'oci-layout'), JSON.stringify({ imageLayoutVersion: '1.0.0' }));
-      await writeFile(join(head, 'index.json'), JSON.stringify({ schemaVersion: 2, manifests }));
-      const blobs = images.flatMap(({ manifest, config, layers }) => [
-        manifest,
-        config,
-        ...layers.filter(({ digest }) => !held.has(digest)),
-      ]);
-      const paths = new Set(blobs.map(blobPath));
-      await run('tar', ['-cf', file, '-C', head, 'oci-layout', 'index.json', '-C', this.folder, ...paths]);
-    } finally {
-      await rm(head, { recursive: true });
-    }
+    const blobs = images.flatMap(({ manifest, config, layers }) => [
+      manifest,
+      config,
+      ...layers.filter(({ digest }) => !held.has(digest)),
+    ]);
+    await writeTar(file, {
+      'oci-layout': Buffer.from(JSON.stringify({ imageLayoutVersion: '1.0.0' })),
+      'index.json': Buffer.from(JSON.stringify({ schemaVersion: 2, manifests })),
+      ...Object.fromEntries(blobs.map(blobPath).map((path) => [path, join(this.folder, path)])),
+    });
   }
 
   async #addJson(mediaType: string, value: object): Promise<Descriptor> {

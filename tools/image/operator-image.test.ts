@@ -1,26 +1,33 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { nodeRuntimeFiles } from '../lab/images/local-node.ts';
 import { blobPath, ImageStore } from './oci.ts';
-import { buildOperatorImage, type OperatorImage } from './operator-image.ts';
+import { buildOperatorImage, type OperatorImage, RUN_CONFIG } from './operator-image.ts';
 
 const output = (file: string, ...args: string[]): string => execFileSync(file, args, { encoding: 'utf8' }).trim();
+
+it('runs as the Dockerfile says', () => {
+  const [User, Entrypoint, Cmd] = ['USER', 'ENTRYPOINT', 'CMD'].map(
+    (word) => new RegExp(`^${word} (.*)`, 'm').exec(readFileSync('Dockerfile', 'utf8'))[1],
+  );
+  expect({ User, Entrypoint: JSON.parse(Entrypoint), Cmd: JSON.parse(Cmd) }).toEqual(RUN_CONFIG);
+});
 
 describe.skipIf(process.platform !== 'linux')('the operator image', () => {
   let folder: string;
   let store: ImageStore;
   let image: OperatorImage;
 
-  function build(into: ImageStore, greeting: string): Promise<OperatorImage> {
-    for (const program of ['operator', 'agent']) {
+  async function build(into: ImageStore, greeting: string): Promise<OperatorImage> {
+    for (const program of ['operator', 'agent', 'check']) {
       mkdirSync(join(folder, 'src', program), { recursive: true });
       const source = `const text: string = '${greeting} ${program}'; console.log(text);`;
       writeFileSync(join(folder, 'src', program, 'main.ts'), source);
     }
-    writeFileSync(join(folder, 'init'), 'init', { mode: 0o600 });
-    return buildOperatorImage(into, { sourceRoot: folder, init: join(folder, 'init') });
+    return buildOperatorImage(into, { sourceRoot: folder, architecture: 'amd64', runtime: await nodeRuntimeFiles() });
   }
 
   beforeAll(async () => {
@@ -50,6 +57,12 @@ describe.skipIf(process.platform !== 'linux')('the operator image', () => {
     const archive = join(folder, 'image.tar');
     await store.writeArchive(archive, [changed], new Set(image.layers.map(({ digest }) => digest)));
     const blobs = [changed.manifest, changed.config, ...changed.layers.slice(1)].map(blobPath);
-    expect(output('tar', '-tf', archive).split('\n')).toEqual(['oci-layout', 'index.json', ...blobs]);
+    expect(output('tar', '-tf', archive).split('\n')).toEqual([
+      'blobs',
+      'blobs/sha256',
+      'oci-layout',
+      'index.json',
+      ...blobs,
+    ]);
   });
 });

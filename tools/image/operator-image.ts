@@ -2,18 +2,20 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { NODE_COMMAND } from '../../src/protocol/pod-layout.ts';
 import { fileLayer } from './file-layer.ts';
-import { nodeRuntimeFiles } from './node-runtime.ts';
-import type { Descriptor, Image, ImageStore } from './oci.ts';
+import type { Image, ImageStore } from './oci.ts';
+import type { Architecture } from './runtime.ts';
 
-interface OperatorImageInputs {
+export interface OperatorImageInputs {
   /** The folder that holds `src`. */
   sourceRoot: string;
-  /** A static build of catatonit. */
-  init: string;
+  architecture: Architecture;
+  runtime: Record<string, string>;
 }
 
 export interface OperatorImage extends Image {
+  architecture: Architecture;
   repository: string;
   /** From the image's digest, so it changes exactly when the content does. */
   tag: string;
@@ -21,24 +23,16 @@ export interface OperatorImage extends Image {
 
 const repository = 'baton.local/baton';
 
-/** The operator and the agent. The runtime has a layer of its own, so a change of source moves only the bundles. */
-export async function buildOperatorImage(store: ImageStore, inputs: OperatorImageInputs): Promise<OperatorImage> {
-  const runtime = { ...(await nodeRuntimeFiles()), '/baton/init': inputs.init };
-  const layers = await Promise.all([fileLayer(store, runtime), bundleLayer(store, inputs.sourceRoot)]);
-  const image = await store.addImage(layers, {
-    User: '65532:65532',
-    Entrypoint: ['/baton/lib/ld.so', '--library-path', '/baton/lib', '/baton/node'],
-    Cmd: ['/baton/operator.cjs'],
-  });
-  const tag = image.manifest.digest.replace('sha256:', '').slice(0, 16);
-  return { ...image, name: `${repository}:${tag}`, repository, tag };
-}
+const PROGRAMS = { operator: './src/operator/main.ts', agent: './src/agent/main.ts', ledger: './src/check/main.ts' };
 
-/** Writes operator.cjs and agent.cjs. */
-export async function bundle(sourceRoot: string, outdir: string): Promise<void> {
+/** The Dockerfile says the same. */
+export const RUN_CONFIG = { User: '65532:65532', Entrypoint: NODE_COMMAND, Cmd: ['/baton/operator.cjs'] };
+
+/** Gives each bundle by its path in the image. */
+export async function bundle(sourceRoot: string, outdir: string): Promise<Record<string, string>> {
   await build({
     absWorkingDir: sourceRoot,
-    entryPoints: { operator: './src/operator/main.ts', agent: './src/agent/main.ts' },
+    entryPoints: PROGRAMS,
     outdir,
     outExtension: { '.js': '.cjs' },
     bundle: true,
@@ -51,16 +45,20 @@ export async function bundle(sourceRoot: string, outdir: string): Promise<void> 
     lineLimit: 200,
     logLevel: 'warning',
   });
+  return Object.fromEntries(Object.keys(PROGRAMS).map((name) => [`/baton/${name}.cjs`, join(outdir, `${name}.cjs`)]));
 }
 
-async function bundleLayer(store: ImageStore, sourceRoot: string): Promise<Descriptor> {
+/** The runtime has a layer of its own, so a change of source moves only the bundles. */
+export async function buildOperatorImage(store: ImageStore, inputs: OperatorImageInputs): Promise<OperatorImage> {
+  const { sourceRoot, architecture, runtime } = inputs;
   const outdir = await mkdtemp(join(tmpdir(), 'baton-bundles-'));
   try {
-    await bundle(sourceRoot, outdir);
-    return await fileLayer(store, {
-      '/baton/operator.cjs': join(outdir, 'operator.cjs'),
-      '/baton/agent.cjs': join(outdir, 'agent.cjs'),
-    });
+    const layers = await Promise.all(
+      [runtime, await bundle(sourceRoot, outdir)].map((files) => fileLayer(store, files)),
+    );
+    const image = await store.addImage(layers, RUN_CONFIG, architecture);
+    const tag = image.manifest.digest.replace('sha256:', '').slice(0, 16);
+    return { ...image, name: `${repository}:${tag}`, architecture, repository, tag };
   } finally {
     await rm(outdir, { recursive: true });
   }

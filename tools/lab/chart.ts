@@ -1,18 +1,17 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { pods, secrets } from '../../src/kube/kinds.ts';
+import { DEFAULT_NAMESPACE as namespace, restrictedNamespace } from '../../src/install/manifest.ts';
+import { whyNotRolledOut } from '../../src/install/rollout.ts';
+import { kindOf, secrets } from '../../src/kube/kinds.ts';
 import type { Client } from '../../src/kube/client.ts';
-import type { Pod } from '../../src/kube/objects.ts';
 import type { OperatorImage } from '../image/operator-image.ts';
 import { runClient, withAdmin } from './cluster/api.ts';
-import { deploymentKind } from './cluster/kinds.ts';
 import { repositoryRoot } from './paths.ts';
 import { waitFor } from './system/wait.ts';
 
 const chart = join(repositoryRoot, 'charts', 'baton');
-const namespace = 'baton-system';
 
-/** Helm installs CRDs but never upgrades them. */
+/** Quicker than the chart's hook, and needs no node. */
 export async function applyCrds(): Promise<void> {
   const files = ['--filename', join(chart, 'crds')];
   await runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', ...files]);
@@ -20,8 +19,9 @@ export async function applyCrds(): Promise<void> {
 }
 
 export async function installChart({ repository, tag }: Pick<OperatorImage, 'repository' | 'tag'>): Promise<void> {
-  await withAdmin(forgetInterruptedReleases);
-  const release = ['baton', chart, '--namespace', namespace, '--create-namespace', '--skip-crds'];
+  const home = restrictedNamespace(namespace);
+  await withAdmin((client) => client.apply(kindOf(home), home).then(() => forgetInterruptedReleases(client)));
+  const release = ['baton', chart, '--namespace', namespace, '--skip-crds', '--no-hooks'];
   const values = ['--set-string', `image.repository=${repository}`, '--set-string', `image.tag=${tag}`];
   // Forcing takes back the fields that a test or a user has edited since.
   await runClient(['helm', 'upgrade', '--install', ...release, ...values, '--force-conflicts']);
@@ -40,7 +40,7 @@ export async function applyManifest(file: string): Promise<void> {
 }
 
 export function awaitOperator(): Promise<void> {
-  return withAdmin((client) => waitFor('Deployment baton-operator', 120_000, () => whyNotRolledOut(client)));
+  return withAdmin((client) => waitFor('Deployment baton-operator', 120_000, () => whyNotRolledOut(client, namespace)));
 }
 
 /** Helm refuses to touch a release whose last install was killed halfway. */
@@ -49,20 +49,4 @@ async function forgetInterruptedReleases(client: Client): Promise<void> {
   for (const { metadata } of await client.list(secrets, { namespace, labelSelector })) {
     await client.remove(secrets, metadata);
   }
-}
-
-async function whyNotRolledOut(client: Client): Promise<string | undefined> {
-  const deployment = await client.get(deploymentKind, { namespace, name: 'baton-operator' });
-  if (!deployment) throw new Error(`The chart made no Deployment baton-operator in ${namespace}.`);
-  const { metadata, spec, status = {} } = deployment;
-  const counts = [status.replicas, status.updatedReplicas, status.availableReplicas];
-  if (status.observedGeneration === metadata.generation && counts.every((n) => n === spec.replicas)) return undefined;
-  const states = (await client.list(pods, { namespace })).map(describePod).join('; ') || 'it has no pod';
-  return `${states}. See \`npm run lab -- run kubectl -n ${namespace} logs deployment/baton-operator\`.`;
-}
-
-function describePod({ metadata, status }: Pod): string {
-  const container = status?.containerStatuses?.[0];
-  const state = container?.state?.waiting?.reason ?? status?.phase;
-  return `${metadata.name} is ${state}${container?.ready ? '' : ' and not ready'}`;
 }

@@ -81,7 +81,7 @@ async function bringUp(bare: boolean, recipes: ImageRecipe[], progress: Progress
   const nodes = [...new Set([...standardNodes, ...existingNodes()])];
   const debian = new DebianArchive(progress);
   const programs = installPrograms(debian, progress);
-  const operator = programs.then(() => (bare ? undefined : operatorImage()));
+  const operator = bare ? Promise.resolve(undefined) : operatorImage(progress);
   // Of two recipes for one name, the later counts.
   const wanted = [...new Map(recipes.map((recipe) => [recipe.name, recipe])).values()];
   const images = together([programs.then(pauseImage), operator, engineImages(wanted, debian, progress)]).then((built) =>

@@ -3,7 +3,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, Events, type NatsConnection } from 'nats';
-import type { Credentials } from './client.ts';
+import type { Credentials } from '../../src/check/client.ts';
 
 export interface CrowdJob {
   credentials: Credentials;
@@ -32,6 +32,7 @@ async function join({ host, port, username: user, password: pass }: Credentials)
     servers: `${host}:${port}`,
     user,
     pass,
+    tls: null,
     timeout: 2000,
     waitOnFirstConnect: true,
     maxReconnectAttempts: -1,

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Census, CrowdJob } from '../ledger/crowd-process.ts';
-import { type Program, startProgram } from './clients.ts';
-import { waitFor } from './waiting.ts';
+import type { Program } from '../../src/check/program.ts';
+import { startProgram } from './clients.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 const CENSUS_MS = 60_000;
 

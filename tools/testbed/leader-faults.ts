@@ -1,7 +1,7 @@
 import { pods } from '../../src/kube/kinds.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import * as lab from '../lab/lab.ts';
-import type { Entry } from '../ledger/ledger.ts';
+import type { Entry } from '../../src/check/ledger.ts';
 import { api, nodeOf, signalProcesses } from './api.ts';
 import type { Database } from './database.ts';
 import { placeActiveOperator } from './operators.ts';

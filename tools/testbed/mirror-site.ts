@@ -8,7 +8,7 @@ import type { Pod } from '../../src/kube/objects.ts';
 import type { Site } from '../lab/lab.ts';
 import { CEPH_IMAGE, namespaceOf, onSite } from '../lab/lab.ts';
 import { api, baton, kubectl, outputOf } from './api.ts';
-import { waitFor } from './waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 /** Ceph's status lags by 30 s, and a killed leader is missed for longer. */
 const PATIENCE_MS = 200_000;

@@ -1,12 +1,12 @@
 import { leases, pods } from '../../src/kube/kinds.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import { isPodReady } from '../../src/members/facts.ts';
-import { LEASE_NAME } from '../../src/operator/operator.ts';
+import { OPERATOR_NAME } from '../../src/api/names.ts';
 import { api, kubectl, nodeOf } from './api.ts';
-import { waitFor } from './waiting.ts';
+import { waitFor } from '../../src/check/waiting.ts';
 
 const NAMESPACE = 'baton-system';
-const LEASE = { namespace: NAMESPACE, name: LEASE_NAME };
+const LEASE = { namespace: NAMESPACE, name: OPERATOR_NAME };
 
 /** Both replicas, once both are ready. */
 export function readyOperators(): Promise<Pod[]> {

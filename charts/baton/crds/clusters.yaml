@@ -309,7 +309,8 @@ spec:
                             type: object
                             maxProperties: 64
                             x-kubernetes-validations:
-                              - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                              - rule: self.all(key,
+                                  key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                                 message: "a key is not a valid name: write one such as team or example.com/team"
                               - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
                                 message: "keys under baton.dev are Baton's own: choose another prefix"
@@ -323,7 +324,8 @@ spec:
                             type: object
                             maxProperties: 64
                             x-kubernetes-validations:
-                              - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                              - rule: self.all(key,
+                                  key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                                 message: "a key is not a valid name: write one such as team or example.com/team"
                               - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
                                 message: "keys under baton.dev are Baton's own: choose another prefix"
@@ -338,7 +340,8 @@ spec:
                             type: object
                             maxProperties: 64
                             x-kubernetes-validations:
-                              - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                              - rule: self.all(key,
+                                  key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                                 message: "a key is not a valid name: write one such as team or example.com/team"
                               - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
                                 message: "keys under baton.dev are Baton's own: choose another prefix"
@@ -350,6 +353,107 @@ spec:
                   type: string
                   maxLength: 64
                   description: Any change of this text restarts every member once.
+                credentials:
+                  description: A Secret with the application's password, and the label baton.dev/watch. By default Baton makes one up.
+                  type: object
+                  required:
+                    - secretName
+                  properties:
+                    secretName:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                tls:
+                  description: For clients. Members always use TLS.
+                  type: object
+                  properties:
+                    mode:
+                      description: Whether clients may (the default), must or cannot use TLS. A change restarts the members.
+                      type: string
+                      enum:
+                        - Preferred
+                        - Required
+                        - Disabled
+                    secretName:
+                      description: A Secret with tls.crt, tls.key and ca.crt, and the label baton.dev/watch. By default Baton issues one.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                roles:
+                  description: Further database roles. One that is removed can no longer log in, and keeps what it owns.
+                  maxItems: 64
+                  type: array
+                  x-kubernetes-validations:
+                    - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                      message: "two roles have the same name: give each its own"
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                      secretName:
+                        description: A Secret with a password, and the label baton.dev/watch. Without one the role cannot log in.
+                        type: string
+                        minLength: 1
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      memberOf:
+                        description: Other declared roles, the application's user, or those that the Engine lets a Cluster grant.
+                        maxItems: 16
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                databases:
+                  description: Further databases, or extensions for the first. Nothing is dropped when it is removed.
+                  maxItems: 64
+                  type: array
+                  x-kubernetes-validations:
+                    - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                      message: "two databases have the same name: give each its own"
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                      owner:
+                        description: A declared role. The default is the application's user.
+                        type: string
+                        maxLength: 63
+                        pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                      extensions:
+                        description: From the Engine's list. They are created in this order.
+                        maxItems: 128
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                networkPolicy:
+                  description: If set, only the members, the operator and these clients reach the engine.
+                  type: object
+                  properties:
+                    from:
+                      maxItems: 64
+                      type: array
+                      items:
+                        type: object
+                        description: As in a NetworkPolicy.
+                        x-kubernetes-preserve-unknown-fields: true
+                deletionProtection:
+                  description: While it is set, the Cluster cannot be deleted.
+                  type: boolean
                 retention:
                   type: object
                   properties:
@@ -410,6 +514,23 @@ spec:
                       verb:
                         type: string
                         maxLength: 32
+                      isFromGit:
+                        type: boolean
+                begunFromGit:
+                  type: array
+                  description: The last 256 Operations that a GitOps tool applied, so that none runs a second time.
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - uid
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                      uid:
+                        type: string
+                        maxLength: 63
                 pinned:
                   description: What the Engine said when the version was resolved.
                   type: object
@@ -1213,6 +1334,11 @@ spec:
                               database:
                                 type: string
                                 maxLength: 63
+                newerVersion:
+                  description: What an upgrade would move to, if the Engine has a newer match.
+                  type: string
+                  maxLength: 32
+                  pattern: ^[0-9]+(\.[0-9]+){0,3}$
                 highestVersionRun:
                   description: Downgrades are judged against this.
                   type: string
@@ -1334,3 +1460,5 @@ spec:
                       lastTransitionTime:
                         type: string
                         maxLength: 40
+              default:
+                observedGeneration: -1

@@ -952,6 +952,22 @@ spec:
                               description: Shown when a value is refused.
                               type: string
                               maxLength: 128
+                      extensions:
+                        description: The extensions that a Cluster may create.
+                        maxItems: 128
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                      grantableRoles:
+                        description: The engine's own roles that a Cluster may grant.
+                        maxItems: 32
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                       client:
                         description: The engine's own client, which `baton connect` runs in the engine container.
                         minItems: 1

@@ -162,6 +162,13 @@ spec:
                 - rule: (has(self.driver) && self.driver in ["emqx","emqx-replicant","rbd-admin"]) || !has(self.configFrom) ||
                     size(self.configFrom) == 0
                   message: "this driver takes no documents: remove configFrom, and use parameters"
+                - rule: (has(self.driver) && self.driver in ["postgres","valkey","etcd","nats","nats-leaf","emqx","emqx-replicant"]) ||
+                    !has(self.tls)
+                  message: "this driver does not set TLS up for clients: remove tls"
+                - rule: "!has(self.dependsOn) || !has(self.tls) || !(has(self.tls.secretName) || has(self.tls.services))"
+                  message: "this set has the certificate of the one that it depends on: move tls.secretName and tls.services there"
+                - rule: (has(self.driver) && self.driver in ["postgres"]) || !has(self.contents)
+                  message: "this driver makes no databases or roles: remove contents"
                 - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
                   message: "port cannot change: create another MemberSet"
                 - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
@@ -899,7 +906,8 @@ spec:
                           type: object
                           maxProperties: 64
                           x-kubernetes-validations:
-                            - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                            - rule: self.all(key,
+                                key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                               message: "a key is not a valid name: write one such as team or example.com/team"
                           additionalProperties:
                             type: string
@@ -909,7 +917,8 @@ spec:
                           type: object
                           maxProperties: 64
                           x-kubernetes-validations:
-                            - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                            - rule: self.all(key,
+                                key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                               message: "a key is not a valid name: write one such as team or example.com/team"
                           additionalProperties:
                             type: string
@@ -1035,7 +1044,8 @@ spec:
                       type: object
                       maxProperties: 64
                       x-kubernetes-validations:
-                        - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                        - rule: self.all(key,
+                            key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           message: "a key is not a valid name: write one such as team or example.com/team"
                         - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
                           message: "keys under baton.dev are Baton's own: choose another prefix"
@@ -1080,7 +1090,8 @@ spec:
                         type: object
                         maxProperties: 64
                         x-kubernetes-validations:
-                          - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                          - rule: self.all(key,
+                              key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                             message: "a key is not a valid name: write one such as team or example.com/team"
                         additionalProperties:
                           type: string
@@ -1119,6 +1130,94 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 253
+                tls:
+                  description: For clients. A set with dependsOn takes only the mode, and has its parent's certificate.
+                  type: object
+                  properties:
+                    mode:
+                      description: Whether clients may (the default), must or cannot use TLS. A change restarts the members.
+                      type: string
+                      enum:
+                        - Preferred
+                        - Required
+                        - Disabled
+                    secretName:
+                      description: A Secret with tls.crt, tls.key and ca.crt, and the label baton.dev/watch. By default Baton issues one.
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    services:
+                      description: Further Services of this namespace that a generated certificate names.
+                      maxItems: 32
+                      type: array
+                      items:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                contents:
+                  description: Further databases and their roles, where the driver has such.
+                  type: object
+                  properties:
+                    roles:
+                      description: Further database roles. One that is removed can no longer log in, and keeps what it owns.
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-validations:
+                        - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                          message: "two roles have the same name: give each its own"
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                          secretName:
+                            description: A Secret with a password, and the label baton.dev/watch. Without one the role cannot log in.
+                            type: string
+                            minLength: 1
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          memberOf:
+                            description: Other declared roles, the application's user, or those that the Engine lets a Cluster grant.
+                            maxItems: 16
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                    databases:
+                      description: Further databases, or extensions for the first. Nothing is dropped when it is removed.
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-validations:
+                        - rule: self.all(a, self.exists_one(b, b.name == a.name))
+                          message: "two databases have the same name: give each its own"
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                          owner:
+                            description: A declared role. The default is the application's user.
+                            type: string
+                            maxLength: 63
+                            pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
+                          extensions:
+                            description: From the Engine's list. They are created in this order.
+                            maxItems: 128
+                            type: array
+                            items:
+                              type: string
+                              maxLength: 63
+                              pattern: ^[A-Za-z_][-A-Za-z0-9_]*$
                 configFrom:
                   maxItems: 16
                   type: array
@@ -1341,6 +1440,23 @@ spec:
                       verb:
                         type: string
                         maxLength: 32
+                      isFromGit:
+                        type: boolean
+                begunFromGit:
+                  type: array
+                  description: The last 256 Operations that a GitOps tool applied, so that none runs a second time.
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - uid
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                      uid:
+                        type: string
+                        maxLength: 63
                 record:
                   description: "Where Baton elects: who leads, and under which rule."
                   type: object
@@ -1819,3 +1935,5 @@ spec:
                       type: object
                       description: What that revision was made from.
                       x-kubernetes-preserve-unknown-fields: true
+              default:
+                observedGeneration: -1

@@ -781,3 +781,5 @@ spec:
                           maxLength: 63
                         message:
                           type: string
+              default:
+                observedGeneration: -1

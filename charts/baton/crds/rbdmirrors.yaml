@@ -194,7 +194,8 @@ spec:
                       type: object
                       maxProperties: 64
                       x-kubernetes-validations:
-                        - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                        - rule: self.all(key,
+                            key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           message: "a key is not a valid name: write one such as team or example.com/team"
                         - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
                           message: "keys under baton.dev are Baton's own: choose another prefix"
@@ -209,7 +210,8 @@ spec:
                       type: object
                       maxProperties: 64
                       x-kubernetes-validations:
-                        - rule: self.all(key, !format.qualifiedName().validate(key).hasValue())
+                        - rule: self.all(key,
+                            key.matches('^([a-z0-9]([-a-z0-9]*[a-z0-9])?([.][a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$'))
                           message: "a key is not a valid name: write one such as team or example.com/team"
                         - rule: self.all(key, !key.startsWith('baton.dev/') && !key.contains('.baton.dev/'))
                           message: "keys under baton.dev are Baton's own: choose another prefix"
@@ -259,6 +261,23 @@ spec:
                       verb:
                         type: string
                         maxLength: 32
+                      isFromGit:
+                        type: boolean
+                begunFromGit:
+                  type: array
+                  description: The last 256 Operations that a GitOps tool applied, so that none runs a second time.
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - uid
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 253
+                      uid:
+                        type: string
+                        maxLength: 63
                 cephVersion:
                   description: The lowest of the monitors' versions.
                   type: string
@@ -456,3 +475,5 @@ spec:
                       lastTransitionTime:
                         type: string
                         maxLength: 40
+              default:
+                observedGeneration: -1

@@ -1,9 +1,8 @@
-{{- $image := printf "%s:%s" (required "set image.repository to the operator's image" .Values.image.repository) (.Values.image.tag | default .Chart.AppVersion | toString) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: baton-operator
-  namespace: {{ .Release.Namespace }}
+  namespace: {{ .Release.Namespace | quote }}
   labels: &labels
     app.kubernetes.io/name: baton-operator
 spec:
@@ -17,10 +16,7 @@ spec:
       labels: *labels
     spec:
       serviceAccountName: baton-operator
-      enableServiceLinks: false
-      securityContext:
-        runAsNonRoot: true
-        seccompProfile: { type: RuntimeDefault }
+      {{- include "baton.pod" . | nindent 6 }}
       # A standby is of use only on another node.
       topologySpreadConstraints:
         - maxSkew: 1
@@ -31,22 +27,38 @@ spec:
             matchLabels: *labels
       containers:
         - name: operator
-          image: {{ $image | quote }}
+          {{- include "baton.container" . | nindent 10 }}
           args:
             # Left alone, V8 lets the heap grow to several times what is in use.
             - --heap-growing-percent=10
             - --max-semi-space-size=4
             - /baton/operator.cjs
             - --namespace={{ .Release.Namespace }}
-            - --agent-image={{ $image }}
+            - --agent-image={{ include "baton.image" . }}
+            {{- with .Values.registry }}
+            - --registry={{ . }}
+            {{- end }}
+            {{- range .Values.pullSecrets }}
+            - --pull-secret={{ . }}
+            {{- end }}
+            {{- range uniq .Values.watchNamespaces }}
+            - --watch={{ . }}
+            {{- end }}
+            {{- if .Values.assignedUsers }}
+            - --assigned-users
+            {{- end }}
+            {{- with .Values.certificates.lifetime }}
+            - --certificate-lifetime={{ . }}
+            {{- end }}
+            {{- with .Values.certificates.authorityLifetime }}
+            - --authority-lifetime={{ . }}
+            {{- end }}
+            {{- with .Values.certificates.clusterDomain }}
+            - --cluster-domain={{ . }}
+            {{- end }}
           env:
             # Node gives each TLS connection a buffer of 64 KiB. Mapped apart, only the page in use takes memory.
             - { name: GLIBC_TUNABLES, value: glibc.malloc.mmap_threshold=65536 }
-          resources: {{- toYaml .Values.resources | nindent 12 }}
-          securityContext:
-            allowPrivilegeEscalation: false
-            readOnlyRootFilesystem: true
-            capabilities: { drop: [ALL] }
           readinessProbe:
             httpGet: { path: /ready, port: 8081 }
             periodSeconds: 2

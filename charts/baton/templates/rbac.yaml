@@ -1,51 +1,34 @@
+{{- $rules := .Files.Get "files/operator-rules.yaml" | fromYaml }}
+{{- $namespace := .Release.Namespace }}
 apiVersion: v1
 kind: ServiceAccount
-metadata:
-  name: baton-operator
-  namespace: {{ .Release.Namespace }}
+metadata: { name: baton-operator, namespace: {{ $namespace | quote }} }
+{{- range $scope := list "served" "cluster" }}
+{{- $name := printf "baton:%s:%s" $namespace $scope | quote }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
-metadata:
-  name: baton-operator
-rules:
-  - { apiGroups: [baton.dev], resources: [engines], verbs: [list, watch] }
-  - { apiGroups: [baton.dev], resources: [operations], verbs: [get, list, watch, delete] }
-  - { apiGroups: [baton.dev], resources: [clusters, rbdmirrors], verbs: [get, list, watch, patch] }
-  - { apiGroups: [baton.dev], resources: [membersets], verbs: [get, list, watch, create, update, patch, delete] }
-  - apiGroups: [baton.dev]
-    resources: [clusters/status, membersets/status, operations/status, rbdmirrors/status]
-    verbs: [update]
-  - { apiGroups: [''], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, create, patch, delete] }
-  - { apiGroups: [''], resources: [pods/resize], verbs: [patch] }
-  - { apiGroups: [''], resources: [pods/eviction, events], verbs: [create] }
-  - { apiGroups: [''], resources: [secrets, services], verbs: [get, list, watch, create, patch, delete] }
-  - { apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [get, list, watch, create, patch] }
-  - { apiGroups: [ceph.rook.io], resources: [cephclusters], verbs: [get] }
-  - { apiGroups: [''], resources: [configmaps], resourceNames: [rook-ceph-mon-endpoints], verbs: [get] }
+metadata: { name: {{ $name }} }
+rules: {{- get $rules $scope | toYaml | nindent 2 }}
+{{- range eq $scope "served" | ternary (uniq $.Values.watchNamespaces) list | default (list "") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
-metadata:
-  name: baton-operator
-roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: baton-operator }
+kind: {{ if . }}RoleBinding{{ else }}ClusterRoleBinding{{ end }}
+metadata: { name: {{ $name }}{{ if . }}, namespace: {{ . | quote }}{{ end }} }
+roleRef: { apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }} }
 subjects:
-  - { kind: ServiceAccount, name: baton-operator, namespace: {{ .Release.Namespace }} }
+  - { kind: ServiceAccount, name: baton-operator, namespace: {{ $namespace | quote }} }
+{{- end }}
+{{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
-metadata:
-  name: baton-operator
-  namespace: {{ .Release.Namespace }}
-rules:
-  - { apiGroups: [coordination.k8s.io], resources: [leases], verbs: [create] }
-  - { apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [baton-operator], verbs: [get, update] }
+metadata: { name: baton-operator, namespace: {{ $namespace | quote }} }
+rules: {{- toYaml $rules.own | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
-metadata:
-  name: baton-operator
-  namespace: {{ .Release.Namespace }}
+metadata: { name: baton-operator, namespace: {{ $namespace | quote }} }
 roleRef: { apiGroup: rbac.authorization.k8s.io, kind: Role, name: baton-operator }
 subjects:
-  - { kind: ServiceAccount, name: baton-operator, namespace: {{ .Release.Namespace }} }
+  - { kind: ServiceAccount, name: baton-operator, namespace: {{ $namespace | quote }} }

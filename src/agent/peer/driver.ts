@@ -2,7 +2,7 @@ import type { Task } from '../../api/roster.ts';
 import type { Listener } from '../../api/tiers.ts';
 import type { Assignment, Colleague, Leave, Peer, Rebalance } from '../../protocol/messages.ts';
 import type { Load } from '../../protocol/replication.ts';
-import type { EngineExited } from '../driver.ts';
+import type { EngineExited, TakesKeyring } from '../driver.ts';
 
 export interface RoleReport {
   /** Unset in a set that declares no roles. */
@@ -32,7 +32,7 @@ export interface Configuration {
  * Every method may be repeated, cut short by its signal, and called while another runs. Each fails with a message that
  * is fit for status: it names no secret, and reads the same each time for the same fault.
  */
-export interface PeerDriver {
+export interface PeerDriver extends TakesKeyring {
   /** The pause between two probes. */
   readonly probeEveryMs: number;
   /** Whether data that Baton did not make is this member's to use. If not, it is left alone. */

@@ -18,6 +18,8 @@ import type { OutputFlags } from '../flags.ts';
 import { commandLine } from '../invocation.ts';
 import { kindNamed, PLURALS } from '../kinds.ts';
 import { countOf, hintOn, stateOf } from '../operation-state.ts';
+import type { Arrears } from '../outdated.ts';
+import { arrearsOf } from '../outdated.ts';
 import { printDocument } from '../output/document.ts';
 import { withFlags } from '../output/flag-names.ts';
 import { referenceTo } from '../output/objects.ts';
@@ -32,6 +34,7 @@ import { parseTarget, wordFor } from '../target.ts';
 interface ListFlags extends OutputFlags {
   allNamespaces?: boolean;
   selector?: string;
+  outdated?: boolean;
   headers: boolean;
 }
 
@@ -102,13 +105,14 @@ const COLUMNS = new Map<Kind, unknown>([
   [engines, engineColumns],
 ]);
 
-function rowOf(kind: Kind, object: KubeObject, flags: ListFlags): [string, string][] {
+function rowOf(kind: Kind, object: KubeObject, flags: ListFlags, arrears: Arrears | undefined): [string, string][] {
   const { name, namespace, creationTimestamp } = object.metadata;
   const [usual, wide] = (COLUMNS.get(kind) as Columns<KubeObject>)(object);
   const cells: Cells = {
     ...(flags.allNamespaces && kind.namespaced && { NAMESPACE: namespace }),
     NAME: name,
     ...usual,
+    ...(arrears && { NEWER: arrears.newer, 'OLD-AGENTS': arrears.oldAgents?.join('/') }),
     AGE: age(creationTimestamp, new Date()),
     ...(flags.output === 'wide' && wide),
   };
@@ -126,22 +130,25 @@ export async function list(word: string | undefined, target: string | undefined,
       `only operations are listed by target. To see one Cluster: ${commandLine(['status', target], flags)}`,
     );
   if (target !== undefined && flags.allNamespaces) throw new CliError('a target is in one namespace: leave out -A');
+  if (flags.outdated && kind !== clusters) throw new CliError('only clusters are listed with --outdated');
   const api = await openApi(flags);
   const namespace = flags.allNamespaces || !kind.namespaced ? undefined : api.namespace;
   const found = await api.client.list(kind, { namespace, labelSelector: flags.selector });
   const all = kind === operations ? inQueueOrder(found as Operation[]) : undefined;
   const queued = all && target !== undefined ? await aimedAt(api, parseTarget(target), all) : all;
-  const items = queued ?? found;
+  const outdated = flags.outdated ? await arrearsOf(api, found as Cluster[], namespace) : undefined;
+  const items = queued ?? (outdated ? [...outdated.keys()] : found);
   if (flags.output === 'json' || flags.output === 'yaml')
     return printDocument({ apiVersion: 'v1', kind: 'List', items }, flags.output);
   if (flags.output === 'name') return print(...items.map(referenceTo));
-  const rows = items.map((item) => rowOf(kind, item, flags));
+  const rows = items.map((item) => rowOf(kind, item, flags, outdated?.get(item as Cluster)));
   if (!rows[0])
     return warn(
-      `No ${kind.kind}s found${target ? ` on ${target}` : ''}${namespace ? ` in namespace ${namespace}` : ''}.`,
+      `No ${outdated ? 'outdated ' : ''}${kind.kind}s found${target ? ` on ${target}` : ''}${namespace ? ` in namespace ${namespace}` : ''}.`,
     );
   const header = flags.headers ? [rows[0].map(([heading]) => heading)] : [];
   print(...table([...header, ...rows.map((row) => row.map(([, text]) => text))]));
+  if (outdated) warn('An upgrade takes the newer version. It also replaces the agents, as a restart does.');
   for (const one of queued ?? []) {
     const hint = hintOn(one, flags.allNamespaces ? { ...flags, namespace: one.metadata.namespace } : flags);
     if (hint) warn(hint);

@@ -5,6 +5,7 @@ import { Failure } from '../../operations/failure.ts';
 import { openApi } from '../api.ts';
 import { consentTo } from '../consent.ts';
 import { CliError } from '../errors.ts';
+import { refuseEditOfTracked } from '../gitops.ts';
 import { withFlags } from '../output/flag-names.ts';
 import { warn } from '../output/streams.ts';
 import { precheck } from '../precheck.ts';
@@ -66,8 +67,11 @@ export async function operate(verb: VerbName, text: string, flags: VerbFlags): P
   );
   if (flags.dryRun) return (await import('../dry-run.ts')).dryRun(api, manifest, target, flags);
   const draft = await store(api, operations, manifest, true);
+  const { editsSpec } = VERBS[verb];
+  if (editsSpec && !flags.force) await refuseEditOfTracked(api, draft, target);
   const outlook = await precheck(api, draft, target);
-  const isRisky = ['rebuild', 'resync'].includes(verb) || (flags.acceptDataLoss ?? flags.force) === true;
+  const isRisky =
+    ['rebuild', 'resync'].includes(verb) || (!editsSpec && (flags.acceptDataLoss ?? flags.force) === true);
   for (const warning of warningsOn(draft, target, outlook, flags.wait && !isRisky)) warn(`Warning: ${warning}`);
   const agreed = isRisky ? await consentTo(manifest, target, outlook, flags.yes) : manifest;
   const created = await submit(api, operations, agreed, flags);

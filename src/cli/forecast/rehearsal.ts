@@ -10,6 +10,7 @@ import { planCluster } from '../../clusters/plan.ts';
 import { labelledKey } from '../../control/caches.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Effect } from '../../control/effects.ts';
+import { encodeFields } from '../../control/secrets.ts';
 import type { TimerStarts } from '../../control/timers.ts';
 import { Timers } from '../../control/timers.ts';
 import type { Pod } from '../../kube/objects.ts';
@@ -92,11 +93,19 @@ export class Rehearsal {
 
   /** No Secret is read. Those that a set needs are taken to be there. */
   #supplySecrets({ metadata, spec }: MemberSet): void {
-    const { name, namespace } = metadata;
-    const own = (metadata.ownerReferences ? undefined : spec.credentials?.secretName) ?? [];
-    for (const secret of [keyringName(name), own, spec.configFrom?.map(({ secretRef }) => secretRef.name) ?? []].flat())
-      if (!this.#world.sources.secrets.get(`${namespace}/${secret}`))
-        this.#world.put({ apiVersion: 'v1', kind: 'Secret', metadata: { name: secret, namespace } }, this.#date);
+    this.#supply(metadata.namespace, [
+      keyringName(metadata.name),
+      metadata.ownerReferences ? undefined : spec.credentials?.secretName,
+      ...(spec.contents?.roles ?? []).map(({ secretName }) => secretName),
+      ...(spec.configFrom ?? []).map(({ secretRef }) => secretRef.name),
+    ]);
+  }
+
+  #supply(namespace: string | undefined, names: (string | undefined)[]): void {
+    const data = encodeFields({ password: STAND_IN });
+    for (const name of names)
+      if (name !== undefined && !this.#world.sources.secrets.get(`${namespace}/${name}`))
+        this.#world.put({ apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace }, data }, this.#date);
   }
 
   #cast(now: Snapshot): Cast {
@@ -108,10 +117,12 @@ export class Rehearsal {
 
   #pass(): void {
     const { sources } = this.#world;
-    const context = { refusals: [], newPassword: () => STAND_IN, date: this.#date };
+    const context = { refusals: [], newPassword: () => STAND_IN, operatorNamespace: STAND_IN, date: this.#date };
     for (const set of sources.memberSets.all()) this.#castOf(set).troupe.act(this.observe(set));
-    for (const cluster of sources.clusters.all())
+    for (const cluster of sources.clusters.all()) {
+      this.#supply(cluster.metadata.namespace, [cluster.spec.credentials?.secretName]);
       this.#apply(planCluster({ ...observeCluster(cluster, sources), ...context }));
+    }
     for (const set of sources.memberSets.all()) this.#reconcile(keyOf(set), this.#castOf(set));
     // One that has ended would only be deleted, and its outcome with it.
     for (const operation of sources.operations.all().filter((one) => !hasEnded(one))) {
@@ -141,7 +152,11 @@ export class Rehearsal {
       return effects;
     });
     lane('members', (snapshot, timers) =>
-      planMembers(snapshot, timers, { agentImage: STAND_IN, leadership: cast.leadership, refusals: [] }),
+      planMembers(snapshot, timers, {
+        installation: { agentImage: STAND_IN },
+        leadership: cast.leadership,
+        refusals: [],
+      }),
     );
   }
 

@@ -40,6 +40,7 @@ export class World {
       services: this.#lookup('Service', bySet),
       secrets: this.#lookup('Secret', bySet),
       watchedSecrets: this.#lookup('Secret'),
+      networkPolicies: this.#lookup('NetworkPolicy'),
       budgets: this.#lookup('PodDisruptionBudget'),
     };
   }

@@ -6,7 +6,7 @@ const SUBDOMAIN = new RegExp(`^${LABEL}(\\.${LABEL})*$`);
 const WORD = /^[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?$/;
 const MAX_ANNOTATIONS_KIB = 256;
 
-export function isQualifiedName(key: string): boolean {
+function isQualifiedName(key: string): boolean {
   const [name = '', prefix, ...more] = key.split('/').toReversed();
   const hasGoodPrefix = prefix === undefined || (prefix.length <= 253 && SUBDOMAIN.test(prefix));
   return more.length === 0 && hasGoodPrefix && WORD.test(name);

@@ -1,23 +1,12 @@
 /** Evaluates the CRDs' own CEL rules, with as much of Kubernetes' library as they use. */
 import type { ParseResult } from '@marcbachmann/cel-js';
-import { Environment, Optional } from '@marcbachmann/cel-js';
+import { Environment } from '@marcbachmann/cel-js';
 import type { CelRule } from '../../api/schema.ts';
-import { isQualifiedName } from './metadata.ts';
 
 const QUANTITY = /^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][-+]?[0-9]+)?$/;
 
-class Formats {}
-class QualifiedName {}
-
 const environment = new Environment({ enableOptionalTypes: true })
   .registerVariable('self', 'dyn')
-  .registerType('Formats', Formats)
-  .registerType('QualifiedName', QualifiedName)
-  .registerConstant('format', 'Formats', new Formats())
-  .registerFunction('Formats.qualifiedName(): QualifiedName', () => new QualifiedName())
-  .registerFunction('QualifiedName.validate(string): optional<string>', (_: unknown, key: string) =>
-    isQualifiedName(key) ? Optional.none() : Optional.of(key),
-  )
   .registerFunction('isQuantity(string): bool', (text: string) => QUANTITY.test(text))
   .registerFunction('list.max(): dyn', (list: bigint[]) => list.reduce((a, b) => (b > a ? b : a)));
 

@@ -120,6 +120,10 @@ export class CommandDriver implements PeerDriver {
     await this.#run('undrain', signal);
   }
 
+  async takeKeyring(): Promise<boolean> {
+    return !this.#engine?.isRunning;
+  }
+
   async stop(): Promise<void> {
     await this.#engine?.stop();
   }

@@ -5,6 +5,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import type { DriverContext } from '../../agent/driver.ts';
 import type { Api } from './api.ts';
 import { Refusal } from './api.ts';
 import { complaintOfApi, valuesIn } from './complaint.ts';
@@ -40,25 +41,26 @@ function textOf(names: string[], roots: Roots): string {
 const isBadRequest = (error: unknown): error is Refusal => error instanceof Refusal && error.status === 400;
 
 export class ClusterConfiguration {
-  readonly #dataDirectory: string;
+  readonly #context: DriverContext;
   readonly #memo: Memo<z.infer<typeof known>>;
   /** The memo may be behind what the other cores did while this one was down. */
   #mayBeBehind = true;
   #licenceAtStart = '';
 
-  constructor(dataDirectory: string) {
-    this.#dataDirectory = dataDirectory;
-    this.#memo = new Memo(dataDirectory, 'configuration', known);
+  constructor(context: DriverContext) {
+    this.#context = context;
+    this.#memo = new Memo(context.dataDirectory, 'configuration', known);
   }
 
   /** Gives the licence to start with: the last that was in force, or else the one that is asked for. */
   prepareStart(wanted: Tree): string {
     // Without it, a new core would let anybody in until it was first configured.
-    const file = join(this.#dataDirectory, 'configs', 'cluster.hocon');
+    const file = join(this.#context.dataDirectory, 'configs', 'cluster.hocon');
     mkdirSync(dirname(file), { recursive: true });
-    if (!existsSync(file)) writeFileSync(file, Object.values(rootsOf(withDefaults({}))).join('\n'), { flush: true });
+    if (!existsSync(file))
+      writeFileSync(file, Object.values(rootsOf(withDefaults({}, this.#context))).join('\n'), { flush: true });
     const last = this.#memo.read()?.roots.license;
-    const licence = valueAt(last === undefined ? withDefaults(wanted) : parseHocon(last), LICENCE_KEY);
+    const licence = valueAt(last === undefined ? withDefaults(wanted, this.#context) : parseHocon(last), LICENCE_KEY);
     this.#mayBeBehind = true;
     this.#licenceAtStart = typeof licence === 'string' ? licence : '';
     return this.#licenceAtStart;
@@ -66,7 +68,7 @@ export class ClusterConfiguration {
 
   /** Throws a Rejection only once the earlier configuration is back in force. */
   async apply(api: Api, live: Tree, signal: AbortSignal): Promise<void> {
-    const wanted = rootsOf(withDefaults(live));
+    const wanted = rootsOf(withDefaults(live, this.#context));
     const { roots, unsettled } = this.#memo.read() ?? { roots: {} as Roots, unsettled: [] };
     const named = new Set([...Object.keys(wanted), ...Object.keys(roots), ...unsettled]);
     const changed = [...named].filter((root) => wanted[root] !== roots[root] || unsettled.includes(root));

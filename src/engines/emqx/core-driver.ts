@@ -27,7 +27,7 @@ export class EmqxCoreDriver extends NodeDriver {
   constructor(context: DriverContext, network = podNetwork()) {
     const names = new NodeNames(context.domain, network);
     super(context, network, names, { node: names.ofCore(context.member), role: 'core' });
-    this.#configuration = new ClusterConfiguration(context.dataDirectory);
+    this.#configuration = new ClusterConfiguration(context);
     this.#storage = new DurableStorage(this.node);
     this.#storageUpkeep = new Chore('place the replicas of durable storage', context.log);
   }

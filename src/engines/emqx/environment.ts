@@ -1,8 +1,9 @@
 /** The image's etc folder is read-only, so all that is a node's own reaches it as variables, which beat every file. */
 import { hkdfSync } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
+import { sharedSecret } from '../../agent/keyring.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
 import { API_PORT } from './names.ts';
 import { treeOfParameters } from './settings.ts';
@@ -17,9 +18,9 @@ export interface Identity {
 
 const PURPOSES = ['api key', 'cookie', 'dashboard'] as const;
 
-/** Every member has the same private key, so each works the same secrets out. The letter keeps HOCON from seeing a number. */
+/** Every member has the same shared secret, so each works the same secrets out. The letter keeps HOCON from seeing a number. */
 function derived({ keyringDirectory }: DriverContext, purpose: (typeof PURPOSES)[number]): string {
-  const key = readFileSync(join(keyringDirectory, KEYRING_FILE.key));
+  const key = sharedSecret(keyringDirectory);
   return `b${Buffer.from(hkdfSync('sha256', key, '', `baton emqx ${purpose}`, 24)).toString('hex')}`;
 }
 

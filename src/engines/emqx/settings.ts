@@ -1,6 +1,9 @@
 /** Sorts what users ask for into what EMQX reads only as it starts, and what it takes while it runs. */
+import { join } from 'node:path';
+import type { DriverContext } from '../../agent/driver.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { ConfigDocument } from '../../protocol/messages.ts';
+import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
 import { parseHocon } from './hocon.ts';
 import type { Tree, Value } from './tree.ts';
 import { isTree, merged, nested, valueAt } from './tree.ts';
@@ -66,12 +69,25 @@ function authenticators(given: Value | undefined): Value[] {
   return [own, ...all.filter((one) => !isBuiltIn(one))];
 }
 
-/** Only MQTT over TCP is open unasked: the image's TLS listeners have a key that everybody knows. */
-export function withDefaults(live: Tree): Tree {
-  const unasked = ['ssl', 'ws', 'wss'].filter((type) => valueAt(live, `listeners.${type}.default`) === undefined);
+type Serving = Pick<DriverContext, 'port' | 'tlsMode' | 'keyringDirectory'>;
+
+/** Erlang looks every two minutes whether these files have changed. The agent logs in on loopback in any mode. */
+function clientListeners({ port, tlsMode, keyringDirectory }: Serving): Tree {
+  const certfile = join(keyringDirectory, KEYRING_FILE.servingCertificate);
+  const keyfile = join(keyringDirectory, KEYRING_FILE.servingKey);
+  return {
+    ...(tlsMode === 'Required' && { tcp: { default: { bind: `127.0.0.1:${port}` } } }),
+    ssl: { default: { enable: tlsMode !== 'Disabled', ssl_options: { certfile, keyfile } } },
+  };
+}
+
+/** WebSockets are closed unasked: the image's listener for them has a key that everybody knows. */
+export function withDefaults(live: Tree, serving: Serving): Tree {
+  const unasked = ['ws', 'wss'].filter((type) => valueAt(live, `listeners.${type}.default`) === undefined);
   return merged(
     { license: { key: SINGLE_NODE_LICENCE }, retainer: { backend: { storage_type: 'disc' } } },
     ...unasked.map((type) => nested(['listeners', type, 'default', 'enable'], false)),
+    { listeners: clientListeners(serving) },
     live,
     { authentication: authenticators(live.authentication) },
   );

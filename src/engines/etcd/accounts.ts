@@ -1,4 +1,3 @@
-import { MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
 import type { Gateway } from './gateway.ts';
 import { isRefusal } from './gateway.ts';
 import { APPLICATION, ROOT } from './names.ts';
@@ -24,16 +23,13 @@ export function requiresAuthentication(gateway: Gateway, signal: AbortSignal): P
 
 /** May be cut short and repeated. Authentication comes on last, so where it is on, all the rest is done. */
 export async function enableAuthentication(gateway: Gateway, password: string, signal: AbortSignal): Promise<void> {
-  const withoutPassword = { options: { no_password: true } };
   const steps: [string, object][] = [
     ['role/add', { name: ROOT }],
     ['role/add', { name: APPLICATION }],
     ['role/grant', { name: APPLICATION, perm: { permType: 'READWRITE', key: ZERO_BYTE, range_end: ZERO_BYTE } }],
-    ['user/add', { name: ROOT, ...withoutPassword }],
-    ['user/add', { name: MEMBER_IDENTITY, ...withoutPassword }],
+    ['user/add', { name: ROOT, options: { no_password: true } }],
     ['user/add', { name: APPLICATION, password }],
     ['user/grant', { user: ROOT, role: ROOT }],
-    ['user/grant', { user: MEMBER_IDENTITY, role: ROOT }],
     ['user/grant', { user: APPLICATION, role: APPLICATION }],
     ['enable', {}],
   ];

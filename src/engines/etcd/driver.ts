@@ -10,6 +10,7 @@ import { sleep, systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { Assignment, Peer } from '../../protocol/messages.ts';
 import { acceptsPassword, enableAuthentication, ensurePassword, requiresAuthentication } from './accounts.ts';
+import { openAdminDoor } from './admin-door.ts';
 import type { Launch, Origin } from './flags.ts';
 import type { Gateway, Status } from './gateway.ts';
 import { askForPeers, peersToJoin } from './joining.ts';
@@ -19,6 +20,7 @@ import { Server } from './server.ts';
 
 const POLL_MS = 250;
 const PASSWORD_MS = 15_000;
+const TOKEN_MS = 5000;
 
 const leads = ({ header, leader }: Status): boolean => leader === header.member_id;
 
@@ -31,6 +33,7 @@ export class EtcdDriver implements PeerDriver {
   readonly probeEveryMs = 250;
   readonly adoptsData = false;
   readonly #context: DriverContext;
+  readonly #rekeyAdminDoor: () => void;
   #assignment: Assignment | undefined;
   #server: Server | undefined;
   #position: string | undefined;
@@ -42,6 +45,9 @@ export class EtcdDriver implements PeerDriver {
 
   constructor(context: DriverContext) {
     this.#context = context;
+    this.#rekeyAdminDoor = openAdminDoor(context, async () =>
+      this.#gateway().administratorToken(AbortSignal.timeout(TOKEN_MS)),
+    );
   }
 
   onExit(listener: (exit: EngineExited) => void): void {
@@ -125,6 +131,11 @@ export class EtcdDriver implements PeerDriver {
 
   async perform(action: Task['action'], target: string, signal: AbortSignal): Promise<string> {
     return perform(this.#gateway(), this.#context.domain, { action, target }, signal);
+  }
+
+  async takeKeyring(): Promise<boolean> {
+    this.#rekeyAdminDoor();
+    return !this.#server?.isRunning || this.#server.trustsKeyringOf(this.#context);
   }
 
   async stop(): Promise<void> {

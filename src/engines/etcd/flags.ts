@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
 import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
-import { ADMIN_URL, PEER_PORT, peerUrl } from './names.ts';
+import { LOCAL_PORT, PEER_PORT, peerUrl } from './names.ts';
 import { tokenKeyPath } from './tokens.ts';
 
 /** How a member without data finds its group. `peers` gives each one's URLs by a name. */
@@ -25,6 +25,9 @@ const DEFAULTS = {
   'snapshot-count': '10000',
 };
 
+/** etcd tells the two apart on one port. */
+const SCHEMES = { Preferred: ['http', 'https'], Required: ['https'], Disabled: ['http'] };
+
 const REFOUNDING = {
   'force-new-cluster': 'true',
   'listen-peer-urls': `http://127.0.0.1:${PEER_PORT}`,
@@ -35,15 +38,16 @@ const REFOUNDING = {
 /** With no certificate for its peers, a member that is refounding cannot hear a former leader by calling it either. */
 function security(context: DriverContext, isRefounding: boolean): Record<string, string> {
   const file = (name: string): string => join(context.keyringDirectory, name);
-  const tls = (prefix: string): Record<string, string> => ({
-    [`${prefix}cert-file`]: file(KEYRING_FILE.certificate),
-    [`${prefix}key-file`]: file(KEYRING_FILE.key),
-    [`${prefix}trusted-ca-file`]: file(KEYRING_FILE.authority),
-    [`${prefix}client-cert-auth`]: 'true',
-  });
   return {
-    ...tls(''),
-    ...(!isRefounding && { ...tls('peer-'), 'peer-cert-allowed-cn': MEMBER_IDENTITY }),
+    'cert-file': file(KEYRING_FILE.servingCertificate),
+    'key-file': file(KEYRING_FILE.servingKey),
+    ...(!isRefounding && {
+      'peer-cert-file': file(KEYRING_FILE.certificate),
+      'peer-key-file': file(KEYRING_FILE.key),
+      'peer-trusted-ca-file': file(KEYRING_FILE.authority),
+      'peer-client-cert-auth': 'true',
+      'peer-cert-allowed-cn': MEMBER_IDENTITY,
+    }),
     // That check looks a caller's address up in DNS, which lags behind a new pod and adds the cluster's domain.
     'experimental-peer-skip-client-san-verification': 'true',
     // etcd's default tokens are lost when a member restarts.
@@ -63,14 +67,16 @@ function membership(origin: Origin | undefined): Record<string, string> {
 
 /** Only flags that etcd 3.4, 3.5 and 3.6 all have. No parameter overrides those that Baton depends on. */
 export function flagsOf(context: DriverContext, { origin, isOpenToClients, isRefounding = false }: Launch): string[] {
-  const { member, domain, port } = context;
+  const { member, domain, port, tlsMode } = context;
+  const schemes = SCHEMES[tlsMode];
+  const open = isOpenToClients ? schemes.map((scheme) => `${scheme}://0.0.0.0:${port}`) : [];
   const flags = {
     ...DEFAULTS,
     ...context.startupParameters,
     name: member,
     'data-dir': context.dataDirectory,
-    'listen-client-urls': `http://${isOpenToClients ? '0.0.0.0' : '127.0.0.1'}:${port},${ADMIN_URL}`,
-    'advertise-client-urls': `http://${member}.${domain}:${port}`,
+    'listen-client-urls': [...open, `http://127.0.0.1:${LOCAL_PORT}`].join(','),
+    'advertise-client-urls': `${schemes[0]}://${member}.${domain}:${port}`,
     'listen-peer-urls': `https://0.0.0.0:${PEER_PORT}`,
     'initial-advertise-peer-urls': peerUrl(member, domain),
     'pre-vote': 'true',

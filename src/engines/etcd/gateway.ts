@@ -2,6 +2,7 @@ import { Agent, request } from 'node:http';
 import { z } from 'zod';
 import type { Reply } from './exchange.ts';
 import { exchange } from './exchange.ts';
+import { LOCAL_PORT } from './names.ts';
 import { rootToken } from './tokens.ts';
 
 const READ_MS = 2000;
@@ -49,11 +50,9 @@ function jsonOf({ isOk, body }: Reply): unknown {
 /** The JSON gateway of the etcd in this pod, on kept connections. */
 export class Gateway {
   readonly #agent = new Agent({ keepAlive: true, maxFreeSockets: 2 });
-  readonly #port: number;
   readonly #tokenKey: Buffer;
 
-  constructor(port: number, tokenKey: Buffer) {
-    this.#port = port;
+  constructor(tokenKey: Buffer) {
     this.#tokenKey = tokenKey;
   }
 
@@ -73,6 +72,19 @@ export class Gateway {
 
   asRoot(method: string, body: object, signal: AbortSignal, deadlineMs = CHANGE_MS): Promise<unknown> {
     return this.#post(method, body, { authorization: rootToken(this.#tokenKey) }, signal, deadlineMs);
+  }
+
+  /** A token that also opens the keys. etcd 3.4 tells its users' revision only at a login, which takes a quorum. */
+  async administratorToken(signal: AbortSignal): Promise<string> {
+    for (let revision = 1; ; revision++) {
+      const authorization = rootToken(this.#tokenKey, revision);
+      const read = this.#post('kv/range', { key: 'AA==', serializable: true }, { authorization }, signal, READ_MS);
+      const isOld = await read.then(
+        () => false,
+        (error: unknown) => isRefusal(error, 'is old'),
+      );
+      if (!isOld) return authorization;
+    }
   }
 
   anonymously(method: string, body: object, signal: AbortSignal): Promise<unknown> {
@@ -95,6 +107,6 @@ export class Gateway {
   }
 
   #options(signal: AbortSignal): { host: string; port: number; agent: Agent; signal: AbortSignal } {
-    return { host: '127.0.0.1', port: this.#port, agent: this.#agent, signal };
+    return { host: '127.0.0.1', port: LOCAL_PORT, agent: this.#agent, signal };
   }
 }

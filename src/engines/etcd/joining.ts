@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
 import { request } from 'node:https';
-import { join } from 'node:path';
 import { z } from 'zod';
 import type { DriverContext } from '../../agent/driver.ts';
-import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
+import { memberCredentials } from '../../agent/keyring.ts';
 import { exchange } from './exchange.ts';
 import type { Origin } from './flags.ts';
 import { peerUrl } from './names.ts';
@@ -15,8 +13,7 @@ export type PeerList = z.infer<typeof peerList>;
 
 /** The member list as another member has it now. etcd joins only if it is told exactly that list. */
 export async function askForPeers(context: DriverContext, other: string, signal: AbortSignal): Promise<PeerList> {
-  const read = (name: string): Buffer => readFileSync(join(context.keyringDirectory, name));
-  const tls = { ca: read(KEYRING_FILE.authority), cert: read(KEYRING_FILE.certificate), key: read(KEYRING_FILE.key) };
+  const tls = memberCredentials(context.keyringDirectory);
   const asking = request(`${peerUrl(other, context.domain)}/members`, { ...tls, agent: false, signal });
   return peerList.parse(JSON.parse((await exchange(asking, undefined, ASK_MS)).body));
 }

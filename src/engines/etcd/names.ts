@@ -1,7 +1,9 @@
 export const CLIENT_PORT = 2379;
 export const PEER_PORT = 2380;
-/** On loopback only. The members' certificate is an administrator there. */
-export const ADMIN_URL = 'https://localhost:2378';
+/** Both on loopback only. The first is the agent's way into etcd, and on the second it lets administrators in. */
+export const LOCAL_PORT = 2377;
+export const ADMIN_PORT = 2378;
+export const ADMIN_URL = `https://localhost:${ADMIN_PORT}`;
 
 /** The name of both the application's user and its role. */
 export const APPLICATION = 'app';

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Child } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
+import { memberCredentials } from '../../agent/keyring.ts';
 import { systemClock } from '../../base/clock.ts';
 import type { Launch } from './flags.ts';
 import { flagsOf } from './flags.ts';
@@ -12,17 +13,24 @@ import { installTokenKey } from './tokens.ts';
 /** A leader that is stopped first spends up to 7 s on passing its leadership on. */
 const STOP_MS = 10_000;
 
+const authoritiesOf = ({ keyringDirectory }: DriverContext): string[] =>
+  memberCredentials(keyringDirectory)
+    .ca.toString()
+    .match(/-----BEGIN[^]+?-----END/g) ?? [];
+
 /** One run of the etcd process. */
 export class Server {
   readonly gateway: Gateway;
   readonly #child: Child;
+  readonly #authorities: string[];
   #isStopping = false;
 
   constructor(context: DriverContext, launch: Launch, onExit: (exit: EngineExited) => void) {
     mkdirSync(context.dataDirectory, { recursive: true });
     // The kubelet may have opened the directory to the pod's group.
     chmodSync(context.dataDirectory, 0o700);
-    this.gateway = new Gateway(context.port, installTokenKey(context));
+    this.gateway = new Gateway(installTokenKey(context));
+    this.#authorities = authoritiesOf(context);
     const child = new Child([...context.command, ...flagsOf(context, launch)], { isLogged: true });
     this.#child = child;
     void Promise.all([child.exited, child.closed]).then(([how]) => {
@@ -33,6 +41,11 @@ export class Server {
 
   get isRunning(): boolean {
     return this.#child.isRunning;
+  }
+
+  /** etcd reads its certificates at every handshake, and its authorities only as it starts. */
+  trustsKeyringOf(context: DriverContext): boolean {
+    return authoritiesOf(context).every((authority) => this.#authorities.includes(authority));
   }
 
   async stop(): Promise<void> {

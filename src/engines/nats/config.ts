@@ -33,6 +33,13 @@ function certificates({ keyringDirectory }: DriverContext): Block {
   };
 }
 
+function clientTls({ keyringDirectory, tlsMode }: DriverContext): Block {
+  if (tlsMode === 'Disabled') return {};
+  const cert_file = join(keyringDirectory, KEYRING_FILE.servingCertificate);
+  const key_file = join(keyringDirectory, KEYRING_FILE.servingKey);
+  return { tls: { cert_file, key_file, timeout: 5 }, allow_non_tls: tlsMode !== 'Required' };
+}
+
 function accounts(context: DriverContext, application: Block): Block {
   const only = (user: string): Block => ({ users: [{ user, password: derivedPassword(context, user) }] });
   return {
@@ -51,6 +58,7 @@ function forClients(context: DriverContext, application: Block): Block {
   const password = latestPassword(context) || derivedPassword(context, USER.application);
   return {
     listen: anywhere(context.port),
+    ...clientTls(context),
     http: loopback(MONITOR_PORT),
     lame_duck_grace_period: '2s',
     lame_duck_duration: `${LAME_DUCK_SECONDS}s`,

@@ -91,7 +91,7 @@ export class NatsCoreDriver implements PeerDriver {
   }
 
   async asksFor(password: string, signal: AbortSignal): Promise<boolean> {
-    await logIn({ port: this.#context.port, user: USER.application, password }, signal);
+    await logIn({ server: this.#context, user: USER.application, password }, signal);
     return true;
   }
 
@@ -131,6 +131,10 @@ export class NatsCoreDriver implements PeerDriver {
   async configure(): Promise<Configuration> {
     const config = coreConfig(this.#context, this.#place, this.#assigned().parameters ?? {});
     return { needsRestart: this.#server?.runsOn(config) === false };
+  }
+
+  async takeKeyring(): Promise<boolean> {
+    return !this.#server?.isRunning;
   }
 
   async objectionTo(leave: Leave, signal: AbortSignal): Promise<string | undefined> {

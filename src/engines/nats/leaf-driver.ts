@@ -24,6 +24,8 @@ export class NatsLeafDriver implements PeerDriver {
   /** Those that nats-server last took, so that refused ones hold up neither a start nor a new password. */
   #accepted: Record<string, string> = {};
   #server: Server | undefined;
+  /** The log does not say which reload it answers, so there is one at a time. */
+  #reloads: Promise<unknown> = Promise.resolve();
   #linkedAt = -Infinity;
   #isDraining = false;
   #load: Load | undefined;
@@ -74,7 +76,7 @@ export class NatsLeafDriver implements PeerDriver {
   }
 
   async asksFor(password: string, signal: AbortSignal): Promise<boolean> {
-    await logIn({ port: this.#context.port, user: USER.application, password }, signal);
+    await logIn({ server: this.#context, user: USER.application, password }, signal);
     return true;
   }
 
@@ -89,7 +91,25 @@ export class NatsLeafDriver implements PeerDriver {
     throw new Error(`a leaf has no ${action}: it belongs to no group`);
   }
 
-  async configure(signal: AbortSignal): Promise<Configuration> {
+  configure(signal: AbortSignal): Promise<Configuration> {
+    return this.#inTurn(() => this.#reload(signal));
+  }
+
+  takeKeyring(signal: AbortSignal): Promise<boolean> {
+    return this.#inTurn(async () => {
+      if (!this.#server?.isRunning) return true;
+      this.#server.forgetConfig();
+      return (await this.#server.reload(leafConfig(this.#context, this.#accepted), signal)) === undefined;
+    });
+  }
+
+  #inTurn<T>(reload: () => Promise<T>): Promise<T> {
+    const result = this.#reloads.then(reload);
+    this.#reloads = result.catch(() => {});
+    return result;
+  }
+
+  async #reload(signal: AbortSignal): Promise<Configuration> {
     const [server, parameters] = [this.#server, this.#parameters];
     if (!server) throw new Error('nats-server is not running');
     const rejection = await server.reload(leafConfig(this.#context, parameters), signal);

@@ -1,13 +1,17 @@
 /** The little of NATS's client protocol that the agent needs: one login and one request on a connection. */
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import { connect } from 'node:net';
 import { addAbortSignal } from 'node:stream';
+import { connect as secure } from 'node:tls';
+import type { DriverContext } from '../../agent/driver.ts';
 
 const DEADLINE_MS = 2000;
 const END = '\r\n';
 
 export interface Login {
-  port: number;
+  server: Pick<DriverContext, 'port' | 'tlsMode'>;
   user: string;
   password: string;
 }
@@ -36,17 +40,25 @@ export async function* framesIn(chunks: AsyncIterable<Buffer> | Iterable<Buffer>
   }
 }
 
+/** The server greets in the clear. This is the pod's own loopback, which a user's certificate need not name. */
+async function secured(socket: Socket, signal: AbortSignal): Promise<Socket> {
+  await once(socket, 'data', { signal });
+  return addAbortSignal(signal, secure({ socket, rejectUnauthorized: false }));
+}
+
 /** Logs in, sends the commands, and gives what comes back until the deadline. */
 async function* converse(
-  { port, user, password }: Login,
+  { server, user, password }: Login,
   commands: string[],
   outer: AbortSignal,
 ): AsyncGenerator<Frame> {
   const late = AbortSignal.timeout(DEADLINE_MS);
-  const socket = addAbortSignal(AbortSignal.any([outer, late]), connect(port, '127.0.0.1'));
+  const signal = AbortSignal.any([outer, late]);
+  let socket = addAbortSignal(signal, connect(server.port, '127.0.0.1')).on('error', () => {});
   const hello = JSON.stringify({ verbose: false, headers: true, name: 'baton-agent', user, pass: password });
-  socket.write([`CONNECT ${hello}`, ...commands, ''].join(END));
   try {
+    if (server.tlsMode === 'Required') socket = await secured(socket, signal);
+    socket.write([`CONNECT ${hello}`, ...commands, ''].join(END));
     for await (const frame of framesIn(socket)) {
       if (frame.line.startsWith('-ERR')) throw new Refusal(`nats-server refused the agent: ${frame.line.slice(5)}`);
       yield frame;

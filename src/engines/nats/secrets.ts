@@ -1,11 +1,9 @@
 import { hkdfSync } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
-import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
+import { sharedSecret } from '../../agent/keyring.ts';
 
-/** From the members' private key, so that every core and leaf works out the same one, and none is stored. */
+/** From the members' shared secret, so that every core and leaf works out the same one, and none is stored. */
 export function derivedPassword({ keyringDirectory }: DriverContext, user: string): string {
-  const secret = readFileSync(join(keyringDirectory, KEYRING_FILE.key));
+  const secret = sharedSecret(keyringDirectory);
   return Buffer.from(hkdfSync('sha256', secret, '', `baton nats ${user}`, 32)).toString('hex');
 }

@@ -49,6 +49,11 @@ export class Server {
     return configText(config) === this.#inForce;
   }
 
+  /** Has the next reload happen even if its configuration is the same, since the files that it names are not. */
+  forgetConfig(): void {
+    this.#inForce = undefined;
+  }
+
   /** Gives the server's own words if it refuses. It then runs on as before. */
   async reload(config: Block, signal: AbortSignal): Promise<string | undefined> {
     const [text, before] = [configText(config), this.#inForce];

@@ -81,7 +81,7 @@ export class System {
   #request(subject: string, body: object | undefined, signal: AbortSignal, user: string = USER.system): AsyncGenerator {
     const password = derivedPassword(this.#context, user);
     return request(
-      { port: this.#context.port, user, password },
+      { server: this.#context, user, password },
       { subject, header: user === USER.system ? ORIGIN : undefined, body },
       signal,
     );

@@ -81,7 +81,7 @@ export class ConfigFiles {
     const context = this.#context;
     const user = { ...this.#live, ...context.startupParameters, ...this.#held };
     const changes = [
-      this.#replace(accessPath(context), renderAccess(this.#posture)),
+      this.#replace(accessPath(context), renderAccess(context, this.#posture)),
       this.#replace(configPath(context), renderConfig(context, this.#posture, user, this.#volumeBytes)),
     ];
     if (changes.includes(true)) this.#reload();

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Acknowledgers, DriverContext } from '../../agent/driver.ts';
 import { MAX_REPLICAS } from '../../api/replication.ts';
 import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
-import { SUPERUSER } from './names.ts';
+import { EXTENSION_SCHEMA, SUPERUSER } from './names.ts';
 
 export type Parameters = Record<string, string | number>;
 
@@ -38,6 +38,7 @@ function defaults(volumeBytes: number): Parameters {
   return {
     timezone: 'UTC',
     log_timezone: 'UTC',
+    search_path: `"$user", public, ${EXTENSION_SCHEMA}`,
     default_text_search_config: 'pg_catalog.english',
     // A dead follower's slot must not fill the leader's disk.
     max_slot_wal_keep_size: `${Math.ceil(volumeMb / 5)}MB`,
@@ -59,8 +60,8 @@ function fixed(context: DriverContext, posture: Posture): Parameters {
     ident_file: '/dev/null',
     ssl: 'on',
     ssl_ca_file: keyring(KEYRING_FILE.authority),
-    ssl_cert_file: keyring(KEYRING_FILE.certificate),
-    ssl_key_file: keyring(KEYRING_FILE.key),
+    ssl_cert_file: keyring(KEYRING_FILE.servingCertificate),
+    ssl_key_file: keyring(KEYRING_FILE.servingKey),
     lc_messages: 'C',
     // Failing over is quicker than crash recovery.
     restart_after_crash: 'off',
@@ -110,13 +111,15 @@ export function renderConfig(context: DriverContext, posture: Posture, user: Par
   return [defaults(volumeBytes), user, fixed(context, posture)].map(renderParameters).join('');
 }
 
-export function renderAccess({ admitsMembers, admitsClients }: Posture): string {
+const CLIENT_CONNECTIONS = { Preferred: 'host', Required: 'hostssl', Disabled: 'hostnossl' };
+
+export function renderAccess({ tlsMode }: DriverContext, { admitsMembers, admitsClients }: Posture): string {
   const members = admitsMembers ? 'cert' : 'reject';
   return [
     `local all ${SUPERUSER} trust`,
     `hostssl replication,postgres "${MEMBER_IDENTITY}" all ${members}`,
     `host all ${SUPERUSER},"${MEMBER_IDENTITY}" all reject`,
-    `host all all all ${admitsClients ? 'scram-sha-256' : 'reject'}`,
+    `${CLIENT_CONNECTIONS[tlsMode]} all all all ${admitsClients ? 'scram-sha-256' : 'reject'}`,
     '',
   ].join('\n');
 }

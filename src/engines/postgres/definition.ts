@@ -4,6 +4,12 @@ import { PATH, withPasswordIn } from '../../protocol/pod-layout.ts';
 import { catalogue } from './catalogue.ts';
 import { APPLICATION, PORT } from './names.ts';
 
+/** Of those that come with PostgreSQL. Left out is whatever reads files, opens connections or shows raw pages. */
+const EXTENSIONS = [
+  ['btree_gin', 'btree_gist', 'citext', 'cube', 'fuzzystrmatch', 'hstore', 'intarray', 'isn', 'ltree'],
+  ['pg_stat_statements', 'pg_trgm', 'pgcrypto', 'tablefunc', 'unaccent', 'uuid-ossp'],
+].flat();
+
 export const postgresEngine: Engine = {
   apiVersion: API_VERSION,
   kind: 'Engine',
@@ -33,6 +39,8 @@ export const postgresEngine: Engine = {
           'psql',
         ],
         parameters: catalogue,
+        extensions: EXTENSIONS,
+        grantableRoles: ['pg_monitor', 'pg_read_all_data'],
       },
     },
   },

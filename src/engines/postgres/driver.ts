@@ -5,15 +5,17 @@ import { run } from '../../agent/child.ts';
 import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstream } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { keepPassword } from '../../agent/password-file.ts';
+import type { OrderedContents } from '../../protocol/messages.ts';
 import { CommitGate } from './commit-gate.ts';
 import { ConfigFiles } from './config-files.ts';
+import { provideContents } from './contents.ts';
 import { parametersToHold, readControlState } from './control-data.ts';
 import { endByStopping, endInView, untilOpenOrStuck } from './end-of-log.ts';
 import { initialize } from './initialize.ts';
 import { LeaderLink } from './leader-link.ts';
 import { keepSlotsUsable } from './leader-upkeep.ts';
-import { followerSlot } from './names.ts';
-import { isApplicationPassword, setApplicationPassword } from './password.ts';
+import { APPLICATION, followerSlot } from './names.ts';
+import { hasPassword, setPassword } from './password.ts';
 import { prepareShutdown } from './prepare-shutdown.ts';
 import { Server } from './server.ts';
 import type { Session } from './session.ts';
@@ -147,7 +149,7 @@ export class PostgresDriver implements Driver {
     }
     this.#upkeep = new AbortController();
     this.#slotUpkeep = keepSlotsUsable(this.#context, slots, this.#upkeep.signal);
-    if (password !== undefined) await setApplicationPassword(this.#session, password, signal);
+    if (password !== undefined) await setPassword(this.#session, APPLICATION, password, signal);
   }
 
   async prepareHandover(signal: AbortSignal): Promise<void> {
@@ -215,7 +217,16 @@ export class PostgresDriver implements Driver {
   }
 
   async asksFor(password: string, signal: AbortSignal): Promise<boolean> {
-    return (await isApplicationPassword(this.#session, password, signal)) === true;
+    return (await hasPassword(this.#session, APPLICATION, password, signal)) === true;
+  }
+
+  provide(contents: OrderedContents, signal: AbortSignal): Promise<string | undefined> {
+    return provideContents(this.#context, contents, signal);
+  }
+
+  async takeKeyring(): Promise<boolean> {
+    this.#server.reload();
+    return true;
   }
 
   stop(): Promise<void> {

@@ -1,4 +1,6 @@
-import { rm } from 'node:fs/promises';
+import { rm, writeFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
+import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
@@ -25,10 +27,25 @@ const STATEMENTS = [
   `create database ${APPLICATION} owner ${APPLICATION}`,
 ];
 
-export async function initialize({ command, dataDirectory }: DriverContext, signal: AbortSignal): Promise<void> {
+/** initdb needs a name for its uid, which admission may have assigned. The official images have this library for that. */
+async function ownName({ runDirectory }: DriverContext): Promise<Record<string, string>> {
+  try {
+    userInfo();
+    return {};
+  } catch {
+    const [users, groups] = [join(runDirectory, 'passwd'), join(runDirectory, 'group')];
+    await writeFile(users, `${SUPERUSER}:x:${process.getuid?.()}:${process.getgid?.()}::/:/bin/false\n`);
+    await writeFile(groups, `${SUPERUSER}:x:${process.getgid?.()}:\n`);
+    return { LD_PRELOAD: 'libnss_wrapper.so', NSS_WRAPPER_PASSWD: users, NSS_WRAPPER_GROUP: groups };
+  }
+}
+
+export async function initialize(context: DriverContext, signal: AbortSignal): Promise<void> {
+  const { command, dataDirectory } = context;
+  const env = await ownName(context);
   await rm(dataDirectory, { recursive: true, force: true });
   const options = ['--data-checksums', '--encoding=UTF8', '--locale=C.UTF-8', '--auth=reject', '--no-instructions'];
-  await run(['initdb', '-D', dataDirectory, `--username=${SUPERUSER}`, ...options], { isLogged: true }, signal);
+  await run(['initdb', '-D', dataDirectory, `--username=${SUPERUSER}`, ...options], { isLogged: true, env }, signal);
   const single = [...command, '--single', '-D', dataDirectory, '-c', 'exit_on_error=on', 'postgres'];
-  await run(single, { isLogged: false, input: `${STATEMENTS.join('\n')}\n` }, signal);
+  await run(single, { isLogged: false, env, input: `${STATEMENTS.join('\n')}\n` }, signal);
 }

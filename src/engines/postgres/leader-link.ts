@@ -3,6 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { DriverContext, Upstream } from '../../agent/driver.ts';
+import { memberCredentials } from '../../agent/keyring.ts';
 import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
 import { COPY_APPLICATION, followerSlot } from './names.ts';
 import { Session } from './session.ts';
@@ -32,7 +33,7 @@ export class LeaderLink {
       dbname: 'postgres',
       application_name: applicationName,
       sslmode: 'verify-full',
-      sslrootcert: this.#keyring(KEYRING_FILE.authority),
+      sslrootcert: this.#keyring(KEYRING_FILE.servingAuthority),
       sslcert: this.#keyring(KEYRING_FILE.certificate),
       sslkey: this.#keyring(KEYRING_FILE.key),
       gssencmode: 'disable',
@@ -101,9 +102,8 @@ export class LeaderLink {
   }
 
   #session(host: string, mode: { replication?: 'true' }): Session {
-    const read = (file: string): Buffer => readFileSync(this.#keyring(file));
-    const { authority, certificate, key } = KEYRING_FILE;
-    const ssl = { servername: this.#upstream.host, ca: read(authority), cert: read(certificate), key: read(key) };
+    const ca = readFileSync(this.#keyring(KEYRING_FILE.servingAuthority));
+    const ssl = { ...memberCredentials(this.#context.keyringDirectory), ca, servername: this.#upstream.host };
     return new Session({ host, port: this.#context.port, user: MEMBER_IDENTITY, database: 'postgres', ssl, ...mode });
   }
 

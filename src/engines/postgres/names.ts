@@ -5,6 +5,9 @@ export const SUPERUSER = 'postgres';
 /** The user that applications log in as, and the database that it owns. */
 export const APPLICATION = 'app';
 
+/** Only the superuser can write there, so no user can plant an object that an extension's script would then run. */
+export const EXTENSION_SCHEMA = 'extensions';
+
 /** A follower's slot. It keeps the WAL that the other members would need if this one were promoted. */
 export const STANDBY_SLOT = 'baton_standby';
 

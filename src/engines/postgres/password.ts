@@ -1,5 +1,5 @@
 import { createHash, createHmac, pbkdf2Sync, randomBytes } from 'node:crypto';
-import { APPLICATION } from './names.ts';
+import pg from 'pg';
 import type { Session } from './session.ts';
 
 const ITERATIONS = 4096;
@@ -24,19 +24,25 @@ function matches(password: string, verifier: string): boolean {
 }
 
 /** Undefined if an administrator has dropped the role. */
-export async function isApplicationPassword(
+export async function hasPassword(
   session: Session,
+  name: string,
   password: string,
   signal: AbortSignal,
 ): Promise<boolean | undefined> {
-  const current = { text: 'select rolpassword from pg_authid where rolname = $1', values: [APPLICATION] };
+  const current = { text: 'select rolpassword from pg_authid where rolname = $1', values: [name] };
   const [role] = await session.query<{ rolpassword: string | null }>(current, signal);
   return role && matches(password, role.rolpassword ?? '');
 }
 
 /** The server never sees the password itself. */
-export async function setApplicationPassword(session: Session, password: string, signal: AbortSignal): Promise<void> {
-  if ((await isApplicationPassword(session, password, signal)) !== false) return;
-  const text = `alter role ${APPLICATION} password '${verifierOf(password, randomBytes(16))}'`;
+export async function setPassword(
+  session: Session,
+  name: string,
+  password: string,
+  signal: AbortSignal,
+): Promise<void> {
+  if ((await hasPassword(session, name, password, signal)) !== false) return;
+  const text = `alter role ${pg.escapeIdentifier(name)} password '${verifierOf(password, randomBytes(16))}'`;
   await session.query({ text, timeoutMs: 10_000 }, signal);
 }

@@ -93,11 +93,11 @@ export class Session {
   }
 }
 
-export function localSession({ runDirectory, port }: DriverContext): Session {
-  const options = Object.entries({ ...SESSION_SETTINGS, ...SILENT })
+export function localSession({ runDirectory, port }: DriverContext, database = 'postgres'): Session {
+  const options = Object.entries({ ...SESSION_SETTINGS, ...SILENT, role: 'none' })
     .map(([name, value]) => `-c ${name}=${value.replaceAll(' ', '\\ ')}`)
     .join(' ');
-  const who = { user: SUPERUSER, database: 'postgres', application_name: 'baton-agent' };
+  const who = { user: SUPERUSER, database, application_name: 'baton-agent' };
   return new Session({ host: runDirectory, port, ...who, options, ssl: false });
 }
 

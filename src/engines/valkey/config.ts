@@ -3,6 +3,7 @@ import type { DriverContext } from '../../agent/driver.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
 import { WRITE_LEASE_MS } from '../../protocol/quorum.ts';
 import { memberPort, NOBODY, RUN_FILE } from './names.ts';
+import type { Command } from './resp.ts';
 
 type Directives = Record<string, string | number | string[]>;
 
@@ -12,25 +13,39 @@ type Directives = Record<string, string | number | string[]>;
  */
 const MAX_LAG_SECONDS = WRITE_LEASE_MS / 1000 - 1;
 
+/** Valkey has one port for TLS, which members keep using while it is closed to clients, who have no certificate. */
+export const CLOSED_TO_CLIENTS = { port: 0, 'tls-auth-clients': 'yes' };
+
+export const openToClients = ({ port, tlsMode }: DriverContext): typeof CLOSED_TO_CLIENTS => ({
+  port: tlsMode === 'Required' ? 0 : port,
+  'tls-auth-clients': tlsMode === 'Disabled' ? 'yes' : 'optional',
+});
+
+export const certificateFiles = ({ keyringDirectory }: DriverContext): Record<string, string> => ({
+  'tls-ca-cert-file': join(keyringDirectory, KEYRING_FILE.servingAuthority),
+  'tls-cert-file': join(keyringDirectory, KEYRING_FILE.servingCertificate),
+  'tls-key-file': join(keyringDirectory, KEYRING_FILE.servingKey),
+  'tls-client-cert-file': join(keyringDirectory, KEYRING_FILE.certificate),
+  'tls-client-key-file': join(keyringDirectory, KEYRING_FILE.key),
+});
+
+export const configSet = (directives: Record<string, string | number>): Command => [
+  'CONFIG',
+  'SET',
+  ...Object.entries(directives).flat(),
+];
+
 /** It boots as a replica of nobody, closed to clients. */
-export function ownDirectives({
-  member,
-  port,
-  dataDirectory,
-  runDirectory,
-  keyringDirectory,
-}: DriverContext): Directives {
+export function ownDirectives(context: DriverContext): Directives {
+  const { member, port, dataDirectory, runDirectory } = context;
   return {
     dir: dataDirectory,
     replicaof: NOBODY,
-    port: 0,
+    ...CLOSED_TO_CLIENTS,
     unixsocket: join(runDirectory, RUN_FILE.socket),
     'tls-port': memberPort(port),
     'tls-replication': 'yes',
-    'tls-auth-clients': 'yes',
-    'tls-ca-cert-file': join(keyringDirectory, KEYRING_FILE.authority),
-    'tls-cert-file': join(keyringDirectory, KEYRING_FILE.certificate),
-    'tls-key-file': join(keyringDirectory, KEYRING_FILE.key),
+    ...certificateFiles(context),
     appendonly: 'yes',
     save: '',
     'shutdown-on-sigterm': ['save', 'now', 'force'],

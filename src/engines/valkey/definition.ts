@@ -24,8 +24,13 @@ export const valkeyEngine: Engine = {
         user: 999,
         // Every client knows this scheme, and few know valkey://.
         application: { type: 'redis', scheme: 'redis', username: APPLICATION },
-        // By its path, since the wrapper logs in as the administrator.
-        client: [...withPasswordIn('VALKEYCLI_AUTH'), '/usr/local/bin/valkey-cli'],
+        // By its path, since the wrapper logs in as the administrator. The socket is there in every TLS mode.
+        client: [
+          ...withPasswordIn('VALKEYCLI_AUTH'),
+          '/usr/local/bin/valkey-cli',
+          '-s',
+          `${PATH.run}/${RUN_FILE.socket}`,
+        ],
         parameters: catalogue,
       },
     },

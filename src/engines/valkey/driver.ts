@@ -18,6 +18,7 @@ import type {
 } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
+import { certificateFiles, configSet, openToClients } from './config.ts';
 import { untilCopied } from './copying.ts';
 import { demote, detach } from './demotion.ts';
 import type { Info } from './info.ts';
@@ -227,6 +228,13 @@ export class ValkeyDriver implements Driver {
     return listsPassword(textsIn(await this.#server.connection.send([['ACL', 'LIST']], { signal })), password);
   }
 
+  /** Valkey reads the files again when it is told their names, even the same ones. */
+  async takeKeyring(signal: AbortSignal): Promise<boolean> {
+    if (this.#server.isRunning)
+      await this.#server.sideConnection.send([configSet(certificateFiles(this.#context))], { signal });
+    return true;
+  }
+
   bytesAt(position: bigint): bigint {
     return offsetOf(position);
   }
@@ -263,7 +271,7 @@ export class ValkeyDriver implements Driver {
   }
 
   async #admitClients(signal: AbortSignal): Promise<void> {
-    await this.#server.connection.send([['CONFIG', 'SET', 'port', this.#context.port]], { signal });
+    await this.#server.connection.send([configSet(openToClients(this.#context))], { signal });
   }
 
   #writeRule(): Command {

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkServerIdentity, connect } from 'node:tls';
 import type { DriverContext, Upstream } from '../../agent/driver.ts';
+import { memberCredentials } from '../../agent/keyring.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { messageOf } from '../../base/logger.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
@@ -73,13 +74,12 @@ export class LeaderLink {
   }
 
   #dial(target: string): ReturnType<typeof connect> {
-    const read = (name: string): Buffer => readFileSync(join(this.#context.keyringDirectory, name));
+    const { keyringDirectory } = this.#context;
     return connect({
       host: target,
       port: memberPort(this.#context.port),
-      ca: read(KEYRING_FILE.authority),
-      cert: read(KEYRING_FILE.certificate),
-      key: read(KEYRING_FILE.key),
+      ...memberCredentials(keyringDirectory),
+      ca: readFileSync(join(keyringDirectory, KEYRING_FILE.servingAuthority)),
       checkServerIdentity: (_, certificate) => checkServerIdentity(this.#upstream.host, certificate),
     }).setNoDelay();
   }

@@ -1,6 +1,6 @@
 export const PORT = 6379;
 
-/** Members replicate over TLS, on the port after the clients'. */
+/** The port for TLS, on which members replicate. */
 export const memberPort = (clientPort: number): number => clientPort + 1;
 
 /** Valkey's own name for the user of a client that sends only a password. */

@@ -1,9 +1,9 @@
 /** Who may log in, and what each may do. Valkey is only ever told the digest of a password. */
 import { createHash, createHmac } from 'node:crypto';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
-import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
+import { sharedSecret } from '../../agent/keyring.ts';
 import { ADMINISTRATOR, APPLICATION, RUN_FILE } from './names.ts';
 
 const EVERYTHING = ['~*', '&*', '+@all'];
@@ -29,11 +29,9 @@ export const applicationRules = (password: string | undefined): string[] => [
   '-migrate',
 ];
 
-/** Every member holds the same key, and no client does. Without it a follower's user would be open on the plain port. */
+/** Every member holds the same secret, and no client does. Without it a follower's user would be open on the plain port. */
 export function followerPassword({ keyringDirectory }: DriverContext, user: string): string {
-  return createHmac('sha256', readFileSync(join(keyringDirectory, KEYRING_FILE.key)))
-    .update(user)
-    .digest('hex');
+  return createHmac('sha256', sharedSecret(keyringDirectory)).update(user).digest('hex');
 }
 
 export const followerRules = (context: DriverContext, user: string): string[] => [

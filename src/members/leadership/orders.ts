@@ -2,6 +2,7 @@ import { memberHost } from '../../api/names.ts';
 import { fieldOf } from '../../control/secrets.ts';
 import { compareRecords } from '../../protocol/lineage.ts';
 import type { Order } from '../../protocol/messages.ts';
+import { contentsVersionOf, orderedContentsOf } from '../contents.ts';
 import { memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Recorded } from './decision.ts';
@@ -16,7 +17,9 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
   if (!observation || (stored && compareRecords(record, stored) < 0)) return undefined;
 
   const address = memberNamed(snapshot, record.leader)?.pod?.status?.podIP;
-  const id = [record.epoch, record.serial, generation, address, credentials?.metadata.resourceVersion].join('/');
+  const leads = member.name === record.leader;
+  const versions = [credentials?.metadata.resourceVersion, leads ? contentsVersionOf(snapshot) : undefined];
+  const id = [record.epoch, record.serial, generation, address, ...versions].join('/');
   if (observation.orderId === id) return undefined;
   return {
     id,
@@ -27,5 +30,6 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
     detectionSeconds: policy.detectionMs / 1000,
     password: fieldOf(credentials, 'password'),
     passwordVersion: credentials?.metadata.resourceVersion,
+    contents: leads ? orderedContentsOf(snapshot) : undefined,
   };
 }

@@ -49,6 +49,9 @@ export const rotateCredentials: Verb<VerbFields['rotateCredentials']> = {
       const fix = 'Aim it at the Cluster, or edit the Secret that the MemberSet names.';
       throw new Failure('Unsupported', `rotateCredentials: only a Cluster has a password that Baton makes. ${fix}`);
     }
+    const own = target.object.spec.credentials?.secretName;
+    if (own !== undefined)
+      throw new Failure('Unsupported', `rotateCredentials: the password is from your Secret ${own}. Change it there.`);
     if (target.sets.some(({ policy }) => !policy.traits.appliesPassword))
       throw new Failure(
         'Unsupported',

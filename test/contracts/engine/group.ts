@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { Acknowledgers, LeaderProbe, Upstream } from '../../../src/agent/driver.ts';
 import type { Clock } from '../../../src/base/clock.ts';
-import type { Outcome } from '../../../tools/ledger/ledger.ts';
+import type { Outcome } from '../../../src/check/ledger.ts';
 import { until, within } from '../time.ts';
 import type { EngineSubject, Member } from './subject.ts';
 import { PASSWORD } from './subject.ts';

@@ -1,6 +1,6 @@
 import type { Driver } from '../../../src/agent/driver.ts';
 import type { Clock } from '../../../src/base/clock.ts';
-import type { Outcome } from '../../../tools/ledger/ledger.ts';
+import type { Outcome } from '../../../src/check/ledger.ts';
 
 export const MEMBERS = ['a', 'b', 'c'] as const;
 

@@ -10,7 +10,7 @@ import { events, pods } from '../../../src/kube/kinds.ts';
 import { inLab } from '../../../tools/lab/lab.ts';
 import { api, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 
 const namespace = 'default';
 const TOOLS = 'baton.local/etcd-tools:3.4.23';

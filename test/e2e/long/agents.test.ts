@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { applicationSecretName } from '../../../src/api/names.ts';
 import { agentPage, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { rolesOf } from '../operating.ts';
 
 const ENGINES = [

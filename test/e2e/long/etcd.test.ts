@@ -8,7 +8,7 @@ import { onNode, podProcesses, powerOff, powerOn } from '../../../tools/lab/lab.
 import { killEngine, kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { podUids } from '../expectations.ts';
 import { expectRefused, perform, rolesOf } from '../operating.ts';
 

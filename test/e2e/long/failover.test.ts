@@ -1,12 +1,12 @@
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { faultOf } from '../../../src/control/conditions.ts';
 import * as lab from '../../../tools/lab/lab.ts';
-import { acknowledgedAfterSuccession } from '../../../tools/ledger/ledger.ts';
+import { acknowledgedAfterSuccession } from '../../../src/check/ledger.ts';
 import { nodeOf, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { LEADER_FAULTS, strikeLeader } from '../../../tools/testbed/leader-faults.ts';
 import { placeActiveOperator } from '../../../tools/testbed/operators.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { eventWith, expectNothingLost } from '../expectations.ts';
 import { expectSafeFailover } from '../failover-trial.ts';
 

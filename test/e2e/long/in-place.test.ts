@@ -5,7 +5,7 @@ import { remarksIn } from '../../../src/control/conditions.ts';
 import { services } from '../../../src/kube/kinds.ts';
 import { api, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { operatorWritesFromNow, podsCreated } from '../audit-log.ts';
 import { eventWith, expectNothingLost, notUpToDate, podUids } from '../expectations.ts';
 import { rolesOf, runs } from '../operating.ts';

@@ -7,7 +7,7 @@ import { isPodReady } from '../../../src/members/facts.ts';
 import { AGENT_COMMAND } from '../../../src/protocol/pod-layout.ts';
 import { onNode } from '../../../tools/lab/lab.ts';
 import { agentPage, enginePids, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { podUids } from '../expectations.ts';
 import { expectNothingLost, gather, natsCluster, rollBothTiers } from '../nats.ts';
 import { ask, perform } from '../operating.ts';

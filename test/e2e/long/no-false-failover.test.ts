@@ -5,7 +5,7 @@ import * as lab from '../../../tools/lab/lab.ts';
 import { kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { activeOperator, placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { expectNothingLost } from '../expectations.ts';
 
 const database = new Database('calm');

@@ -6,7 +6,7 @@ import * as lab from '../../../tools/lab/lab.ts';
 import { api, kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { expectNothingLost, podUids } from '../expectations.ts';
 import { ask, expectRefused, perform, rolesOf, runs } from '../operating.ts';
 

@@ -2,7 +2,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test 
 import { catalogue } from '../../../src/engines/postgres/catalogue.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { eventWith, expectNothingLost, notUpToDate, podUids } from '../expectations.ts';
 import { expectSafeFailover } from '../failover-trial.ts';
 

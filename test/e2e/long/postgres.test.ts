@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { expectNothingLost } from '../expectations.ts';
 
 describe.each(['15', '18'])('PostgreSQL %s', (version) => {

@@ -10,7 +10,7 @@ import {
   stopSite,
 } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { conditionIn, peersIn, twoSites, uidsOf } from '../mirroring.ts';
 import { ask } from '../operating.ts';
 

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { accessTo, cephUp, onSite, stopSite } from '../../../tools/lab/lab.ts';
 import { killEngine, signalProcesses } from '../../../tools/testbed/api.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { conditionIn, expectHidden, peersIn, twoSites, uidsOf } from '../mirroring.ts';
 import { ask, perform } from '../operating.ts';
 

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { accessTo } from '../../../tools/lab/lab.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { operatorWritesFromNow } from '../audit-log.ts';
 import { perform } from '../operating.ts';
 import { conditionIn, expectHidden, peersIn, twoSites, uidsOf } from '../mirroring.ts';

@@ -4,7 +4,7 @@ import { memberSets } from '../../../src/api/member-set.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
 import { api, baton, kubectl } from '../../../tools/testbed/api.ts';
 import { readyOperators } from '../../../tools/testbed/operators.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 
 const REF = { name: 'front', namespace: 'default' };
 const shell = (script) => ({ exec: { command: ['sh', '-ec', script] } });

@@ -6,7 +6,7 @@ import { catalogue } from '../../../src/engines/valkey/catalogue.ts';
 import { encode } from '../../../src/engines/valkey/resp.ts';
 import { compareSeals } from '../../../src/protocol/lineage.ts';
 import { condaEnvironment } from '../../../tools/lab/programs/conda.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { Group } from '../valkey-group.ts';
 
 let programs, group, a, b, c;

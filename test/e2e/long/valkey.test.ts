@@ -6,7 +6,7 @@ import { exec } from '../../../tools/lab/system/exec.ts';
 import { kubectl, nodeOf, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { placeActiveOperator } from '../../../tools/testbed/operators.ts';
-import { waitFor } from '../../../tools/testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { eventWith, podUids } from '../expectations.ts';
 
 const AGENT = /^\/baton\/lib\/ld\.so/;

@@ -1,6 +1,8 @@
-// Opens the ports that the configuration names. Each over TCP speaks plain MQTT, whatever its type. Gateways are only listed.
+// Opens the ports that the configuration names. All speak MQTT, and the type ssl over TLS. Gateways are only listed.
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { TLSSocket } from 'node:tls';
 import { merged } from '../../../src/engines/emqx/tree.ts';
 import { route } from './api.ts';
 import { address } from './boot.ts';
@@ -14,23 +16,34 @@ let changing = Promise.resolve();
 
 function listOf(byType = {}) {
   return Object.entries(byType).flatMap(([type, named]) =>
-    Object.entries(named).map(([name, { bind, enable = true }]) => ({
+    Object.entries(named).map(([name, { bind, enable = true, ssl_options }]) => ({
       type,
       name,
       enable,
+      ssl_options,
       bind: String(bind).includes(':') ? bind : `:${bind}`,
     })),
   );
 }
 
+/** EMQX notices new files only after two minutes. */
+function secured(socket, { certfile, keyfile }) {
+  return new TLSSocket(socket, { isServer: true, cert: readFileSync(certfile), key: readFileSync(keyfile) });
+}
+
 async function open(root) {
   const wanted = listOf(merged(DEFAULTS, root ?? {})).filter(({ enable, type }) => enable && type !== 'quic');
-  const ports = wanted.map(({ bind }) => Number(bind.split(':').at(-1)));
-  for (const [port, server] of servers) if (!ports.includes(port) && servers.delete(port)) server.close();
-  for (const port of ports.filter((one) => !servers.has(one))) {
-    const server = createServer({ noDelay: true }, accept).listen(port, address);
-    await once(server, 'listening');
-    servers.set(port, server);
+  const byBind = new Map(wanted.map((listener) => [listener.bind, listener]));
+  for (const [bind, server] of servers) if (!byBind.has(bind) && servers.delete(bind)) server.close();
+  for (const [bind, { ssl_options: files }] of [...byBind].filter(([one]) => !servers.has(one))) {
+    const server = createServer({ noDelay: true }, (socket) =>
+      accept(files?.certfile ? secured(socket, files) : socket),
+    );
+    await once(
+      server.listen(Number(bind.split(':').at(-1)), bind.startsWith('127.') ? '127.0.0.1' : address),
+      'listening',
+    );
+    servers.set(bind, server);
   }
 }
 

@@ -1,5 +1,5 @@
 import type { Acknowledgers, Upstream } from '../../../src/agent/driver.ts';
-import type { Outcome } from '../../../tools/ledger/ledger.ts';
+import type { Outcome } from '../../../src/check/ledger.ts';
 import type { Disk } from './disk.ts';
 import { isPrefix } from './disk.ts';
 import type { Stage } from './stage.ts';

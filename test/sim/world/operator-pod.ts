@@ -2,6 +2,7 @@ import { ApiError } from '../../../src/kube/transport.ts';
 import type { ApiRequest, Transport } from '../../../src/kube/transport.ts';
 import type { Dial } from '../../../src/members/link.ts';
 import { runOperator } from '../../../src/operator/operator.ts';
+import { issuer } from '../../../tools/testbed/keyrings.ts';
 import type { Connection, Faults } from '../api/connection.ts';
 import type { Kubelet } from './kubelet.ts';
 import { API } from './network.ts';
@@ -47,14 +48,14 @@ export class OperatorPod {
     const surroundings = {
       connect: () => this.#connect(process),
       dial: this.#dialFrom(process),
-      issueKeyring: () => Promise.resolve({ authority: PAIR, member: PAIR, operator: PAIR }),
+      issuer: { ...issuer, issue: () => Promise.resolve(PAIR), newSecret: () => 'secret' },
       newPassword: () => `password-${stage.between(0, 1e9)}`,
       clock: process,
       random: stage.random,
       log: stage.logger(this.name),
       identity: this.name,
       namespace: 'baton-system',
-      agentImage: this.agentImage,
+      installation: { agentImage: this.agentImage },
       onSynced: () => {},
     };
     void runOperator(surroundings, new AbortController().signal);

@@ -2,7 +2,7 @@ import type { Cluster } from '../../../src/api/cluster.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import type { OperationSpec } from '../../../src/api/operation.ts';
 import { leases, pods } from '../../../src/kube/kinds.ts';
-import { LEASE_NAME } from '../../../src/operator/operator.ts';
+import { OPERATOR_NAME } from '../../../src/api/names.ts';
 import { OperationConduct } from '../checks/operations.ts';
 import type { Kubelet } from './kubelet.ts';
 import { NODES } from './kubelet.ts';
@@ -54,7 +54,7 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   }
 
   get activeOperator(): OperatorPod | undefined {
-    const holder = this.stage.api.get(leases, { name: LEASE_NAME, namespace: 'baton-system' })?.spec?.holderIdentity;
+    const holder = this.stage.api.get(leases, { name: OPERATOR_NAME, namespace: 'baton-system' })?.spec?.holderIdentity;
     return this.operators.find(({ name }) => name === holder);
   }
 

@@ -11,7 +11,7 @@ import { fieldOf } from '../../../src/control/secrets.ts';
 import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
 import { secrets, services } from '../../../src/kube/kinds.ts';
 import { wantedMembers } from '../../../src/members/policy.ts';
-import type { Entry } from '../../../tools/ledger/ledger.ts';
+import type { Entry } from '../../../src/check/ledger.ts';
 import { Durability } from '../checks/durability.ts';
 import { ModelDriver } from './driver.ts';
 import { Engine } from './engine.ts';

@@ -2,10 +2,10 @@
 import { parseJson } from '../../../src/base/json.ts';
 import type { Timing } from '../../../src/members/leadership/stopwatch.ts';
 import { LEADER_CHANGED } from '../../../src/members/leadership/stopwatch.ts';
-import type { Gap } from '../../ledger/ledger.ts';
+import type { Gap } from '../../../src/check/ledger.ts';
 import { kubectl } from '../../testbed/api.ts';
 import { readyOperators } from '../../testbed/operators.ts';
-import { waitFor } from '../../testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 
 export const PARTS = ['Detect', 'Seal', 'Record', 'Promote', 'Reroute', 'Client'] as const;
 export type Breakdown = Record<(typeof PARTS)[number], number>;

@@ -1,5 +1,5 @@
 import type { Pod } from '../../../src/kube/objects.ts';
-import type { ClientJob } from '../../ledger/client-process.ts';
+import type { ClientJob } from '../../../src/check/job.ts';
 
 /** One way to run three members of an engine. Only one exists at a time, so none feels another's faults. */
 export interface Contender {

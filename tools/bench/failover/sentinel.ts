@@ -5,7 +5,7 @@ import type { Pod } from '../../../src/kube/objects.ts';
 import { valkeyImages } from '../../lab/images/valkey.ts';
 import { kubectl } from '../../testbed/api.ts';
 import { bundledClient } from '../../testbed/clients.ts';
-import { waitFor } from '../../testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import type { Contender } from './contender.ts';
 import { downward, MEMBERS, PeerSet } from '../peer-set.ts';
 

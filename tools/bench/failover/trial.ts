@@ -1,11 +1,12 @@
 import type { Pod } from '../../../src/kube/objects.ts';
-import type { ClientJob } from '../../ledger/client-process.ts';
-import { audit, longestGap } from '../../ledger/ledger.ts';
+import type { ClientJob } from '../../../src/check/job.ts';
+import { audit, longestGap } from '../../../src/check/ledger.ts';
 import { nodeOf } from '../../testbed/api.ts';
-import { readStoredIds } from '../../testbed/clients.ts';
+import { idsFrom } from '../../../src/check/program.ts';
+import { startClient } from '../../testbed/clients.ts';
 import { placeActiveOperator } from '../../testbed/operators.ts';
-import { waitFor } from '../../testbed/waiting.ts';
-import { Writer } from '../../testbed/writer.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
+import { Writer } from '../../../src/check/writer.ts';
 import { BATON } from './baton.ts';
 import type { Breakdown } from './breakdown.ts';
 import { breakdownOf } from './breakdown.ts';
@@ -28,7 +29,7 @@ export async function runTrial(contender: Contender, event: Event, job: Omit<Cli
   const isBaton = contender.name === BATON;
   if (isBaton && event.operator) await placeActiveOperator(event.operator, nodeOf(leader));
   const node = (nodeOf(leader) % 3) + 1;
-  const writer = new Writer(node, job);
+  const writer = new Writer(startClient(node, { ...job, task: 'write' }));
   try {
     await writer.untilWriting();
     const from = writer.entries.length;
@@ -51,7 +52,8 @@ export async function runTrial(contender: Contender, event: Event, job: Omit<Cli
   const gap = longestGap(writer.entries);
   return {
     gapMs: gap.until - gap.from,
-    lost: audit(writer.entries, await readStoredIds(node, job)).lost.length,
+    lost: audit(writer.entries, await idsFrom(startClient(node, { ...job, task: 'read', patienceMs: 5000 }))).lost
+      .length,
     breakdown: isBaton ? await breakdownOf(gap) : undefined,
   };
 }

@@ -1,18 +1,18 @@
 /** The real agent for every pod, each with its own TLS server at its pod's address, and all in this process. */
-import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { join } from 'node:path';
 import type { Server } from 'node:tls';
 import { createControlServer } from '../../../src/agent/control-server.ts';
 import { depart } from '../../../src/agent/departure.ts';
+import { Keyring } from '../../../src/agent/keyring.ts';
 import { Member } from '../../../src/agent/member.ts';
 import { Volume } from '../../../src/agent/volume.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import { systemClock } from '../../../src/base/clock.ts';
 import type { Logger } from '../../../src/base/logger.ts';
-import { fieldOf } from '../../../src/control/secrets.ts';
 import type { Pod, Secret } from '../../../src/kube/objects.ts';
-import { CONTROL_PORT, KEYRING_FILE } from '../../../src/protocol/pod-layout.ts';
+import { podFilesOf } from '../../../src/members/keyring/contents.ts';
+import { CONTROL_PORT } from '../../../src/protocol/pod-layout.ts';
 import { Disk, Engine } from './engine.ts';
 
 export const silent: Logger = { debug() {}, info() {}, warn() {}, error() {} };
@@ -23,10 +23,10 @@ export class Agent {
   readonly #server: Server;
   readonly #sockets = new Set<Socket>();
 
-  constructor(engine: Engine, member: Member, address: string, keyringDirectory: string) {
+  constructor(engine: Engine, member: Member, address: string, keyring: Keyring) {
     this.engine = engine;
     this.member = member;
-    this.#server = createControlServer(member, keyringDirectory, silent).listen(CONTROL_PORT, address);
+    this.#server = createControlServer(member, keyring, silent).listen(CONTROL_PORT, address);
     this.#server.on('connection', (socket: Socket) => {
       this.#sockets.add(socket.on('close', () => this.#sockets.delete(socket)));
     });
@@ -54,15 +54,11 @@ export class Agents {
     this.#directory = directory;
   }
 
-  async start({ metadata }: Pod, address: string, keyring: Secret): Promise<Agent> {
+  async start({ metadata }: Pod, address: string, secret: Secret): Promise<Agent> {
     const { name, uid: podUid = '', labels } = metadata;
     const set = labels?.[LABEL.memberSet] ?? '';
-    const directory = join(this.#directory, set);
-    if (!this.#groups.has(set)) {
-      mkdirSync(directory);
-      for (const file of Object.values(KEYRING_FILE))
-        writeFileSync(join(directory, file), fieldOf(keyring, file) ?? '');
-    }
+    const keyring = new Keyring(join(this.#directory, set));
+    keyring.take(podFilesOf(secret));
     const group = this.#groups.get(set) ?? new Map<string, Engine>();
     const disk = this.#disks.get(name) ?? new Disk();
     const driver = new Engine(name, disk, group);
@@ -73,7 +69,7 @@ export class Agents {
       driver,
       new Member({ name, podUid, driver, volume, clock: systemClock, log: silent }),
       address,
-      directory,
+      keyring,
     );
   }
 }

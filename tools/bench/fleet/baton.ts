@@ -4,7 +4,7 @@ import { clusters } from '../../../src/api/cluster.ts';
 import { LABEL, memberName, memberSetName } from '../../../src/api/names.ts';
 import { services } from '../../../src/kube/kinds.ts';
 import { api } from '../../testbed/api.ts';
-import { waitFor } from '../../testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 import { medianOf } from '../figures.ts';
 import type { FleetFigures, NodeLoss } from './figures.ts';
 import { keyTo, refTo } from './namespaces.ts';

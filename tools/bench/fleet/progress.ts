@@ -1,4 +1,4 @@
-import { waitFor } from '../../testbed/waiting.ts';
+import { waitFor } from '../../../src/check/waiting.ts';
 
 const AT_ONCE = 8;
 const TELL_EVERY_MS = 10_000;

@@ -1,6 +1,7 @@
 /** Two real Ceph clusters beside Kubernetes, each with a namespace that holds its admin's access. */
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { restrictedNamespace } from '../../../src/install/manifest.ts';
 import { runClient } from '../cluster/api.ts';
 import { existingNodes } from '../cluster/nodes.ts';
 import type { Command } from '../commands.ts';
@@ -37,7 +38,7 @@ export async function cephImageClaiming(version: string): Promise<string> {
   mkdirSync(join(root, 'usr/local/bin'), { recursive: true });
   writeFileSync(join(root, 'usr/local/bin/rbd-mirror'), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   const store = imageStore();
-  const layers = [...base.layers, await store.addLayer(root, 'root').finally(clearScratch)];
+  const layers = [...base.layers, await store.addLayer(root).finally(clearScratch)];
   const image = { ...(await store.addImage(layers, { Env: [standardPath] })), name: `baton.local/ceph:${version}` };
   await together(existingNodes().map((node) => loadImages(node, [image])));
   return image.name;
@@ -59,7 +60,7 @@ async function provideSites(debian: DebianArchive, progress: Progress): Promise<
   progress('Starting two Ceph sites, and waiting until they serve');
   await together(SITES.map(startSite));
   const items = SITES.flatMap((site) => [
-    { apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespaceOf(site) } },
+    restrictedNamespace(namespaceOf(site)),
     {
       apiVersion: 'v1',
       kind: 'Secret',

@@ -1,6 +1,8 @@
 // These addresses exist only inside the lab's namespaces, so they cannot clash with the machine's.
 export const controlPlaneAddress = '10.90.0.1';
 export const apiPort = 6443;
+/** Nodes pull from a registry here without TLS. The lab itself runs none. */
+export const registryAddress = `${controlPlaneAddress}:5000`;
 export const podRange = '10.91.0.0/16';
 export const serviceRange = '10.92.0.0/16';
 

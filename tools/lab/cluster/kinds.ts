@@ -1,11 +1,9 @@
-import type { IDeploymentStatus } from 'kubernetes-models/apps/v1';
 import type { INodeSpec, INodeStatus, IPersistentVolumeSpec, IPersistentVolumeStatus } from 'kubernetes-models/v1';
 import type { Kind } from '../../../src/kube/kinds.ts';
 import type { KubeObject } from '../../../src/kube/objects.ts';
 
 export type KubeNode = KubeObject & { spec: INodeSpec; status?: INodeStatus };
 export type Volume = KubeObject & { spec: IPersistentVolumeSpec; status?: IPersistentVolumeStatus };
-export type Deployment = KubeObject & { spec: { replicas: number }; status?: IDeploymentStatus };
 
 export const nodeKind: Kind<KubeNode> = { apiVersion: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
 
@@ -20,12 +18,5 @@ export const serviceAccountKind: Kind = {
   apiVersion: 'v1',
   kind: 'ServiceAccount',
   plural: 'serviceaccounts',
-  namespaced: true,
-};
-
-export const deploymentKind: Kind<Deployment> = {
-  apiVersion: 'apps/v1',
-  kind: 'Deployment',
-  plural: 'deployments',
   namespaced: true,
 };

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { state } from '../paths.ts';
 import { type CgroupLayout, nodeMountLines, nodeVacateLines } from '../system/cgroup-layout.ts';
-import { controlPlaneAddress, nodeAddress, nodeName, nodePodRange, podRange } from './addresses.ts';
+import { controlPlaneAddress, nodeAddress, nodeName, nodePodRange, podRange, registryAddress } from './addresses.ts';
 import { kubeconfigPath } from './credentials.ts';
 
 export const pauseImageName = 'baton.local/pause:1';
@@ -112,6 +112,9 @@ disable_apparmor = true
 disable_hugetlb_controller = true
 # Lowering an OOM score needs CAP_SYS_RESOURCE, which root in a sandbox often lacks.
 restrict_oom_score_adj = true
+
+[plugins."io.containerd.grpc.v1.cri".registry.mirrors."${registryAddress}"]
+endpoint = ["http://${registryAddress}"]
 
 [plugins."io.containerd.grpc.v1.cri".cni]
 bin_dir = "${state.bin}"

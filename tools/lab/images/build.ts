@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { fileLayer } from '../../image/file-layer.ts';
 import { type Image, ImageStore } from '../../image/oci.ts';
 import { buildOperatorImage, type OperatorImage } from '../../image/operator-image.ts';
+import { type Architecture, runtimeFiles } from '../../image/runtime.ts';
 import { pauseImageName } from '../cluster/node-files.ts';
 import { cacheDirectory, repositoryRoot, state } from '../paths.ts';
 import type { DebianArchive } from '../programs/debian.ts';
@@ -36,8 +37,9 @@ export async function pauseImage(): Promise<Image> {
   return { ...image, name: pauseImageName };
 }
 
-export function operatorImage(): Promise<OperatorImage> {
-  return buildOperatorImage(imageStore(), { sourceRoot: repositoryRoot, init });
+export async function operatorImage(progress: Progress, architecture: Architecture = 'amd64'): Promise<OperatorImage> {
+  const runtime = await runtimeFiles(architecture, progress);
+  return buildOperatorImage(imageStore(), { sourceRoot: repositoryRoot, architecture, runtime });
 }
 
 export async function engineImages(

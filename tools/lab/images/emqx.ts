@@ -5,9 +5,9 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { emqxEngine } from '../../../src/engines/emqx/definition.ts';
 import { fileLayer } from '../../image/file-layer.ts';
-import { nodeRuntimeFiles } from '../../image/node-runtime.ts';
 import type { Image, ImageStore } from '../../image/oci.ts';
 import { repositoryRoot } from '../paths.ts';
+import { nodeRuntimeFiles } from './local-node.ts';
 
 const RUNTIME = '/opt/stand-in';
 
@@ -36,7 +36,7 @@ export async function bundleEmqxStandIn(outfile: string): Promise<void> {
   });
 }
 
-/** The operator's Node, moved to where a script can name it. */
+/** This machine's Node, moved to where a script can name it. */
 async function runtimeFiles(): Promise<Record<string, string>> {
   const placeOf = (path: string): string =>
     path.endsWith('/ld.so') ? '/lib64/ld-linux-x86-64.so.2' : path.replace('/baton', RUNTIME);

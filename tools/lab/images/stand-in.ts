@@ -28,7 +28,7 @@ export async function buildStandIn(
   const folder = await cachedFolder('image', [assemblyVersion, recipe], async (draft) => {
     const root = scratchFolder();
     await assembleRoot(root, recipe, debian, progress);
-    const image = await store.addImage([await store.addLayer(root, 'kept')], { Env: [standardPath], ...recipe.run });
+    const image = await store.addImage([await store.addLayer(root)], { Env: [standardPath], ...recipe.run });
     writeFileSync(join(draft, 'image.json'), JSON.stringify({ ...image, name: recipe.name }));
   });
   return imageSchema.parse(JSON.parse(readFileSync(join(folder, 'image.json'), 'utf8')));

@@ -10,7 +10,7 @@ export interface ProgramPackage {
   bundlesLibraries?: boolean;
 }
 
-const kubernetesVersion = '1.34.3';
+const kubernetesVersion = process.env.BATON_LAB_KUBERNETES || '1.34.3';
 
 function inFolder(folder: string, ...names: string[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, `${folder}/${name}`]));
@@ -53,7 +53,7 @@ export const debianPackages: ProgramPackage[] = [
     version: '1.1',
     programs: inFolder('usr/lib/cni', 'ptp', 'host-local', 'loopback'),
   },
-  // Images embed it, so it has to be this static build.
+  // The pause image embeds it, so it has to be this static build.
   { name: 'catatonit', version: '0.1', programs: inFolder('usr/bin', 'catatonit') },
   { name: 'iproute2', version: '6.1', programs: inFolder('bin', 'ip'), versionArgs: ['-V'], bundlesLibraries: true },
   {

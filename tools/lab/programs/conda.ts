@@ -4,11 +4,11 @@ import { exec, findProgram } from '../system/exec.ts';
 import { cachedFolder, scratchFolder } from './cache.ts';
 
 export const noCondaTool =
-  'The lab gets Kubernetes from conda-forge, but none of micromamba, mamba and conda is on PATH. ' +
-  'Install micromamba, a single file (https://mamba.readthedocs.io), and put it on the PATH of root.';
+  'Kubernetes and Node come from conda-forge, but micromamba is not on PATH. ' +
+  'Install it, a single file (https://mamba.readthedocs.io). For the lab, put it on the PATH of root.';
 
 export function findCondaTool(): string | undefined {
-  return ['micromamba', 'mamba', 'conda'].map((name) => findProgram(name)).find(Boolean);
+  return findProgram('micromamba');
 }
 
 /** The prefix of a cached environment that holds these `name=version` packages. */
@@ -17,13 +17,24 @@ export async function condaEnvironment(specs: string[], progress: Progress): Pro
   return join(folder, 'env');
 }
 
-export async function installConda(specs: string[], prefix: string, progress: Progress): Promise<void> {
+export async function installConda(
+  specs: string[],
+  prefix: string,
+  progress: Progress,
+  options: string[] = [],
+): Promise<void> {
   const tool = findCondaTool();
   if (!tool) throw new Error(noCondaTool);
   progress(`Downloading from conda-forge: ${specs.join(', ')}`);
-  const create = ['create', '--yes', '--quiet', '--prefix', prefix];
+  const create = ['create', '--yes', '--quiet', '--prefix', prefix, ...options];
   await exec([tool, ...create, '--override-channels', '--channel', 'conda-forge', ...specs], {
-    env: { ...process.env, CONDA_PKGS_DIRS: scratchFolder() },
+    // Another system cannot tell the solver what an image will have.
+    env: {
+      CONDA_OVERRIDE_GLIBC: '2.34',
+      CONDA_OVERRIDE_LINUX: '5.14',
+      ...process.env,
+      CONDA_PKGS_DIRS: scratchFolder(),
+    },
     timeoutMs: 900_000,
   });
 }

@@ -1,8 +1,8 @@
 import { Valkey } from 'iovalkey';
-import type { Connection, Credentials } from '../client.ts';
-import { connect as connectTo } from './valkey.ts';
+import type { Connection, Credentials } from '../../../src/check/client.ts';
+import { connect as connectTo } from '../../../src/check/clients/valkey.ts';
 
-export { isRefusal } from './valkey.ts';
+export { isRefusal } from '../../../src/check/clients/valkey.ts';
 
 /** Asks a sentinel for the primary, and makes sure that it still is one, as Sentinel's guidelines for clients say. */
 export async function connect({ host, port }: Credentials, signal: AbortSignal): Promise<Connection> {

@@ -1,6 +1,6 @@
 // Just enough of ZooKeeper's protocol, one request at a time. npm's clients reconnect and resend on their own.
 import { createConnection, type Socket } from 'node:net';
-import type { Connection, Credentials } from '../client.ts';
+import type { Connection, Credentials } from '../../../src/check/client.ts';
 
 const ROOT = '/ledger';
 const SESSION_MS = 10_000;

@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { APPLICATION, PORT } from '../../../../src/engines/postgres/names.ts';
-import type { Outcome } from '../../../../tools/ledger/ledger.ts';
+import type { Outcome } from '../../../../src/check/ledger.ts';
 import { PASSWORD } from '../subject.ts';
 
 const READ_ONLY = '25006';

@@ -21,7 +21,8 @@ const driver = new PostgresDriver({
   port: Number(process.env[ENV.port]),
   dataDirectory,
   runDirectory: PATH.run,
-  keyringDirectory: PATH.keyring,
+  keyringDirectory: PATH.mountedKeyring,
+  tlsMode: 'Preferred',
   startupParameters: {},
   log: { debug: note, info: note, warn: note, error: note },
 });

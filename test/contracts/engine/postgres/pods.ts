@@ -7,11 +7,11 @@ import { renderMemberSet } from '../../../../src/clusters/member-set.ts';
 import { postgresEngine } from '../../../../src/engines/postgres/definition.ts';
 import { pods, secrets, services } from '../../../../src/kube/kinds.ts';
 import type { Pod } from '../../../../src/kube/objects.ts';
-import { newKeyring } from '../../../../src/members/keyring.ts';
+import { memberHostsOf } from '../../../../src/members/keyring/hosts.ts';
 import { renderPod } from '../../../../src/members/pod.ts';
-import { issueKeyring } from '../../../../src/operator/certificates.ts';
-import { PATH } from '../../../../src/protocol/pod-layout.ts';
+import { INIT_COMMAND, PATH } from '../../../../src/protocol/pod-layout.ts';
 import { api, kubectl } from '../../../../tools/testbed/api.ts';
+import { keyringFor } from '../../../../tools/testbed/keyrings.ts';
 import { activeOperator } from '../../../../tools/testbed/operators.ts';
 import { until } from '../../time.ts';
 import { MEMBERS } from '../subject.ts';
@@ -37,8 +37,8 @@ function memberSetIn(namespace: string, image: string): MemberSet {
 
 /** A member's pod, with no agent running and its data in memory. */
 function idlePod(set: MemberSet, member: string, agentImage: string): Pod {
-  const pod = renderPod({ set, member, claims: [], inputs: set.spec, agentImage });
-  const idle = { command: [`${PATH.programs}/init`, '--', 'sleep', 'infinity'], readinessProbe: undefined };
+  const pod = renderPod({ set, member, claims: [], inputs: set.spec, installation: { agentImage } });
+  const idle = { command: [...INIT_COMMAND, 'sleep', 'infinity'], readinessProbe: undefined };
   const inMemory = { name: 'baton-data', emptyDir: { medium: 'Memory' } };
   return {
     ...pod,
@@ -68,7 +68,7 @@ async function bundleHost(): Promise<string> {
 export async function startMemberPods(namespace: string, image: string): Promise<MemberPod[]> {
   const set = memberSetIn(namespace, image);
   const { name } = set.metadata;
-  const keyring = await newKeyring(set, issueKeyring);
+  const keyring = await keyringFor(memberHostsOf(set), set.metadata);
   await api().create(secrets, { ...keyring, metadata: { name: keyringName(name), namespace } });
   await api().create(services, {
     apiVersion: 'v1',

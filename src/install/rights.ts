@@ -1,0 +1,74 @@
+import { OPERATOR_NAME } from '../api/names.ts';
+import { resources as kinds } from '../api/resources.ts';
+import { GROUP } from '../api/schema.ts';
+import type { KubeObject } from '../kube/objects.ts';
+
+export const RBAC = 'rbac.authorization.k8s.io';
+
+export interface Rule {
+  apiGroups: string[];
+  resources: string[];
+  verbs: string[];
+  resourceNames?: string[];
+}
+
+const rule = (group: string, resources: string[], verbs: string[], ...names: string[]): Rule => ({
+  apiGroups: [group],
+  resources,
+  verbs,
+  ...(names.length > 0 && { resourceNames: names }),
+});
+
+const READ = ['get', 'list', 'watch'];
+
+/** In the namespaces that it serves, in the whole cluster, in its own namespace, and for the chart's hook alone. */
+export const operatorRules: Record<'served' | 'cluster' | 'own' | 'crds', Rule[]> = {
+  served: [
+    rule(GROUP, ['operations'], [...READ, 'delete']),
+    rule(GROUP, ['clusters', 'rbdmirrors'], [...READ, 'patch']),
+    rule(GROUP, ['membersets'], [...READ, 'create', 'update', 'patch', 'delete']),
+    rule(GROUP, ['clusters/status', 'membersets/status', 'operations/status', 'rbdmirrors/status'], ['update']),
+    rule('', ['pods', 'persistentvolumeclaims', 'secrets', 'services'], [...READ, 'create', 'patch', 'delete']),
+    rule('', ['pods/resize'], ['patch']),
+    rule('', ['pods/eviction', 'events'], ['create']),
+    rule('policy', ['poddisruptionbudgets'], [...READ, 'create', 'patch']),
+    rule('networking.k8s.io', ['networkpolicies'], [...READ, 'create', 'patch', 'delete']),
+    rule('ceph.rook.io', ['cephclusters'], ['get']),
+    rule('', ['configmaps'], ['get'], 'rook-ceph-mon-endpoints'),
+  ],
+  cluster: [rule(GROUP, ['engines'], ['list', 'watch'])],
+  own: [
+    rule('coordination.k8s.io', ['leases'], ['create']),
+    rule('coordination.k8s.io', ['leases'], ['get', 'update'], OPERATOR_NAME),
+  ],
+  crds: [
+    rule(
+      'apiextensions.k8s.io',
+      ['customresourcedefinitions'],
+      ['create', 'patch'],
+      ...kinds.map(({ kind }) => `${kind.plural}.${GROUP}`),
+    ),
+  ],
+};
+
+function aggregated(name: string, into: string[], rules: Rule[]): KubeObject & { rules: Rule[] } {
+  const labels = Object.fromEntries(into.map((role) => [`${RBAC}/aggregate-to-${role}`, 'true']));
+  return { apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', metadata: { name, labels }, rules };
+}
+
+/** A MemberSet, an Engine and an RbdMirror are code, so neither role can write one. */
+export const userRoles: KubeObject[] = [
+  aggregated(
+    'baton-view',
+    ['view'],
+    [rule(GROUP, ['clusters', 'engines', 'membersets', 'operations', 'rbdmirrors'], READ)],
+  ),
+  aggregated(
+    'baton-edit',
+    ['edit'],
+    [
+      rule(GROUP, ['clusters', 'operations'], [...READ, 'create', 'update', 'patch', 'delete', 'deletecollection']),
+      rule(GROUP, ['engines', 'membersets'], READ),
+    ],
+  ),
+];
