@@ -18,7 +18,10 @@ const faultsOf = (cluster, engine = postgresEngine) => judge(cluster, [engine]).
 function render(cluster, engine = postgresEngine, current?) {
   const { image, components } = judge(cluster, [engine]).pinned;
   const catalogue = engine.spec.components.postgres.parameters;
-  return renderMemberSet({ cluster, name: 'postgres', image, runtime: components.postgres, catalogue }, current);
+  return renderMemberSet(
+    { cluster, name: 'postgres', image, runtime: components.postgres, catalogue, dependents: [] },
+    current,
+  );
 }
 
 test('a pinned Cluster keeps its revision under every version of Baton', () => {

@@ -35,6 +35,7 @@ describe.concurrent('against the stand-in for EMQX', () => {
       { name: 'tcp-default', port: 1883, protocol: 'TCP' },
       { name: 'tcp-extra-one', port: 1884, protocol: 'TCP' },
       { name: 'coap-udp-default', port: 5683, protocol: 'UDP' },
+      { name: 'ssl-default', port: 8883, protocol: 'TCP' },
     ]);
 
     cluster.give({ 'a.conf': 'node.max_ports = 4096' });

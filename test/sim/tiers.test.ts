@@ -35,8 +35,9 @@ describe('a stateless rollout', () => {
     const world = await Scenario.converged('drain only', { update: { maxSurge: '100%' } });
     const [stumbler] = edge(5);
     world.change(EDGE, { restartedAt: 'a' });
-    for (let crashes = 0; crashes < 4; crashes++) {
-      await world.reaches(() => world.broker.servers.has(stumbler));
+    for (let crashes = 0; crashes < 5; crashes++) {
+      // At once, since a member that has become ready no longer stumbles: it fails.
+      expect(await world.stage.clock.runUntil(() => world.broker.servers.has(stumbler), 30_000)).toBe(true);
       world.driverOf(stumbler).crash('it stumbles');
     }
     await world.converges();

@@ -25,7 +25,10 @@ test('a key that is no document is refused by name', () => {
 
 test("the application's authenticator comes first, and cannot be turned off", () => {
   const builtIn = { mechanism: 'password_based', backend: 'built_in_database' };
-  const { authentication } = withDefaults({ authentication: [{ mechanism: 'jwt' }, { ...builtIn, enable: false }] });
+  const { authentication } = withDefaults(
+    { authentication: [{ mechanism: 'jwt' }, { ...builtIn, enable: false }] },
+    { keyringDirectory: '/keys' },
+  );
   expect(authentication).toEqual([{ ...builtIn, enable: true, user_id_type: 'username' }, { mechanism: 'jwt' }]);
 });
 

@@ -2,7 +2,6 @@ import { Agent, request } from 'node:http';
 import { z } from 'zod';
 import type { Reply } from './exchange.ts';
 import { exchange } from './exchange.ts';
-import { LOCAL_PORT } from './names.ts';
 import { rootToken } from './tokens.ts';
 
 const READ_MS = 2000;
@@ -50,9 +49,11 @@ function jsonOf({ isOk, body }: Reply): unknown {
 /** The JSON gateway of the etcd in this pod, on kept connections. */
 export class Gateway {
   readonly #agent = new Agent({ keepAlive: true, maxFreeSockets: 2 });
+  readonly #port: number;
   readonly #tokenKey: Buffer;
 
-  constructor(tokenKey: Buffer) {
+  constructor(port: number, tokenKey: Buffer) {
+    this.#port = port;
     this.#tokenKey = tokenKey;
   }
 
@@ -107,6 +108,6 @@ export class Gateway {
   }
 
   #options(signal: AbortSignal): { host: string; port: number; agent: Agent; signal: AbortSignal } {
-    return { host: '127.0.0.1', port: LOCAL_PORT, agent: this.#agent, signal };
+    return { host: '127.0.0.1', port: this.#port, agent: this.#agent, signal };
   }
 }

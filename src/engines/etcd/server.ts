@@ -8,6 +8,7 @@ import { systemClock } from '../../base/clock.ts';
 import type { Launch } from './flags.ts';
 import { flagsOf } from './flags.ts';
 import { Gateway } from './gateway.ts';
+import { LOCAL_PORT } from './names.ts';
 import { installTokenKey } from './tokens.ts';
 
 /** A leader that is stopped first spends up to 7 s on passing its leadership on. */
@@ -29,7 +30,7 @@ export class Server {
     mkdirSync(context.dataDirectory, { recursive: true });
     // The kubelet may have opened the directory to the pod's group.
     chmodSync(context.dataDirectory, 0o700);
-    this.gateway = new Gateway(installTokenKey(context));
+    this.gateway = new Gateway(LOCAL_PORT, installTokenKey(context));
     this.#authorities = authoritiesOf(context);
     const child = new Child([...context.command, ...flagsOf(context, launch)], { isLogged: true });
     this.#child = child;

@@ -79,8 +79,8 @@ describe.each(['postgres', 'valkey', 'etcd', 'nats', 'emqx'])(
       await database.untilConverged();
     });
 
-    test.runIf(['postgres', 'valkey'].includes(engine))('changes its leader under that certificate', async () => {
-      await baton(['switchover', database.ref.name]);
+    test('restarts every member under that certificate', async () => {
+      await baton(['restart', database.ref.name]);
       await database.untilConverged();
       expect(await database.audit()).toMatchObject({ lost: [] });
     });

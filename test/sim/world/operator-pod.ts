@@ -11,6 +11,11 @@ import type { Stage } from './stage.ts';
 
 const PAIR = { certificate: 'certificate', key: 'key' };
 
+function rightFor({ verb, kind, subresource }): string {
+  if (verb === 'evict') return 'create pods/eviction';
+  return `${verb === 'replace' ? 'update' : verb} ${kind.plural}${subresource ? `/${subresource}` : ''}`;
+}
+
 /** One replica of the real operator, restarted whenever it dies. */
 export class OperatorPod {
   readonly name: string;
@@ -23,6 +28,8 @@ export class OperatorPod {
   faults: Faults = {};
   connections: Connection[] = [];
   onRequest: (request: ApiRequest) => void = () => {};
+  /** Each right that a call has needed, as in `patch pods/resize`. */
+  readonly rightsUsed = new Set<string>();
   readonly #stage: Stage;
   readonly #kubelet: Kubelet;
 
@@ -91,10 +98,12 @@ export class OperatorPod {
         const isWrite = request.verb !== 'get' && request.verb !== 'list' && request.kind.plural !== 'leases';
         if (!process.isAlive || (isWrite && !process.survivesStep())) return { result: never(), cancel: () => {} };
         if (isWrite) this.onRequest(request);
+        this.rightsUsed.add(rightFor(request));
         const { result, cancel } = connection.request(request);
         return { result: gated(result, isWrite), cancel };
       },
       watch: (request, onEvent) => {
+        this.rightsUsed.add(`watch ${request.kind.plural}`);
         let isOpen = true;
         const call = connection.watch(request, (event) => process.deliver(() => isOpen && onEvent(event)));
         const cancel = () => {
