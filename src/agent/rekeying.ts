@@ -35,7 +35,9 @@ export function followKeyring({ keyring, driver, feed, clock, log }: RekeyingOpt
   }
   let work = Promise.resolve();
   feed.update({ keyringSerial: keyring.serial });
-  keyring.onChange(() => (work = work.then(putInForce)));
+  keyring.onChange(() => {
+    work = work.then(putInForce);
+  });
 }
 
 /** The way back for a member that has missed so many renewals that it and the operator no longer trust each other. */

@@ -40,7 +40,6 @@ export const contents = z.object({
     .optional()
     .describe('Further databases, or extensions for the first. Nothing is dropped when it is removed.'),
 });
-export type Contents = z.infer<typeof contents>;
 
 /** What an Engine lets a Cluster declare. */
 export const offeredContents = z.object({

@@ -34,7 +34,9 @@ function podOf({ namespace, image, registry, pullSecrets = [], watched = [] }: S
         name: 'operator',
         image: withRegistry(image, registry),
         args: [
-          ...['--heap-growing-percent=10', '--max-semi-space-size=4', '/baton/operator.cjs'],
+          '--heap-growing-percent=10',
+          '--max-semi-space-size=4',
+          '/baton/operator.cjs',
           `--namespace=${namespace}`,
           `--agent-image=${image}`,
           ...(registry ? [`--registry=${registry}`] : []),

@@ -9,7 +9,7 @@ import { pods, secrets, services } from '../../../../src/kube/kinds.ts';
 import type { Pod } from '../../../../src/kube/objects.ts';
 import { memberHostsOf } from '../../../../src/members/keyring/hosts.ts';
 import { renderPod } from '../../../../src/members/pod.ts';
-import { INIT_COMMAND, PATH } from '../../../../src/protocol/pod-layout.ts';
+import { INIT_COMMAND } from '../../../../src/protocol/pod-layout.ts';
 import { api, kubectl } from '../../../../tools/testbed/api.ts';
 import { keyringFor } from '../../../../tools/testbed/keyrings.ts';
 import { activeOperator } from '../../../../tools/testbed/operators.ts';
