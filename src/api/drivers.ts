@@ -76,7 +76,8 @@ const BUILT_IN = {
     appliesPassword: true,
     canRefound: true,
     port: 2379,
-    tls: { scheme: 'https' },
+    // Given both schemes on one port, etcd 3.4 sometimes starts its TLS server on the plain listener.
+    tls: { scheme: 'https', portOf: (port) => port + 3 },
   },
   nats: {
     ...nats,

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
+import { traitsOf } from '../../api/drivers.ts';
+import { clientPortsOf } from '../../api/tls.ts';
 import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
 import { LOCAL_PORT, PEER_PORT, peerUrl } from './names.ts';
 import { tokenKeyPath } from './tokens.ts';
@@ -25,8 +27,10 @@ const DEFAULTS = {
   'snapshot-count': '10000',
 };
 
-/** etcd tells the two apart on one port. */
-const SCHEMES = { Preferred: ['http', 'https'], Required: ['https'], Disabled: ['http'] };
+function clientUrls({ port, tlsMode }: DriverContext, host: string): string[] {
+  const { plain, secure } = clientPortsOf(traitsOf({ driver: 'etcd' }).tls, port, tlsMode);
+  return [...(plain ? [`http://${host}:${plain}`] : []), ...(secure ? [`https://${host}:${secure}`] : [])];
+}
 
 const REFOUNDING = {
   'force-new-cluster': 'true',
@@ -67,16 +71,15 @@ function membership(origin: Origin | undefined): Record<string, string> {
 
 /** Only flags that etcd 3.4, 3.5 and 3.6 all have. No parameter overrides those that Baton depends on. */
 export function flagsOf(context: DriverContext, { origin, isOpenToClients, isRefounding = false }: Launch): string[] {
-  const { member, domain, port, tlsMode } = context;
-  const schemes = SCHEMES[tlsMode];
-  const open = isOpenToClients ? schemes.map((scheme) => `${scheme}://0.0.0.0:${port}`) : [];
+  const { member, domain } = context;
+  const open = isOpenToClients ? clientUrls(context, '0.0.0.0') : [];
   const flags = {
     ...DEFAULTS,
     ...context.startupParameters,
     name: member,
     'data-dir': context.dataDirectory,
     'listen-client-urls': [...open, `http://127.0.0.1:${LOCAL_PORT}`].join(','),
-    'advertise-client-urls': `${schemes[0]}://${member}.${domain}:${port}`,
+    'advertise-client-urls': clientUrls(context, `${member}.${domain}`).slice(0, 1).join(),
     'listen-peer-urls': `https://0.0.0.0:${PEER_PORT}`,
     'initial-advertise-peer-urls': peerUrl(member, domain),
     'pre-vote': 'true',
