@@ -15,7 +15,7 @@ test('a companion that the leader knows only by its id is removed before its sto
   const home = mkdtempSync(join(tmpdir(), 'baton-nats-'));
   const store = join(home, 'companion', NAME);
   mkdirSync(store, { recursive: true });
-  writeFileSync(join(home, 'tls.key'), 'key');
+  writeFileSync(join(home, 'shared.key'), 'key');
   const directories = { dataDirectory: home, runDirectory: home, keyringDirectory: home };
   const command = [process.execPath, '-e', 'setTimeout(() => {}, 30000)', '--'];
   const context = { member: 'a', domain: 'test', command, ...directories } as DriverContext;

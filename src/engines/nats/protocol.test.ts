@@ -19,6 +19,6 @@ test.each([
   const server = createServer((socket) => socket.resume().write(`INFO {}\r\n${answer}`)).listen(0, '127.0.0.1');
   onTestFinished(() => void server.close());
   await once(server, 'listening');
-  const login = { port: (server.address() as AddressInfo).port, user: 'app', password: 'secret' };
+  const login = { server: { port: (server.address() as AddressInfo).port }, user: 'app', password: 'secret' };
   await expect(logIn(login, new AbortController().signal)).rejects.toThrow(message);
 });

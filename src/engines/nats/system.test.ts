@@ -12,7 +12,7 @@ const { signal } = new AbortController();
 
 async function systemThatRefuses(description) {
   const keyringDirectory = mkdtempSync(join(tmpdir(), 'baton-nats-'));
-  writeFileSync(join(keyringDirectory, 'tls.key'), 'key');
+  writeFileSync(join(keyringDirectory, 'shared.key'), 'key');
   const reply = JSON.stringify({ error: { description } });
   const server = createServer((socket) => socket.resume().end(`MSG inbox 1 ${reply.length}\r\n${reply}\r\n`));
   await once(server.listen(0, '127.0.0.1'), 'listening');

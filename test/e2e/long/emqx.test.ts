@@ -4,7 +4,7 @@ import { LABEL } from '../../../src/api/names.ts';
 import { pods, services } from '../../../src/kube/kinds.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
 import { realEmqx } from '../../../tools/lab/images/emqx.ts';
-import { documents } from '../../../src/check/clients/emqx.ts';
+import { documents } from '../../../tools/ledger/clients/emqx.ts';
 import { agentPage, api, enginePids, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
