@@ -96,7 +96,7 @@ async function provideRoles(work: Work, roles: Role[]): Promise<Map<string, Role
 const creationOf = (extension: string): string[] => [
   `create schema if not exists ${EXTENSION_SCHEMA}`,
   `do $$ begin
-     if (select nspowner <> '${SUPERUSER}'::regrole from pg_namespace where nspname = '${EXTENSION_SCHEMA}') then
+     if not exists (select from pg_namespace where nspname = '${EXTENSION_SCHEMA}' and nspowner = '${SUPERUSER}'::regrole) then
        raise 'the schema ${EXTENSION_SCHEMA} belongs to a user: rename it';
      end if;
    end $$`,

@@ -13,7 +13,7 @@ type Directives = Record<string, string | number | string[]>;
  */
 const MAX_LAG_SECONDS = WRITE_LEASE_MS / 1000 - 1;
 
-/** Valkey has one port for TLS, which members keep using while it is closed to clients, who have no certificate. */
+/** Valkey has one port for TLS, which members keep using while it is closed to clients. */
 export const CLOSED_TO_CLIENTS = { port: 0, 'tls-auth-clients': 'yes' };
 
 export const openToClients = ({ port, tlsMode }: DriverContext): typeof CLOSED_TO_CLIENTS => ({

@@ -2,6 +2,7 @@ import { CLOSED_TO_CLIENTS, configSet } from './config.ts';
 import { APPLICATION, NOBODY } from './names.ts';
 import type { Command } from './resp.ts';
 import type { Server } from './server.ts';
+import { switchApplication } from './users.ts';
 
 const ANSWER_MS = 10_000;
 /** A frozen follower never answers, and must not hold up the others. */
@@ -15,7 +16,10 @@ const DETACH: Command = ['REPLICAOF', ...NOBODY];
  */
 export async function demote(server: Server, signal: AbortSignal): Promise<void> {
   const limits = { signal, deadlineMs: ANSWER_MS };
-  await server.connection.send([configSet(CLOSED_TO_CLIENTS), ['CLIENT', 'KILL', 'USER', APPLICATION]], limits);
+  await server.connection.send(
+    [configSet(CLOSED_TO_CLIENTS), switchApplication('off'), ['CLIENT', 'KILL', 'USER', APPLICATION]],
+    limits,
+  );
   const { isPrimary, replicas } = await server.info(signal, ANSWER_MS);
   if (!isPrimary) return;
   // WAIT covers only what its own connection wrote. A message is replicated, and leaves no data.

@@ -32,7 +32,7 @@ import { offsetOf } from './progress.ts';
 import type { Command } from './resp.ts';
 import { textsIn } from './resp.ts';
 import { Server } from './server.ts';
-import { followerRules, listsPassword } from './users.ts';
+import { followerRules, listsPassword, switchApplication } from './users.ts';
 
 const LAST_FENCE_MS = 10_000;
 /** Valkey tries a primary that refused it again only after a second, so it is sent to one that is ready. */
@@ -271,7 +271,7 @@ export class ValkeyDriver implements Driver {
   }
 
   async #admitClients(signal: AbortSignal): Promise<void> {
-    await this.#server.connection.send([configSet(openToClients(this.#context))], { signal });
+    await this.#server.connection.send([switchApplication('on'), configSet(openToClients(this.#context))], { signal });
   }
 
   #writeRule(): Command {

@@ -113,7 +113,7 @@ export class Server {
       renderParameters(this.#context.startupParameters),
       renderDirectives({ ...ownDirectives(this.#context), ...(from === 'snapshot' && { appendonly: 'no' }) }),
       lineOf(['user', ...administratorRules(this.#password)]),
-      lineOf(['user', ...applicationRules(undefined)]),
+      lineOf(['user', ...applicationRules(undefined), 'off']),
     ].join('');
   }
 

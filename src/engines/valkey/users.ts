@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
 import { sharedSecret } from '../../agent/keyring.ts';
 import { ADMINISTRATOR, APPLICATION, RUN_FILE } from './names.ts';
+import type { Command } from './resp.ts';
 
 const EVERYTHING = ['~*', '&*', '+@all'];
 const REPLICATION = ['+psync', '+replconf', '+ping', '+role'];
@@ -21,13 +22,15 @@ export const administratorRules = (password: string): string[] => [
 /** Without a password nobody can log in. MIGRATE would let a client open connections from the member's pod. */
 export const applicationRules = (password: string | undefined): string[] => [
   APPLICATION,
-  'on',
   'resetpass',
   ...(password === undefined ? [] : [digestRule(password)]),
   ...EVERYTHING,
   '-@admin',
   '-migrate',
 ];
+
+/** A closed port alone would let in a client with a certificate from the user's own authority. It boots as off. */
+export const switchApplication = (state: 'on' | 'off'): Command => ['ACL', 'SETUSER', APPLICATION, state];
 
 /** Every member holds the same secret, and no client does. Without it a follower's user would be open on the plain port. */
 export function followerPassword({ keyringDirectory }: DriverContext, user: string): string {

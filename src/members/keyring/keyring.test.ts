@@ -17,6 +17,7 @@ class Bench {
   offered;
   obstacle;
   day = 0;
+  issuer = brief;
   observation = {};
   set = { metadata: { name: 'db', namespace: 'ns' }, spec: {} };
 
@@ -31,7 +32,7 @@ class Bench {
     const snapshot = { set, keyring, date, members, policy, dependents: [], watchedSecret: () => this.offered };
     const { renewal, obstacle } = planKeyring(snapshot, 'cluster.local', new Timers(undefined, 0));
     this.obstacle = obstacle;
-    if (renewal) this.keyring = await renewed(set, keyring, renewal, brief, date);
+    if (renewal) this.keyring = await renewed(set, keyring, renewal, this.issuer, date);
     return renewal !== undefined;
   }
 
@@ -67,6 +68,17 @@ test('over three authorities, a client whose ca.crt is two weeks old accepts eve
     secrets.add(bench.field('shared.key'));
   }
   expect([keys.size, secrets.size, writes]).toEqual([3, 1, 12]);
+});
+
+test('after the life of authorities is cut, a successor still outlasts its wait to sign', async () => {
+  const bench = new Bench();
+  await bench.pass();
+  bench.issuer = { ...brief, lifetimeMs: 4 * DAY_MS, authorityLifetimeMs: 12 * DAY_MS };
+  for (; bench.day < 150; bench.day++) {
+    const trusted = bench.field('ca.crt');
+    await bench.pass();
+    expect(bench.accepts(trusted, 'tls.crt'), `day ${bench.day}`).toBe(true);
+  }
 });
 
 test('a successor signs only once every engine trusts it, or when time runs out', async () => {

@@ -46,9 +46,11 @@ async function authoritiesOf(
   issuer: Issuer,
   now: number,
 ): Promise<Authorities> {
-  const term = { from: now, until: now + issuer.authorityLifetimeMs };
-  const issue = (): Promise<KeyPair> => issuer.issue({ name: `baton-authority-${now}`, ...term });
   const terms = keyring && readingOf(keyring).terms;
+  // A successor must outlast its signer, also when that was issued for a far longer life.
+  const earliestEnd = (terms?.signer.until ?? now) + issuer.authorityLifetimeMs / 2;
+  const term = { from: now, until: Math.max(now + issuer.authorityLifetimeMs, earliestEnd) };
+  const issue = (): Promise<KeyPair> => issuer.issue({ name: `baton-authority-${now}`, ...term });
   if (!terms) return { signer: await issue(), other: undefined, terms: { signer: term } };
   const signerField = keyring.data?.[PRIVATE_FIELD.signer] ? PRIVATE_FIELD.signer : KEYRING_FILE.authority;
   const signer = pairIn(keyring, signerField, PRIVATE_FIELD.signerKey);
