@@ -30,7 +30,7 @@ export async function ask(database, spec) {
   const until = async (what, holds) => {
     const check = async () => {
       const operation = await read();
-      return operation.status && (holds(operation.status) || hasEnded(operation)) && operation.status;
+      return operation.status.phase && (holds(operation.status) || hasEnded(operation)) && operation.status;
     };
     const explain = async () => JSON.stringify((await read()).status);
     return waitFor(`${ref.name} ${what}`, check, { explain, timeoutMs: 180_000 });
