@@ -65,9 +65,12 @@ function admit(operation: Operation, target: Target, ahead: Operation[], timers:
   };
 }
 
-function hasRunBefore({ metadata }: Operation, { object }: Target): boolean {
+/** Whom the target remembers under this name. Undefined for an Operation that does not come from Git. */
+function memoryOf({ metadata }: Operation, { object }: Target): 'nobody' | 'itself' | 'another' | undefined {
+  if (!trackerOf(metadata)) return undefined;
   const earlier = object.status?.begunFromGit?.find(({ name }) => name === metadata.name);
-  return earlier !== undefined && earlier.uid !== metadata.uid && trackerOf(metadata) !== undefined;
+  if (!earlier) return 'nobody';
+  return earlier.uid === metadata.uid ? 'itself' : 'another';
 }
 
 /** Undefined leaves the status as it is. */
@@ -85,7 +88,8 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
   if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;
   if (work && (work.targetUid !== target.object.metadata.uid || target.object.metadata.deletionTimestamp))
     throw new Failure('TargetDeleting', `${describe(target)} was deleted.`);
-  if (!work && hasRunBefore(operation, target)) {
+  const memory = memoryOf(operation, target);
+  if (!work && memory === 'another') {
     const message = `An Operation of this name has run on ${describe(target)} before. To run it again, rename it in Git.`;
     return { phase: 'Cancelled', reason: 'AlreadyRun', message };
   }
@@ -99,7 +103,9 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
     checkTimeout(snapshot, timers);
     return admit(operation, target, ahead, timers);
   }
-  const step = carryOn({ operation, work, target, newPassword }, timers);
+  // Only an Operation that is still running gets remembered.
+  const step =
+    memory === 'nobody' && !operation.spec.cancel ? STARTED : carryOn({ operation, work, target, newPassword }, timers);
   if (step.phase === 'Running' || step.phase === 'Cancelling') checkTimeout(snapshot, timers);
   return step;
 }

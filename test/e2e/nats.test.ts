@@ -10,6 +10,7 @@ test('NATS cores and leaves roll under clients, who each reconnect once and lose
 
   expect(await rollBothTiers({ cores, leaves })).toBeGreaterThanOrEqual(2);
   const story = (await cores.events()).map(({ firstTimestamp, message }) => `${firstTimestamp} ${message}`);
-  expect(await crowd.untilConnected(), story.join('\n')).toEqual([1, 1, 1, 1]);
+  const reconnects = await crowd.untilConnected();
+  expect(reconnects, [...story, ...(await crowd.detours())].join('\n')).toEqual([1, 1, 1, 1]);
   await expectNothingLost(cores, writer);
 });

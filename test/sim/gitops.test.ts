@@ -42,6 +42,17 @@ test.each([FLUX, ARGO])(
   },
 );
 
+test('an Operation from Git that has nothing to do is remembered before it ends', async () => {
+  const world = await ClusterScenario.converged();
+  const { apiVersion, kind } = operations;
+  const request = ({ kind, verb }) => (kind === clusters && verb !== 'get' ? { requestDelayMs: 2000 } : {});
+  for (const operator of world.operators) operator.faults = { request };
+  const spec = { target: { name: CLUSTER.name }, switchover: { candidate: world.set.status.record.leader } };
+  world.stage.api.create(operations, { apiVersion, kind, metadata: { name: 'pass', namespace: 'ns', ...FLUX }, spec });
+  expect(await world.ends('pass')).toMatchObject({ phase: 'Succeeded' });
+  expect(world.cluster.status.begunFromGit).toMatchObject([{ name: 'pass' }]);
+});
+
 test('Flux sees a rollout as in progress until its last pod, and a refused spec as failed', async () => {
   const world = await ClusterScenario.converged();
   world.change({ restartedAt: 'now' });

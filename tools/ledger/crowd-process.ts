@@ -15,15 +15,19 @@ export interface Census {
   reached: number;
   /** For each client, since the crowd gathered. */
   reconnects: number[];
+  /** What each client was told by its library, and by which server. */
+  journeys: string[][];
 }
 
 interface Client {
   connection: NatsConnection;
   reconnects: number;
+  journey: string[];
   lastCall?: string;
 }
 
 const LARGEST = 2000;
+const JOURNEY_STEPS = 30;
 const LIFETIME_MS = 30 * 60_000;
 const ROLL_CALL = { subject: 'crowd', waitMs: 2000, pollMs: 20 };
 
@@ -38,14 +42,19 @@ async function join({ host, port, username: user, password: pass }: Credentials)
     maxReconnectAttempts: -1,
     reconnectTimeWait: 250,
   });
-  const client: Client = { connection, reconnects: 0 };
+  const client: Client = { connection, reconnects: 0, journey: [] };
   connection.subscribe(ROLL_CALL.subject, { callback: (_, message) => (client.lastCall = message.string()) });
   void countReconnects(client);
   return client;
 }
 
 async function countReconnects(client: Client): Promise<void> {
-  for await (const { type } of client.connection.status()) if (type === Events.Reconnect) client.reconnects++;
+  for await (const { type } of client.connection.status()) {
+    const { server_name: server = '', client_id: id = '' } = client.connection.info ?? {};
+    if (type === Events.Reconnect) client.reconnects++;
+    if (client.journey.length < JOURNEY_STEPS)
+      client.journey.push(`${new Date().toISOString()} ${type} ${server} ${id}`);
+  }
 }
 
 async function takeCensus(clients: Client[]): Promise<Census> {
@@ -54,7 +63,11 @@ async function takeCensus(clients: Client[]): Promise<Census> {
   clients[0]?.connection.publish(ROLL_CALL.subject, call);
   const deadline = performance.now() + ROLL_CALL.waitMs;
   while (reached() < clients.length && performance.now() < deadline) await sleep(ROLL_CALL.pollMs);
-  return { reached: reached(), reconnects: clients.map(({ reconnects }) => reconnects) };
+  return {
+    reached: reached(),
+    reconnects: clients.map(({ reconnects }) => reconnects),
+    journeys: clients.map(({ journey }) => journey),
+  };
 }
 
 async function gather({ credentials, size }: CrowdJob): Promise<Client[]> {

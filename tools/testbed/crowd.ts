@@ -32,6 +32,12 @@ export class Crowd {
     return waitFor(`a message to reach all ${this.#size} clients`, check, { explain, timeoutMs: CENSUS_MS });
   }
 
+  /** The journeys of those who reconnected more than once, to explain a failure. */
+  async detours(): Promise<string[]> {
+    const { reconnects, journeys } = await this.#census();
+    return journeys.filter((_, index) => (reconnects[index] ?? 0) > 1).flat();
+  }
+
   async stop(): Promise<void> {
     this.#child.stdin.end();
     await this.#ended;

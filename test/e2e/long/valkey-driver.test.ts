@@ -1,10 +1,13 @@
 import dns from 'node:dns';
-import { appendFileSync, mkdirSync, readdirSync, rmSync, truncateSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { connect } from 'node:tls';
 import { afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { catalogue } from '../../../src/engines/valkey/catalogue.ts';
 import { encode } from '../../../src/engines/valkey/resp.ts';
 import { compareSeals } from '../../../src/protocol/lineage.ts';
+import { KEYRING_FILE } from '../../../src/protocol/pod-layout.ts';
 import { condaEnvironment } from '../../../tools/lab/programs/conda.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
 import { Group } from '../valkey-group.ts';
@@ -92,6 +95,24 @@ test.each([
   expect(end.isFloor).toBeUndefined();
   expect(await group.seal(b)).toEqual(end);
   expect(await b.cli('get', 'count')).toBe('4');
+});
+
+test('a sealed member refuses the application, also with a certificate that it trusts', async () => {
+  const [ca, cert, key] = [KEYRING_FILE.authority, KEYRING_FILE.certificate, KEYRING_FILE.key].map((file) =>
+    readFileSync(join(group.root, file)),
+  );
+  const port = Number((await a.cli('config', 'get', 'tls-port')).split('\n')[1]);
+  const logIn = async () => {
+    const socket = connect({ host: a.address, port, servername: 'a.test', ca, cert, key });
+    socket.write(encode(['AUTH', group.settings.password]));
+    const [answer] = await once(socket, 'data');
+    socket.destroy();
+    return String(answer);
+  };
+  expect(await logIn()).toMatch(/^\+OK/);
+  group.bump();
+  await group.seal(a);
+  expect(await logIn()).toMatch(/^-WRONGPASS/);
 });
 
 test('a busy leader whose agent stops still sends its followers everything', async () => {
