@@ -1,4 +1,4 @@
-import { X509Certificate } from 'node:crypto';
+import { generateKeyPairSync, X509Certificate } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { issuer } from '../../../tools/testbed/keyrings.ts';
 import { traitsOf } from '../../api/drivers.ts';
@@ -126,10 +126,12 @@ describe("a user's certificate", async () => {
     return { 'tls.crt': certificate, 'tls.key': key, 'ca.crt': signer.certificate };
   };
   const good = await secretOf({});
+  const keyOfAnotherKind = generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
 
   test.each([
     ['there is no Secret own with the label', undefined],
     ['and its key in tls.key', { ...good, 'tls.key': stranger.key }],
+    ['and its key in tls.key', { ...good, 'tls.key': keyOfAnotherKind }],
     ['needs a certificate in tls.crt', { ...good, 'tls.crt': 'text' }],
     ['must also name *.db-members.ns.svc', await secretOf({ hosts: ['db.ns.svc'] })],
     ["needs its certificate's root in ca.crt", { ...good, 'ca.crt': stranger.certificate }],
@@ -140,13 +142,22 @@ describe("a user's certificate", async () => {
     const bench = new Bench();
     bench.offer(good);
     await bench.pass();
-    expect([bench.obstacle, bench.field('serving.key')]).toEqual([undefined, good['tls.key']]);
+    expect([bench.obstacle, bench.field('serving.key').trim()]).toEqual([undefined, good['tls.key'].trim()]);
     expect(bench.accepts(bench.field('serving-ca.crt'), 'serving.crt')).toBe(true);
     bench.offer(bad);
     expect([await bench.pass(), bench.obstacle]).toEqual([false, expect.stringContaining(advice)]);
     bench.day = 11;
     await bench.pass();
     expect(bench.accepts(bench.field('ca.crt'), 'serving.crt')).toBe(true);
+  });
+
+  test('reaches the engine as plain PEM, however it was saved', async () => {
+    const bench = new Bench();
+    const asOnWindows = ([name, text]) => [name, `\uFEFF${text.replaceAll('\n', '\r\n')}`];
+    bench.offer(Object.fromEntries(Object.entries(good).map(asOnWindows)));
+    await bench.pass();
+    expect([bench.obstacle, bench.field('serving.key').trim()]).toEqual([undefined, good['tls.key'].trim()]);
+    expect(bench.field('serving.crt').trim()).toBe(good['tls.crt'].trim());
   });
 
   test('never becomes an authority of the members', async () => {

@@ -1,5 +1,6 @@
 /** A certificate of the user's own. It is vetted first, since an engine that cannot use it would not start again. */
-import { X509Certificate } from 'node:crypto';
+import type { KeyObject } from 'node:crypto';
+import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
 import { LABEL } from '../../api/names.ts';
 import { digestOf } from '../../base/json.ts';
@@ -11,6 +12,7 @@ import { memberHostsOf } from './hosts.ts';
 
 const MAX_KIB = 64;
 const MIN_RSA_BITS = 2048;
+const CURVES = ['prime256v1', 'secp384r1', 'secp521r1'];
 const SERVER_AUTH = '1.3.6.1.5.5.7.3.1';
 
 export interface Offer extends KeyPair, Term {
@@ -44,6 +46,12 @@ function pathOf(
   return rest && [one, ...rest];
 }
 
+/** OpenSSL takes more kinds than the engines that are written in Go. */
+function suitsEveryEngine({ asymmetricKeyType: type, asymmetricKeyDetails: details }: KeyObject): boolean {
+  if (type === 'rsa') return (details?.modulusLength ?? 0) >= MIN_RSA_BITS;
+  return type === 'ed25519' || CURVES.includes(details?.namedCurve ?? '');
+}
+
 function vet(secret: Secret): Vetted | string {
   const [certificate = '', key = '', given = ''] = ['tls.crt', 'tls.key', 'ca.crt'].map((name) =>
     fieldOf(secret, name),
@@ -52,17 +60,19 @@ function vet(secret: Secret): Vetted | string {
     return `holds over ${MAX_KIB} KiB. Shorten its ca.crt`;
   let sent: X509Certificate[];
   let authorities: X509Certificate[] = [];
+  let privateKey: KeyObject | undefined;
   try {
     [sent, authorities] = [certificatesIn(certificate), certificatesIn(given)];
     createSecureContext({ cert: certificate, key });
+    privateKey = createPrivateKey(key);
   } catch {
     sent = [];
   }
   const [leaf] = sent;
-  if (!leaf || key === '')
+  if (!privateKey || !leaf?.checkPrivateKey(privateKey))
     return 'needs a certificate in tls.crt, and its key in tls.key, in PEM and without a passphrase';
-  if ((leaf.publicKey.asymmetricKeyDetails?.modulusLength ?? MIN_RSA_BITS) < MIN_RSA_BITS)
-    return `has too weak a key. Use at least ${MIN_RSA_BITS} bits`;
+  if (!suitsEveryEngine(leaf.publicKey))
+    return `has an unfit key. Use RSA with at least ${MIN_RSA_BITS} bits, P-256, P-384, P-521 or Ed25519`;
   if ((leaf.keyUsage as string[] | undefined)?.includes(SERVER_AUTH) === false)
     return 'has a certificate that is not for servers. Add the usage "server auth"';
   const path = pathOf(leaf, sent, authorities);
@@ -70,7 +80,7 @@ function vet(secret: Secret): Vetted | string {
   const pem = (list: X509Certificate[]): string => list.map(String).join('');
   return {
     certificate: pem(sent),
-    key,
+    key: String(privateKey.export({ type: 'pkcs8', format: 'pem' })),
     authorities: pem(authorities),
     digest: digestOf([certificate, key, given]),
     from: Math.max(...(path ?? [leaf]).map(({ validFrom }) => Date.parse(validFrom))),
