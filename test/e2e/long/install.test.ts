@@ -49,13 +49,10 @@ describe('the chart', () => {
     },
   );
 
-  test('takes further versions and Engines', async () => {
-    const versions = [{ version: '15.21', image: 'own:15.21' }];
-    const objects = byName(
-      await render({
-        engines: { postgres: { versions }, postgis: { from: 'postgres', versions, extensions: ['postgis'] } },
-      }),
-    );
+  test('takes further versions and Engines, as the docs give them', async () => {
+    const values = parse(/```\n(engines:[^]*?)```/.exec(readFileSync('docs/install.md', 'utf8'))[1]);
+    const { versions } = values.engines.postgis;
+    const objects = byName(await render(values));
     const [postgres, postgis] = ['postgres', 'postgis'].map((name) => objects[`Engine undefined ${name}`]);
     expect(postgres.spec.versions.map(({ version }) => version)).toEqual(['15.20', '15.21', '18.6']);
     expect(postgis.spec).toMatchObject({ versions, defaultVersion: '15.21' });
