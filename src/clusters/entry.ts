@@ -1,5 +1,7 @@
 import { LABEL, memberSetName } from '../api/names.ts';
+import type { Cluster } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
+import { faultOf } from '../control/conditions.ts';
 import type { Service } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
 import type { Component } from './member-set.ts';
@@ -10,15 +12,24 @@ interface Surroundings {
   serviceNamed: (name: string) => Service | undefined;
 }
 
+/** The parent of a new Cluster is up before its tier, and clients that came early would stay on it. */
+export const isAwaitedTier = ({ status }: Cluster, set: MemberSet): boolean =>
+  (status?.phase ?? 'Creating') === 'Creating' &&
+  set.spec.dependsOn !== undefined &&
+  set.spec.replicas !== 0 &&
+  !faultOf(set, 'Degraded');
+
 /**
  * The one address of an engine with two tiers, given the parent. It leads where the dependent tier's Service does while
- * that has a member to offer, and otherwise where the parent's does.
+ * that has a member to offer or is awaited, and otherwise where the parent's does.
  */
 export function renderEntry(parent: Component, { labelledSets, serviceNamed }: Surroundings): Service | undefined {
   const { cluster } = parent;
   const [name, own] = [entryNameOf(parent), memberSetName(cluster.metadata.name, parent.name)];
   if (name === own || labelledSets.some(({ metadata }) => metadata.name === name)) return undefined;
-  const front = labelledSets.find(({ spec, status }) => spec.dependsOn === own && status?.availableReplicas);
+  const front = labelledSets.find(
+    (set) => set.spec.dependsOn === own && (Boolean(set.status?.availableReplicas) || isAwaitedTier(cluster, set)),
+  );
   const model = serviceNamed(front?.metadata.name ?? own);
   if (!model) return undefined;
   const { [LABEL.component]: _, [LABEL.appComponent]: __, ...labels } = labelsOf(parent);

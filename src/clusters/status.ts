@@ -9,6 +9,7 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
 import { begunFromGitAfter, listedAsRunning } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
+import { isAwaitedTier } from './entry.ts';
 import { sharedNameOf } from './member-set.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
@@ -27,7 +28,7 @@ export interface Standing {
 
 const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? '';
 
-function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
+function faultsOf(cluster: Cluster, { sets, refusal, isRendered }: Standing): Faults {
   // While a dependent set has no member to offer, clients are sent to its parent.
   const parents = sets.filter(({ spec }) => spec.dependsOn === undefined);
   if (parents.length === 0 || parents.some((set) => !summaryOf(set))) {
@@ -38,8 +39,9 @@ function faultsOf({ sets, refusal, isRendered }: Standing): Faults {
   const first = (type: ConditionType, among = sets): Wait | undefined =>
     foremost(among.flatMap((set) => faultOf(set, type) ?? []));
   const isObserved = isRendered && sets.every((set) => set.status?.observedGeneration === set.metadata.generation);
+  const isAwaited = sets.some((set) => isAwaitedTier(cluster, set) && !set.status?.availableReplicas);
   return {
-    Available: first('Available', parents),
+    Available: first('Available', parents) ?? (isAwaited ? CREATING : undefined),
     Ready: first('Ready') ?? (sets.every(summaryOf) ? undefined : CREATING),
     UpToDate: refusal ?? (isObserved ? first('UpToDate') : APPLYING),
     Degraded: first('Degraded'),
@@ -69,7 +71,7 @@ function highestVersionRun(cluster: Cluster, { sets, pinned }: Standing): string
 }
 
 export function statusOf(cluster: Cluster, standing: Standing, date: Date): ClusterStatus {
-  const faults = faultsOf(standing);
+  const faults = faultsOf(cluster, standing);
   const components = standing.sets.flatMap((set) => {
     const summary = summaryOf(set);
     return summary ? [[componentOf(set), summary] as const] : [];

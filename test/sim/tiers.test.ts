@@ -277,6 +277,24 @@ describe('the version interlock', () => {
 });
 
 describe('a Cluster with tiers', () => {
+  test('sends no early client to the cores, and is available only once its tier is', async () => {
+    const world = Scenario.ofNewCluster({ edge: {} });
+    const seen = new Set();
+    await world.stage.clock.runUntil(() => {
+      const { status } = world.cluster;
+      const isAvailable = status?.conditions?.some((one) => one.type === 'Available' && one.status === 'True');
+      if (world.entry) seen.add(world.entry);
+      if (isAvailable && !status.components.edge?.availableReplicas) seen.add('nobody');
+      return status?.phase === 'Running';
+    }, 120_000);
+    expect([world.cluster.status.phase, ...seen]).toEqual(['Running', EDGE]);
+  });
+
+  test('falls back to the cores if its tier cannot start', async () => {
+    const world = Scenario.ofNewCluster({ edge: { resources: { requests: { cpu: 1000 } } } });
+    await world.reaches(() => world.entry === CORE, 600_000);
+  });
+
   test('sends clients to the stateless tier for as long as it has one, and drains it when it is removed', async () => {
     const world = await Scenario.ofCluster({ core: { replicas: 2 } });
     expect(world.entry).toBe(CORE);

@@ -22,7 +22,11 @@ export class Scenario extends TierWorld {
   }
 
   /** `watched` is the set whose members an Operation is judged by. */
-  static async ofCluster(components: object, watched = EDGE): Promise<Scenario> {
+  static ofCluster(components: object, watched = EDGE): Promise<Scenario> {
+    return Scenario.ofNewCluster(components, watched).#settled();
+  }
+
+  static ofNewCluster(components: object, watched = EDGE): Scenario {
     const scenario = new Scenario(new Stage(1, true), 'emqx', watched);
     const { core, edge } = FLAVOURS.emqx;
     const common = { command: ['broker'], port: 1883, user: 1000 };
@@ -32,7 +36,7 @@ export class Scenario extends TierWorld {
     const offered = { core: { ...core, ...common }, edge: { ...edge, ...common, dependsOn: 'core' } };
     create(engines, { name: 'broker' }, { defaultVersion: '1.0', versions, components: offered });
     create(clusters, CLUSTER, { engine: 'broker', components });
-    return scenario.#settled();
+    return scenario;
   }
 
   get cluster() {
@@ -45,7 +49,7 @@ export class Scenario extends TierWorld {
 
   /** The set that the Cluster's own Service leads to. */
   get entry(): string {
-    return this.stage.api.get(services, { name: 'mq-broker', namespace: NAMESPACE }).spec.selector[LABEL.memberSet];
+    return this.stage.api.get(services, { name: 'mq-broker', namespace: NAMESPACE })?.spec.selector[LABEL.memberSet];
   }
 
   get edgeMembers(): string[] {
