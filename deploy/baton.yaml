@@ -5797,7 +5797,6 @@ rules:
       - baton.dev
     resources:
       - clusters
-      - engines
       - membersets
       - operations
       - rbdmirrors
@@ -5830,12 +5829,38 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
-      - engines
       - membersets
     verbs:
       - get
       - list
       - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: baton-engines
+rules:
+  - apiGroups:
+      - baton.dev
+    resources:
+      - engines
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: baton-engines
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: baton-engines
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
 ---
 apiVersion: v1
 kind: ServiceAccount

@@ -1,14 +1,18 @@
 import type { Cluster } from '../api/cluster.ts';
 import { LABEL, MANAGER, networkPolicyName, OPERATOR_NAME } from '../api/names.ts';
 import { networkPolicies } from '../kube/kinds.ts';
-import type { NetworkPolicy, Service } from '../kube/objects.ts';
+import type { NetworkPeer, NetworkPolicy, Service } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
 import { CONTROL_PORT, STATUS_PORT } from '../protocol/pod-layout.ts';
 
 /** Clients get the ports that the Services have. Outgoing traffic is left alone. */
-export function renderNetworkPolicy(cluster: Cluster, services: Service[], operatorNamespace: string): NetworkPolicy {
+export function renderNetworkPolicy(
+  cluster: Cluster,
+  from: NetworkPeer[],
+  services: Service[],
+  operatorNamespace: string,
+): NetworkPolicy {
   const { name, namespace } = cluster.metadata;
-  const { from = [] } = cluster.spec.networkPolicy ?? {};
   const members = { matchLabels: { [LABEL.cluster]: name } };
   const operator = {
     namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': operatorNamespace } },

@@ -21,6 +21,7 @@ import { applicationOf, renderApplicationSecret, TLS_FIELDS } from './applicatio
 import { renderEntry } from './entry.ts';
 import type { Component } from './member-set.ts';
 import { componentsOf, entryNameOf, isAskedFor, renderMemberSet } from './member-set.ts';
+import { peersOf } from './network-peers.ts';
 import { renderNetworkPolicy } from './network-policy.ts';
 import { statusOf } from './status.ts';
 import { judge } from './validation.ts';
@@ -103,8 +104,10 @@ function planNetworkPolicy(snapshot: ClusterSnapshot): Step {
   const isOwn = actual !== undefined && isControlledBy(actual, cluster);
   if (!cluster.spec.networkPolicy)
     return isOwn ? doing({ verb: 'delete', kind: networkPolicies, object: actual }) : done;
+  const { from } = peersOf(cluster);
+  if (!from) return done;
   const forClients = labelledSets.flatMap(({ metadata }) => serviceNamed(metadata.name) ?? []);
-  const wanted = renderNetworkPolicy(cluster, forClients, operatorNamespace);
+  const wanted = renderNetworkPolicy(cluster, from, forClients, operatorNamespace);
   if (!actual) return doing(create(networkPolicies, wanted));
   if (!isOwn) return blocked(inTheWay(actual));
   const patch = { spec: exactMergePatch(actual.spec, wanted.spec) as object };

@@ -7,6 +7,7 @@ import { MAX_REPLICAS } from '../api/replication.ts';
 import { statelessUpdate } from '../api/tiers.ts';
 import { listOf } from '../base/wording.ts';
 import { contentsFaults } from './contents.ts';
+import { peersOf } from './network-peers.ts';
 import { parameterFaults } from './parameters.ts';
 import { pin } from './version.ts';
 
@@ -138,6 +139,7 @@ export function judge(cluster: Cluster, engines: Engine[]): Verdict {
     ...(typeof pinned === 'string' ? [pinned] : []),
     ...tlsFaults(cluster, engine),
     ...contentsFaults(cluster, engine),
+    ...peersOf(cluster).faults,
     ...Object.entries(spec.components ?? {}).flatMap(([name, component]) =>
       componentFaults(cluster.metadata.name, name, component, engine.spec.components),
     ),

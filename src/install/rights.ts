@@ -56,19 +56,34 @@ function aggregated(name: string, into: string[], rules: Rule[]): KubeObject & {
   return { apiVersion: `${RBAC}/v1`, kind: 'ClusterRole', metadata: { name, labels }, rules };
 }
 
+/** Engines are in no namespace, so a tenant's RoleBinding cannot grant them. */
+function catalogueForAll(name: string): KubeObject[] {
+  const role = {
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRole',
+    metadata: { name },
+    rules: [rule(GROUP, ['engines'], READ)],
+  };
+  const binding = {
+    apiVersion: role.apiVersion,
+    kind: 'ClusterRoleBinding',
+    metadata: { name },
+    roleRef: { apiGroup: RBAC, kind: role.kind, name },
+    subjects: [{ apiGroup: RBAC, kind: 'Group', name: 'system:authenticated' }],
+  };
+  return [role, binding];
+}
+
 /** A MemberSet, an Engine and an RbdMirror are code, so neither role can write one. */
 export const userRoles: KubeObject[] = [
-  aggregated(
-    'baton-view',
-    ['view'],
-    [rule(GROUP, ['clusters', 'engines', 'membersets', 'operations', 'rbdmirrors'], READ)],
-  ),
+  aggregated('baton-view', ['view'], [rule(GROUP, ['clusters', 'membersets', 'operations', 'rbdmirrors'], READ)]),
   aggregated(
     'baton-edit',
     ['edit'],
     [
       rule(GROUP, ['clusters', 'operations'], [...READ, 'create', 'update', 'patch', 'delete', 'deletecollection']),
-      rule(GROUP, ['engines', 'membersets'], READ),
+      rule(GROUP, ['membersets'], READ),
     ],
   ),
+  ...catalogueForAll('baton-engines'),
 ];

@@ -55,6 +55,10 @@ describe('a user who may edit only Clusters and Operations', () => {
     'create bcl -n kube-system',
   ])('cannot %s', (words) => expect(asTenant(['auth', 'can-i', ...words.split(' ')])).rejects.toThrow());
 
+  test('can read the Engines, which no RoleBinding could grant', async () => {
+    expect(await baton(['--as=tenant', 'list', 'engines'])).toContain('postgres');
+  });
+
   test('cannot give a MemberSet an image through an Operation', async () => {
     const spec = { target: { kind: 'MemberSet', name: database.setName }, upgrade: { image: 'own' } };
     const operation = { apiVersion: 'baton.dev/v1alpha1', kind: 'Operation', metadata: { name: 'own' }, spec };
@@ -101,6 +105,7 @@ describe('roles and databases', () => {
       await asRole('Re-port', 'select', "select 'A'::citext = 'a', pg_has_role('pg_read_all_data', 'member')"),
     ).toBe('t|t');
     expect(await placesShowing(CANARY)).toEqual([]);
+    expect(await baton(['restart', 'tenant', '--dry-run'])).not.toContain('Then it waits');
     await change({ roles: null, databases: null });
     await waitFor('the role to be locked', () =>
       asRole('Re-port', 'select', 'select 1').then(
@@ -154,6 +159,11 @@ test('networkPolicy gives a policy that the API server takes, with no rule for c
   await change({ networkPolicy: { from } });
   await database.untilConverged();
   expect((await rules()).at(-1)).toEqual({ from, ports: [{ protocol: 'TCP', port: 5432 }] });
+  await change({ networkPolicy: { from: [{ podSelector: { app: 'shop' } }] } });
+  expect(await notUpToDate(database, 'InvalidSpec')).toContain('there is no field app');
+  expect((await rules()).at(-1).from).toEqual(from);
+  await change({ networkPolicy: { from: [{ podSelector: { matchLabels: {} } }] } });
+  await database.untilConverged();
   await change({ networkPolicy: null });
   await database.untilConverged();
   expect(await rules()).toBeUndefined();

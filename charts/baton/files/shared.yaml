@@ -145,7 +145,6 @@ rules:
       - baton.dev
     resources:
       - clusters
-      - engines
       - membersets
       - operations
       - rbdmirrors
@@ -178,9 +177,35 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
-      - engines
       - membersets
     verbs:
       - get
       - list
       - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: baton-engines
+rules:
+  - apiGroups:
+      - baton.dev
+    resources:
+      - engines
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: baton-engines
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: baton-engines
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated

@@ -5,6 +5,7 @@
 import type { MemberSet } from '../../api/member-set.ts';
 import { faultOf } from '../../control/conditions.ts';
 import type { Pod } from '../../kube/objects.ts';
+import { contentsVersionOf } from '../../members/contents.ts';
 import { diagnose } from '../../members/diagnosis.ts';
 import { departureOf, isHealthy, isLeaving, isPodReady, namesOf } from '../../members/facts.ts';
 import type { LeadershipPlan } from '../../members/lane.ts';
@@ -95,6 +96,7 @@ export class Troupe {
     };
     const observations = running.map((member) => ({
       ...this.#waiting(snapshot.set, member, idOf(member)),
+      contentsVersion: contentsVersionOf(snapshot),
       passwordVersion: snapshot.credentials?.metadata.resourceVersion,
       ...(known.includes(member) && { data: 'intact' as const, engine: 'up' as const, ...conductOf(member) }),
     }));
