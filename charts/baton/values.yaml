@@ -1,7 +1,7 @@
 # The operator's image, which also carries the agent into every member's pod. None is published yet.
 image:
   repository: ''
-  tag: ''
+  tag: '' # In quotes. To pin a digest, write TAG@sha256:DIGEST.
 
 # Put before every image, the engines' too: mirror.example.com/all gives mirror.example.com/all/docker.io/library/postgres.
 registry: ''

@@ -1,5 +1,4 @@
 /** A verb's `--dry-run`: the operator's verdict, and then the same forecast as `plan` makes. */
-import { operations } from '../api/operation.ts';
 import type { Operation } from '../api/operation.ts';
 import { unlessForbidden } from './api.ts';
 import type { Api } from './api.ts';
@@ -14,7 +13,7 @@ import type { Live } from './live.ts';
 import { print, warn } from './output/streams.ts';
 import { paragraph } from './output/text.ts';
 import { describeReview, reviewNow, supersessionBy } from './preview.ts';
-import { printDryRun, store } from './submit.ts';
+import { printDryRun } from './submit.ts';
 import type { Target } from './target.ts';
 
 async function forecastOf(api: Api, draft: Operation, target: Target): Promise<Forecast> {
@@ -30,8 +29,14 @@ function verdictLines(draft: Operation, live: Live): string[] {
   return verdict ? describeReview(draft, verdict) : [];
 }
 
-export async function dryRun(api: Api, manifest: Operation, target: Target, flags: SubmitFlags): Promise<void> {
-  const [draft, live] = await Promise.all([store(api, operations, manifest, true), loadLive(api, target)]);
+/** The draft is the manifest as the API server would store it. */
+export async function dryRun(
+  api: Api,
+  { manifest, draft }: Record<'manifest' | 'draft', Operation>,
+  target: Target,
+  flags: SubmitFlags,
+): Promise<void> {
+  const live = await loadLive(api, target);
   const lines = verdictLines(draft, live).flatMap(paragraph);
   // A failover turns on where each log ends, and an RbdMirror on Ceph, which no forecast knows.
   const course =

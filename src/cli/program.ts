@@ -62,7 +62,7 @@ const everyday: Entry[] = [
     options: [
       o.option('-A, --all-namespaces', 'in every namespace'),
       o.option('-l, --selector <labels>', 'only those with these labels, such as team=shop'),
-      o.option('--outdated', 'only Clusters with a newer version on offer, or with old agents'),
+      o.option('--outdated', 'only Clusters with a newer match of their version, or with old agents'),
       o.option('--no-headers', 'leave out the first line'),
       o.output('json', 'yaml', 'wide', 'name'),
     ],

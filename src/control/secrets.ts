@@ -15,6 +15,8 @@ export function passwordIn(name: string, secret: Secret | undefined): { password
     return { fault: `there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.` };
   const password = fieldOf(secret, 'password');
   if (password === undefined) return { fault: `the Secret ${name} has no password. Put one under the key password.` };
+  if (/[\r\n]$/.test(password))
+    return { fault: `the password in the Secret ${name} ends in a line break, as echo leaves one. Remove it.` };
   if (Buffer.byteLength(password) <= MAX_PASSWORD_BYTES && !/[\0\ufffd]/.test(password)) return { password }; // oxlint-disable-line no-control-regex
   return {
     fault: `the password in the Secret ${name} is not allowed. Write at most ${MAX_PASSWORD_BYTES} bytes of UTF-8, with no NUL.`,

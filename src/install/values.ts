@@ -6,6 +6,9 @@ import { reference } from '../api/schema.ts';
 
 const lifetime = z.string().regex(/^([1-9][0-9]{0,4}[mhd]|([6-9][0-9]|[1-9][0-9]{2,4})s)$/);
 const imageName = z.string().regex(/^([a-z0-9][-\w.:@]*(\/[-\w.:@]+)*)?$/);
+const repository = z.string().regex(/^(([a-z0-9][-\w.]*(:[0-9]+)?\/)?[a-z0-9][-\w.]*(\/[-\w.]+)*)?$/);
+/** No number, since YAML reads 1.0 as 1. */
+const tag = z.string().regex(/^(\w[-\w.]*(@sha256:[0-9a-f]{64})?)?$/);
 const anyObject = z.looseObject({});
 
 const engine = z.strictObject({
@@ -16,7 +19,7 @@ const engine = z.strictObject({
 });
 
 export const chartValues = z.strictObject({
-  image: z.strictObject({ repository: imageName, tag: z.union([z.string(), z.int()]) }),
+  image: z.strictObject({ repository, tag }),
   registry: imageName,
   pullSecrets: z.array(reference).max(16),
   watchNamespaces: z.array(reference).max(200),
@@ -25,7 +28,7 @@ export const chartValues = z.strictObject({
   certificates: z.strictObject({ lifetime, authorityLifetime: lifetime, clusterDomain: reference }).partial(),
   assignedUsers: z.boolean(),
   replicas: z.int32().min(0),
-  resources: anyObject,
+  resources: z.strictObject({ requests: anyObject, limits: anyObject }).partial(),
   scheduling: z
     .strictObject({
       nodeSelector: anyObject,

@@ -57,6 +57,7 @@ function ensure<T extends Selecting>({ set }: Snapshot, kind: Kind<T>, actual: T
 function credentialsObstacles({ set, credentials }: Snapshot): string[] {
   const name = set.spec.credentials?.secretName;
   if (name === undefined || credentials) return [];
+  if (set.metadata.labels?.[LABEL.cluster]) return [`Waiting for the Cluster to make the Secret ${name}.`];
   return [`spec.credentials: there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.`];
 }
 

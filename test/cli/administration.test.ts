@@ -19,6 +19,7 @@ test('on a Cluster that Flux tracks, an edit is printed, and made only if it is 
     [],
   ]);
   expect(stderr).toContain('Flux tracks Cluster orders, so nothing was changed');
+  expect(await run(mock, 'scale orders --replicas 5 --dry-run')).toMatchObject({ code: 1, stdout });
   expect(await run(mock, 'scale orders --replicas 5 --no-wait --force')).toMatchObject({ code: 0 });
   expect(await run(mock, 'restart orders --no-wait')).toMatchObject({ code: 0 });
   expect(ofKind(mock, 'Operation')).toHaveLength(2);
@@ -39,6 +40,7 @@ test('install --dry-run needs no cluster, and grants a namespace nothing in the 
     .map((one) => one.toJSON())
     .filter(({ kind }) => kind.endsWith('RoleBinding'));
   expect(bindings.map(({ metadata, roleRef }) => `${roleRef.name} in ${metadata.namespace}`)).toEqual([
+    'baton-engines in undefined',
     'baton:baton-system:served in shop',
     'baton:baton-system:cluster in undefined',
     'baton-operator in baton-system',

@@ -19,7 +19,13 @@ const USAGE = `Usage: npm run image -- [--arch amd64,arm64] --push HOST/PATH:TAG
   --folder    Write its files there, as the Dockerfile does`;
 
 const text = { type: 'string' } as const;
-const OPTIONS = { arch: { ...text, default: 'amd64' }, push: text, archive: text, folder: text } as const;
+const OPTIONS = {
+  arch: { ...text, default: 'amd64' },
+  push: text,
+  archive: text,
+  folder: text,
+  help: { type: 'boolean' },
+} as const;
 
 const say = printProgress();
 const asTyped = (path: string): string => resolve(process.env.INIT_CWD ?? '.', path);
@@ -34,11 +40,12 @@ async function writeFolder(folder: string, architecture: Architecture): Promise<
 }
 
 async function main(): Promise<void> {
-  const { arch, ...to } = parseArgs({ options: OPTIONS }).values;
+  const { arch, help, ...to } = parseArgs({ options: OPTIONS }).values;
+  if (help) return console.log(USAGE);
   const names = arch.split(',');
-  const [only, ...more] = names.filter(isArchitecture);
-  if (!only || more.length + 1 < names.length || Object.keys(to).length !== 1 || (more.length > 0 && !to.push))
-    throw new Error(USAGE);
+  if (!names.every(isArchitecture)) throw new Error(`--arch: write amd64, arm64 or both, and not "${arch}".`);
+  const [only, ...more] = names;
+  if (!only || Object.keys(to).length !== 1 || (more.length > 0 && !to.push)) throw new Error(USAGE);
   if (to.folder !== undefined) return writeFolder(asTyped(to.folder), only);
   const images = await Promise.all([only, ...more].map((architecture) => operatorImage(say, architecture)));
   if (to.archive !== undefined) await imageStore().writeArchive(asTyped(to.archive), images, new Set());

@@ -19,6 +19,9 @@
 {{- range concat ($given.from | empty | ternary $engine.spec.versions list) ($given.versions | default list) }}
 {{- $_ := set $versions .version . }}
 {{- end }}
+{{- if and $given.defaultVersion (not (regexMatch (printf " %s[ .]" (regexQuoteMeta $given.defaultVersion)) (printf " %s " (keys $versions | join " ")))) }}
+{{- fail (printf "engines.%s.defaultVersion: there is no version %s. Write one of: %s" $name $given.defaultVersion (keys $versions | sortAlpha | join ", ")) }}
+{{- end }}
 {{- $listed := list }}
 {{- range $_, $one := $versions }}{{ $listed = append $listed $one }}{{ end }}
 {{- $_ := set $engine.metadata "name" $name }}

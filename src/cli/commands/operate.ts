@@ -65,10 +65,10 @@ export async function operate(verb: VerbName, text: string, flags: VerbFlags): P
   const manifest = manifestOf(verb, name, flags, (member) =>
     fullName(target, others.length > 0 ? undefined : component, member),
   );
-  if (flags.dryRun) return (await import('../dry-run.ts')).dryRun(api, manifest, target, flags);
   const draft = await store(api, operations, manifest, true);
   const { editsSpec } = VERBS[verb];
   if (editsSpec && !flags.force) await refuseEditOfTracked(api, draft, target);
+  if (flags.dryRun) return (await import('../dry-run.ts')).dryRun(api, { manifest, draft }, target, flags);
   const outlook = await precheck(api, draft, target);
   const isRisky =
     ['rebuild', 'resync'].includes(verb) || (!editsSpec && (flags.acceptDataLoss ?? flags.force) === true);

@@ -130,8 +130,9 @@ describe("a user's certificate", async () => {
 
   test.each([
     ['there is no Secret own with the label', undefined],
-    ['and its key in tls.key', { ...good, 'tls.key': stranger.key }],
-    ['and its key in tls.key', { ...good, 'tls.key': keyOfAnotherKind }],
+    ['does not belong to', { ...good, 'tls.key': stranger.key }],
+    ['and its key in tls.key', { ...good, 'tls.key': '' }],
+    ['does not belong to', { ...good, 'tls.key': keyOfAnotherKind }],
     ['needs a certificate in tls.crt', { ...good, 'tls.crt': 'text' }],
     ['must also name *.db-members.ns.svc', await secretOf({ hosts: ['db.ns.svc'] })],
     ["needs its certificate's root in ca.crt", { ...good, 'ca.crt': stranger.certificate }],

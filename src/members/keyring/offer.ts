@@ -63,14 +63,16 @@ function vet(secret: Secret): Vetted | string {
   let privateKey: KeyObject | undefined;
   try {
     [sent, authorities] = [certificatesIn(certificate), certificatesIn(given)];
-    createSecureContext({ cert: certificate, key });
+    createSecureContext({ cert: certificate });
     privateKey = createPrivateKey(key);
   } catch {
     sent = [];
   }
   const [leaf] = sent;
-  if (!privateKey || !leaf?.checkPrivateKey(privateKey))
+  if (!privateKey || !leaf)
     return 'needs a certificate in tls.crt, and its key in tls.key, in PEM and without a passphrase';
+  if (!leaf.checkPrivateKey(privateKey))
+    return 'has a tls.key that does not belong to the first certificate in tls.crt';
   if (!suitsEveryEngine(leaf.publicKey))
     return `has an unfit key. Use RSA with at least ${MIN_RSA_BITS} bits, P-256, P-384, P-521 or Ed25519`;
   if ((leaf.keyUsage as string[] | undefined)?.includes(SERVER_AUTH) === false)

@@ -4,7 +4,13 @@ import { expectCommandsToWork } from '../pages.ts';
 
 afterAll(async () => {
   const names = ['sessions', 'config', 'events', 'broker', 'orders', 'shop'];
-  await kubectl(['delete', ...names.map((name) => `bcl/${name}`), 'secret/broker-config', '--ignore-not-found']);
+  await kubectl([
+    'delete',
+    ...names.map((name) => `bcl/${name}`),
+    'secret/broker-config',
+    'secret/orders-password',
+    '--ignore-not-found',
+  ]);
   await kubectl(['delete', 'pvc,secret', '-l', `baton.dev/cluster in (${names.join()})`]);
 });
 
@@ -14,5 +20,6 @@ test.each([
   'docs/tiers.md',
   'docs/operations.md',
   'docs/cli.md',
+  'docs/security.md',
   ...['postgres', 'valkey', 'etcd', 'nats', 'emqx'].map((engine) => `docs/engines/${engine}.md`),
 ])('the commands in %s work, in order', (page) => expectCommandsToWork(page, 200_000));

@@ -66,6 +66,10 @@ describe('the chart', () => {
   test.each([
     [{ replica: 1 }, 'replica'],
     [{ certificates: { lifetime: '5s' } }, 'lifetime'],
+    [{ image: { repository: 'team/baton', tag: 20270101 } }, 'tag'],
+    [{ image: { repository: 'team/baton:1', tag: '1' } }, 'repository'],
+    [{ resources: { limit: { memory: '1Gi' } } }, 'limit'],
+    [{ engines: { postgres: { defaultVersion: '16' } } }, 'there is no version 16'],
     [{ engines: { postgis: {} } }, 'postgis is no built-in Engine'],
   ])('refuses %j', (values, advice) => expect(render(values)).rejects.toThrow(advice));
 

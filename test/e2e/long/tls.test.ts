@@ -73,7 +73,7 @@ describe.each(['postgres', 'valkey', 'etcd', 'nats', 'emqx'])(
       await database.untilConverged();
       if (engine !== 'nats') expect([await podUids(database), failures(writer)]).toEqual([before, []]);
       await database.putDocuments('certificate', { ...own, 'tls.key': (await certificateFor([host]))['tls.key'] });
-      expect(await notUpToDate(database, 'Blocked')).toContain('and its key in tls.key');
+      expect(await notUpToDate(database, 'Blocked')).toContain('does not belong to');
       expect(await trustingOnlyOwn()).toBe('acknowledged');
       await database.putDocuments('certificate', own);
       await database.untilConverged();
