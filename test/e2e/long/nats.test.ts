@@ -22,7 +22,11 @@ const REQUEST = `
 /** Sends one request from a node, as an application would. */
 async function request(database, subject, body?, login?) {
   const { host, port, username, password } = { ...(await database.credentials()), ...login };
-  const call = [{ servers: `${host}:${port}`, user: username, pass: password }, subject, JSON.stringify(body) ?? ''];
+  const call = [
+    { servers: `${host}:${port}`, user: username, pass: password, tls: null },
+    subject,
+    JSON.stringify(body) ?? '',
+  ];
   const { file, args, env } = onNode(1, [process.execPath, '-e', REQUEST, JSON.stringify(call)]);
   return JSON.parse((await promisify(execFile)(file, args, { env, timeout: 30_000 })).stdout);
 }
