@@ -109,7 +109,9 @@ describe(realEmqx() ? 'EMQX' : 'the stand-in for EMQX', () => {
       (await api().get(services, { namespace: 'default', name })).spec.ports.map((one) => `${one.name}:${one.port}`);
     await give('mqtt.max_inflight = 7\nlisteners.tcp.devices.bind = 1884');
     for (const name of ['broker-emqx', 'broker-core', 'broker-replicant'])
-      await expect.poll(() => portsOf(name), { timeout: 60_000 }).toEqual(['tcp-default:1883', 'tcp-devices:1884']);
+      await expect
+        .poll(() => portsOf(name), { timeout: 60_000 })
+        .toEqual(['tcp-default:1883', 'tcp-devices:1884', 'ssl-default:8883']);
     await cores.untilConverged();
     expect(await inForce('mqtt')).toMatch(/max_inflight\W+7\b/);
     expect(uidsOf(await allPods())).toEqual(before);
