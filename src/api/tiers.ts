@@ -11,7 +11,8 @@ const member = text(63);
 
 const budget = (description: string): z.ZodOptional<z.ZodUnion<readonly [z.ZodInt32, z.ZodString]>> =>
   checked(z.union([z.int32().min(0), text(8)]).describe(description), {
-    rule: "type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')",
+    // Kubernetes 1.31 ignores this string's limit, and refuses a longer pattern as too costly.
+    rule: String.raw`type(self) == int || self == '100%' || self.matches('^\\d\\d?%$')`,
     message: 'write a whole number, or a percentage from 0% to 100%',
   }).optional();
 

@@ -238,7 +238,7 @@ spec:
                           maxSurge:
                             description: "Where stateless: how many members may run beyond replicas. Rounded up. The default is 25%."
                             x-kubernetes-validations:
-                              - rule: type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')
+                              - rule: type(self) == int || self == '100%' || self.matches('^\\d\\d?%$')
                                 message: write a whole number, or a percentage from 0% to 100%
                             x-kubernetes-int-or-string: true
                             minimum: 0
@@ -247,7 +247,7 @@ spec:
                             description: "Where stateless: how many of replicas may be out of service. Rounded down. The default is 0, or 1 with no
                               surge."
                             x-kubernetes-validations:
-                              - rule: type(self) == int || self.matches('^(0|[1-9][0-9]?|100)%$')
+                              - rule: type(self) == int || self == '100%' || self.matches('^\\d\\d?%$')
                                 message: write a whole number, or a percentage from 0% to 100%
                             x-kubernetes-int-or-string: true
                             minimum: 0
