@@ -13,7 +13,7 @@ export const restrictedNamespace = (name: string): KubeObject => ({
   metadata: { name, labels: { 'pod-security.kubernetes.io/enforce': 'restricted' } },
 });
 
-/** All but the namespace and the CRDs. The Engines come last, when kubectl has had time to learn their kind. */
+/** All but the namespace and the CRDs. */
 export function installedObjects(settings: Settings): KubeObject[] {
   return [...policies, ...userRoles, ...operatorObjects(settings), ...builtInEngines];
 }

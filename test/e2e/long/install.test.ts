@@ -156,7 +156,11 @@ describe('in a lab without Baton', () => {
         /baton\.invalid\/baton:\S+/g,
         (await operatorImage(quiet)).name,
       );
-      await kubectl(['apply', '--server-side', '--force-conflicts', '-f', '-'], manifest);
+      // The usual cache would still know the kinds that were just removed.
+      const flags = ['--server-side', '--force-conflicts', '--cache-dir', join(folder, 'discovery')];
+      const apply = () => kubectl(['apply', ...flags, '-f', '-'], manifest);
+      await expect(apply()).rejects.toThrow('no matches for kind "Engine"');
+      await apply();
       expect(await run('baton', 'check', '--engine', 'postgres')).toContain('postgres conforms');
     },
   );
