@@ -31,7 +31,7 @@ function memberSetIn(namespace: string, image: string): MemberSet {
   const cluster = { metadata: { name: 'contract', namespace, uid: 'none' }, spec: { engine: 'postgres' } };
   const { components } = postgresEngine.spec;
   const component = { cluster, name: 'postgres', image, runtime: components.postgres };
-  const set = renderMemberSet({ ...component, catalogue: {} }, undefined);
+  const set = renderMemberSet({ ...component, catalogue: {}, dependents: [] }, undefined);
   return { ...set, metadata: { ...set.metadata, uid: 'none' } };
 }
 
