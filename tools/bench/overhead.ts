@@ -1,7 +1,7 @@
 /** What Baton costs a database at rest and at work, and how soon one is ready. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Pod } from '../../src/kube/objects.ts';
-import { PATH } from '../../src/protocol/pod-layout.ts';
+import { AGENT_COMMAND } from '../../src/protocol/pod-layout.ts';
 import { podProcesses } from '../lab/lab.ts';
 import { Database } from '../testbed/database.ts';
 import { BarePostgres } from './bare-postgres.ts';
@@ -16,7 +16,7 @@ const LOAD = { scale: 10, seconds: 20 };
 
 const agentOf = ({ metadata }: Pod): Usage =>
   usageOf(
-    podProcesses(metadata.uid ?? '').find(({ command }) => command.startsWith(`${PATH.programs}/lib/`))?.pid ?? 0,
+    podProcesses(metadata.uid ?? '').find(({ command }) => command.startsWith(AGENT_COMMAND.join(' ')))?.pid ?? 0,
   );
 
 async function timeToReady(database: Database): Promise<number> {
