@@ -71,3 +71,6 @@ export function signalProcesses(pod: Pod, command: RegExp, signal: NodeJS.Signal
   for (const pid of pids) process.kill(pid, signal);
   return pids;
 }
+
+/** Not its init, whose command holds the agent's. */
+export const AGENT_PROCESS = /^\/baton\/lib\/ld\.so \S+ \S+ \/baton\/node /;

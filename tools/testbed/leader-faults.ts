@@ -2,7 +2,7 @@ import { pods } from '../../src/kube/kinds.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import * as lab from '../lab/lab.ts';
 import type { Entry } from '../../src/check/ledger.ts';
-import { api, nodeOf, signalProcesses } from './api.ts';
+import { AGENT_PROCESS, api, nodeOf, signalProcesses } from './api.ts';
 import type { Database } from './database.ts';
 import { placeActiveOperator } from './operators.ts';
 
@@ -17,7 +17,7 @@ const healNode = (leader: Pod): Promise<void> => lab.heal(nodeOf(leader));
 export const LEADER_FAULTS = {
   'engine killed': { inject: (leader) => signalProcesses(leader, POSTMASTER, 'SIGKILL') },
   'engine hung': { inject: (leader) => signalProcesses(leader, /^postgres/, 'SIGSTOP') },
-  'agent killed': { inject: (leader) => signalProcesses(leader, /^\/baton\/lib\/ld\.so/, 'SIGKILL') },
+  'agent killed': { inject: (leader) => signalProcesses(leader, AGENT_PROCESS, 'SIGKILL') },
   'pod deleted': { inject: (leader) => api().remove(pods, leader.metadata) },
   'node loses power': {
     inject: (leader) => lab.powerOff(nodeOf(leader)),

@@ -6,7 +6,7 @@ import { memberOf } from '../../../src/engines/nats/names.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
 import { AGENT_COMMAND } from '../../../src/protocol/pod-layout.ts';
 import { onNode } from '../../../tools/lab/lab.ts';
-import { agentPage, enginePids, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
+import { AGENT_PROCESS, agentPage, enginePids, kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
 import { podUids } from '../expectations.ts';
 import { expectNothingLost, gather, natsCluster, rollBothTiers } from '../nats.ts';
@@ -201,7 +201,7 @@ describe('a meta leader that once missed a snapshot', () => {
     const { name } = away.metadata;
 
     // It misses a change of leader, and a snapshot that differs from its own in nothing but the term and the index.
-    const [agent] = signalProcesses(away, /^\/baton\/lib\/ld.so/, 'SIGSTOP');
+    const [agent] = signalProcesses(away, AGENT_PROCESS, 'SIGSTOP');
     try {
       signalProcesses(away, /^\/nats-server/, 'SIGINT');
       await waitFor('another leader', async () => ((await leader()) ?? name) !== name);

@@ -3,13 +3,12 @@ import { applicationSecretName } from '../../../src/api/names.ts';
 import { STATUS_PORT } from '../../../src/protocol/pod-layout.ts';
 import * as lab from '../../../tools/lab/lab.ts';
 import { exec } from '../../../tools/lab/system/exec.ts';
-import { kubectl, nodeOf, signalProcesses } from '../../../tools/testbed/api.ts';
+import { AGENT_PROCESS, kubectl, nodeOf, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { placeActiveOperator } from '../../../tools/testbed/operators.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
 import { eventWith, podUids } from '../expectations.ts';
 
-const AGENT = /^\/baton\/lib\/ld\.so/;
 const ENGINE = /^valkey-server/;
 const database = new Database('cache', 'valkey');
 const small = new Database('small', 'valkey');
@@ -68,9 +67,9 @@ test('a changed password and a live parameter apply on every member, with no res
 test('all members killed at once come back, under the same leader and with all its writes', async () => {
   const writer = await database.startWriter(1);
   const [{ record }, pods] = [await database.setStatus(), await database.pods()];
-  for (const pod of pods) signalProcesses(pod, AGENT, 'SIGSTOP');
+  for (const pod of pods) signalProcesses(pod, AGENT_PROCESS, 'SIGSTOP');
   for (const pod of pods) signalProcesses(pod, ENGINE, 'SIGKILL');
-  for (const pod of pods) signalProcesses(pod, AGENT, 'SIGKILL');
+  for (const pod of pods) signalProcesses(pod, AGENT_PROCESS, 'SIGKILL');
   await untilRecoveredFrom(record.epoch);
   await writer.untilWriting();
   expect((await database.leader()).metadata.name).toBe(record.leader);
@@ -106,7 +105,7 @@ test('a leader that is cut off with a frozen agent stops acknowledging before it
   await placeActiveOperator('off', node);
   const beside = await database.startWriter(node, leader);
   const routed = await database.startWriter((node % 3) + 1);
-  signalProcesses(leader, AGENT, 'SIGSTOP');
+  signalProcesses(leader, AGENT_PROCESS, 'SIGSTOP');
   let afterCut;
   try {
     await lab.cut(node, 'peers');
@@ -116,7 +115,7 @@ test('a leader that is cut off with a frozen agent stops acknowledging before it
   } finally {
     await database.stopWriters();
     await lab.heal(node);
-    signalProcesses(leader, AGENT, 'SIGCONT');
+    signalProcesses(leader, AGENT_PROCESS, 'SIGCONT');
   }
   expect(beside.entries.at(-1).error).toContain('NOREPLICAS');
   const [successorsFirst] = acknowledged(routed.entries.slice(afterCut));
