@@ -206,6 +206,7 @@ export class Tableau {
       dependents: [],
       updateRevision,
       members: this.members.toSorted((a, b) => b.isWanted - a.isWanted).map(view),
+      orphans: [],
       services: [],
       serviceNamed: () => undefined,
       operations: [],

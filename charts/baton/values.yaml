@@ -19,6 +19,8 @@ engines: {}
 certificates: {} # lifetime: 365d, authorityLifetime: 3650d, clusterDomain: cluster.local
 # Leaves uids and groups out of pods, for admission that assigns them, as OpenShift's does.
 assignedUsers: false
+# How many Clusters may be restarting their members at once. Failovers and node drains never wait.
+maxConcurrentRollouts: 10
 
 # One works, and the others stand by on other nodes.
 replicas: 2

@@ -1,3 +1,4 @@
+import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { tlsMode } from '../api/tls.ts';
@@ -14,6 +15,8 @@ import type { PeerDriver } from './peer/driver.ts';
 import { PeerMember } from './peer/member.ts';
 import { checkVolume } from './peer/volume-check.ts';
 import { followKeyring, followMount } from './rekeying.ts';
+import type { Space } from './space.ts';
+import { followSpace } from './space.ts';
 import { StateFile } from './state-file.ts';
 import { createStatusServer } from './status-server.ts';
 import { lockVolume } from './volume-lock.ts';
@@ -43,6 +46,11 @@ function contextOf(command: string[]): DriverContext {
   };
 }
 
+function measureData(): Space {
+  const { blocks, bfree, bavail, bsize } = statfsSync(PATH.data);
+  return { usedBytes: (blocks - bfree) * bsize, freeBytes: bavail * bsize };
+}
+
 async function startMember(driver: Driver | PeerDriver): Promise<Supervised> {
   const stateDirectory = join(PATH.data, '.baton');
   await lockVolume(stateDirectory, log);
@@ -64,6 +72,7 @@ export async function supervise(
   keyring.take(readKeyring(PATH.mountedKeyring));
   const driver = await createDriver(env(ENV.driver), contextOf(command));
   const member = await startMember(driver);
+  followSpace(member.feed, measureData, systemClock);
   const rekeying = { keyring, driver, feed: member.feed, clock: systemClock, log };
   followKeyring(rekeying);
   void followMount(PATH.mountedKeyring, rekeying);

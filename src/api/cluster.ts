@@ -37,8 +37,10 @@ import {
   text,
   unchanged,
 } from './schema.ts';
+import { storageCare } from './storage.ts';
 import { configFrom } from './tiers.ts';
 import { tls } from './tls.ts';
+import { maintenanceWindow } from './window.ts';
 
 const amounts = z.object({
   cpu: quantity.optional(),
@@ -68,6 +70,7 @@ const component = z.object({
     .object({
       size: quantity.optional().describe('A minimum for each volume. The default is 10Gi.'),
       storageClassName: objectName.optional().describe("For new volumes. The default is the cluster's default class."),
+      ...storageCare.shape,
     })
     .optional(),
   resources: resources
@@ -108,7 +111,11 @@ const spec = z.object({
     .object({ from: z.array(passedOn<NetworkPeer>('As in a NetworkPolicy.')).max(64).optional() })
     .optional()
     .describe('If set, only the members, the operator and these clients reach the engine.'),
-  deletionProtection: z.boolean().optional().describe('While it is set, the Cluster cannot be deleted.'),
+  deletionProtection: z
+    .boolean()
+    .optional()
+    .describe('While it is set, neither the Cluster nor its namespace can be deleted.'),
+  maintenanceWindow: maintenanceWindow.optional(),
   retention: retention.optional(),
   paused: paused.optional(),
   stopped: stopped.optional(),

@@ -46,8 +46,10 @@ import {
   MAX_TIMED_OUT_DRAINS,
   timedOutDrain,
 } from './tiers.ts';
+import { storageCare } from './storage.ts';
 import type { TlsMode } from './tls.ts';
 import { tls } from './tls.ts';
+import { maintenanceWindow } from './window.ts';
 
 export const MAX_PARAMETERS = 256;
 export const MAX_PARAMETER_LENGTH = 4096;
@@ -149,6 +151,7 @@ const spec = checked(
     ...restarting,
     ...pausable.shape,
     volumeClaimTemplates: claimTemplates.optional().describe('The first is mounted at /data.'),
+    storage: storageCare.optional().describe('For a set with claims. Only the first of them grows by itself.'),
     port: enginePort
       .optional()
       .describe("The port that clients reach the engine on. The default is the driver's, or the container's first."),
@@ -176,6 +179,7 @@ const spec = checked(
       .describe('For a stateless set: the MemberSet that it needs, and whose keyring it shares.'),
     failover: failover.optional(),
     update: update.optional(),
+    maintenanceWindow: maintenanceWindow.optional(),
     retention: retention.optional(),
     paused: paused.optional(),
   }),
@@ -199,6 +203,10 @@ const spec = checked(
   {
     rule: `!${IS_STATELESS} || size(${claimNames('self')}) == 0`,
     message: 'a stateless set has no volumes: remove volumeClaimTemplates',
+  },
+  {
+    rule: `!has(self.storage) || size(${claimNames('self')}) > 0`,
+    message: 'this set has no volumes: remove storage',
   },
   {
     rule: `${IS_STATELESS} || !has(self.replicas) || (self.replicas >= 1 && self.replicas <= ${MAX_REPLICAS})`,
@@ -306,6 +314,10 @@ const status = z.object({
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),
   hasBeenReady: z.boolean().optional().describe('Whether its creation is over.'),
   accepted: pausable.optional().describe('What the spec last asked for while it was not paused.'),
+  hasTurn: z
+    .boolean()
+    .optional()
+    .describe('Whether its rollout has begun, within its window and the limit on rollouts.'),
   replacing: z.array(replacement).optional().describe('The healthy members that the rollout has set out to replace.'),
   proven: z
     .object({ revision: text(63), inputs })

@@ -21,6 +21,9 @@ export const LABEL = {
 /** On a pod: that its role is one of several that this Service selects. */
 export const serviceLabel = (service: string): string => `service.baton.dev/${service}`;
 
+/** On a Cluster, or a MemberSet that has none: the dataset that this set has served. It outlasts a restore without status. */
+export const datasetAnnotation = (set: string): string => `dataset.baton.dev/${set}`;
+
 export const FINALIZER = 'baton.dev/retention';
 
 export const ANNOTATION = {
@@ -42,6 +45,12 @@ export const ANNOTATION = {
   resizeFailed: 'baton.dev/resize-failed',
   /** On a claim: a digest of the template that it was made from. */
   template: 'baton.dev/template',
+  /** On one claim of a set: the dataset that it has held. */
+  dataset: 'baton.dev/dataset',
+  /** On an Operation that has ended. */
+  ended: 'baton.dev/ended',
+  /** On a keyring: a digest of all that it holds. */
+  digest: 'baton.dev/digest',
   /** On a claim whose member was scaled away. */
   retired: 'baton.dev/retired',
   /** On a claim, and then on its pod: that the volume is where the default spread would forbid the pod. */

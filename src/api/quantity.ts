@@ -16,6 +16,12 @@ const FACTORS: Record<string, number> = {
   Ei: 2 ** 60,
 };
 
+/** Rounded up to a whole number of the largest unit that adds little. */
+export function sizeOf(bytes: number): string {
+  const unit = bytes >= amountOf('4Gi') ? 'Gi' : 'Mi';
+  return `${Math.ceil(bytes / amountOf(`1${unit}`))}${unit}`;
+}
+
 /** The size of a Kubernetes quantity, for comparing two. */
 export function amountOf(quantity: string | number): number {
   const [, digits = '', suffix = ''] = /^(.*?)([KMGTPE]i|[numkMGTPE])?$/.exec(String(quantity)) ?? [];

@@ -6,6 +6,7 @@ export const MAX_REPLICAS = 15;
 const MAX_STATELESS_REPLICAS = 200;
 export const DEFAULT_REPLICAS = 3;
 export const DEFAULT_DETECTION_SECONDS = 2;
+export const DEFAULT_MAX_ROLLOUTS = 10;
 
 export const replicas = z
   .int32()

@@ -14,14 +14,16 @@ export interface ClientJob {
   credentials: Credentials;
   /** How long to wait for a connection or an answer before starting over. */
   patienceMs: number;
+  /** For a writer that runs long: the time from one write to the next, and after which it stops by itself. */
+  pace?: { intervalMs: number; lifetimeMs: number };
 }
 
-const INTERVAL_MS = 10;
-const LIFETIME_MS = 30 * 60_000;
+const PACE = { intervalMs: 10, lifetimeMs: 30 * 60_000 };
 /** A node routes to a member a moment after status calls it ready. */
 const READ_ATTEMPTS = { count: 20, apartMs: 250 };
 
-const now = (): number => Number(process.hrtime.bigint() / 1000n) / 1000;
+/** The clock of every entry, which all processes of a machine share. */
+export const now = (): number => Number(process.hrtime.bigint() / 1000n) / 1000;
 const print = (value: unknown): Promise<unknown> =>
   new Promise((resolve) => process.stdout.write(`${JSON.stringify(value)}\n`, resolve));
 
@@ -83,13 +85,13 @@ class Caller {
   }
 }
 
-async function keepWriting(caller: Caller, end: { at: number }): Promise<void> {
+async function keepWriting(caller: Caller, intervalMs: number, end: { at: number }): Promise<void> {
   const name = crypto.randomUUID().slice(0, 8);
   for (let count = 1; now() < end.at; count++) {
     const id = `${name}-${count}`;
     const sentAt = now();
     await print({ id, sentAt, ...(await caller.write(id)), endedAt: now() } satisfies Entry);
-    await sleep(Math.max(0, sentAt + INTERVAL_MS - now()));
+    await sleep(Math.max(0, sentAt + intervalMs - now()));
   }
 }
 
@@ -97,10 +99,11 @@ export async function runJob(load: (client: string) => Promise<unknown>): Promis
   const input = createInterface(process.stdin);
   const [line] = (await once(input, 'line')) as [string];
   const job = JSON.parse(line) as ClientJob;
-  const end = { at: now() + LIFETIME_MS };
+  const { intervalMs, lifetimeMs } = job.pace ?? PACE;
+  const end = { at: now() + lifetimeMs };
   input.on('close', () => (end.at = 0));
   const caller = new Caller(job, (await load(job.client)) as LedgerClient);
-  if (job.task === 'write') await keepWriting(caller, end);
+  if (job.task === 'write') await keepWriting(caller, intervalMs, end);
   else await print(await caller.readAll());
   caller.disconnect();
   process.exit();

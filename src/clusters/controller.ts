@@ -5,6 +5,8 @@ import type { Logger } from '../base/logger.ts';
 import type { Applier } from '../control/applier.ts';
 import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
+import { fieldOf } from '../control/secrets.ts';
+import { Spares } from '../control/spares.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
@@ -25,11 +27,13 @@ export interface ClusterControllerOptions {
 export class ClusterController {
   readonly #options: ClusterControllerOptions;
   readonly #queue: WorkQueue;
+  readonly #spares: Spares;
   readonly #refusals = new Map<string, string[]>();
 
   constructor(options: ClusterControllerOptions) {
     const { caches, clock, log } = options;
     this.#options = options;
+    this.#spares = new Spares(caches.secrets, clock, (secret) => fieldOf(secret, 'password') !== undefined);
     const reconcile = (key: string): Promise<undefined> => this.#reconcile(key);
     this.#queue = new WorkQueue({ name: 'clusters', clock, log, concurrency: 8, maxBackoffMs: 10_000, reconcile });
 
@@ -77,6 +81,7 @@ export class ClusterController {
     if (!cluster) return;
     const effects = planCluster({
       ...observeCluster(cluster, caches),
+      spareSecret: (name) => this.#spares.get(cluster.metadata.namespace, name),
       refusals: earlierRefusals,
       newPassword,
       operatorNamespace: namespace,

@@ -144,7 +144,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
   const name = memberSetName(cluster.metadata.name, component.name);
   const { paused, stopped, retention: { whenScaled } = {} } = cluster.spec;
   const { [ANNOTATION.replicas]: _, ...annotations } = current?.metadata.annotations ?? {};
-  const { size = DEFAULT_STORAGE, storageClassName } = spec.storage ?? {};
+  const { size = DEFAULT_STORAGE, storageClassName, ...care } = spec.storage ?? {};
   return {
     apiVersion: memberSets.apiVersion,
     kind: memberSets.kind,
@@ -173,6 +173,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       volumeClaimTemplates: traitsOf(runtime).isStateless
         ? undefined
         : [{ metadata: { name: 'data' }, spec: { storageClassName, resources: { requests: { storage: size } } } }],
+      storage: Object.keys(care).length > 0 ? care : undefined,
       port: runtime.port,
       service: spec.service,
       ...splitParameters(component, spec.parameters ?? {}, current?.spec),
@@ -185,6 +186,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       durability: spec.durability,
       failover: spec.failover,
       update: spec.update,
+      maintenanceWindow: cluster.spec.maintenanceWindow,
       // The Cluster alone carries out whenDeleted, so that deleting only its MemberSet loses nothing.
       retention: whenScaled && { whenScaled },
       paused,

@@ -6,6 +6,7 @@ import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, keyringName, LABEL, memberSetName } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
+import { adopt, isOrphanOf } from '../control/adoption.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
@@ -14,9 +15,10 @@ import { create, warning, writeStatus } from '../control/effects.ts';
 import type { Stage } from '../control/retention.ts';
 import { planRetention } from '../control/retention.ts';
 import { fieldOf, passwordIn } from '../control/secrets.ts';
+import type { Kind } from '../kube/kinds.ts';
 import { claims, networkPolicies, secrets, services } from '../kube/kinds.ts';
 import type { Claim, KubeObject, NetworkPolicy, Secret, Service } from '../kube/objects.ts';
-import { isControlledBy } from '../kube/objects.ts';
+import { controllerReference, isControlledBy } from '../kube/objects.ts';
 import { applicationOf, renderApplicationSecret, TLS_FIELDS } from './application-secret.ts';
 import { renderEntry } from './entry.ts';
 import type { Component } from './member-set.ts';
@@ -34,6 +36,8 @@ export interface ClusterSnapshot {
   labelledSets: MemberSet[];
   memberSetNamed: (name: string) => MemberSet | undefined;
   secretNamed: (name: string) => Secret | undefined;
+  /** The last version of one that has since been deleted, or lost its password. */
+  spareSecret?: (name: string) => Secret | undefined;
   /** One that its owner has labelled for Baton to read. */
   watchedSecret: (name: string) => Secret | undefined;
   serviceNamed: (name: string) => Service | undefined;
@@ -59,6 +63,14 @@ const done: Step = { effects: [], obstacles: [], isDone: true };
 const doing = (...effects: Effect[]): Step => ({ effects, obstacles: [], isDone: false });
 const blocked = (obstacle: string): Step => ({ effects: [], obstacles: [obstacle], isDone: false });
 
+/** For an object that has a name which the Cluster needs, and that it does not own. */
+function takeOver(cluster: Cluster, kind: Kind, object: KubeObject): Step {
+  if (!isOrphanOf(cluster, LABEL.cluster, object)) return blocked(inTheWay(object));
+  // A MemberSet notes the generation that it was made from, which was another object's.
+  const annotations = { [ANNOTATION.generation]: null };
+  return doing(adopt(cluster, kind, object, { ownerReferences: [controllerReference(cluster)], annotations }));
+}
+
 /** Empty where the spec names no Secret. */
 function ownPassword(
   { cluster, watchedSecret }: ClusterSnapshot,
@@ -75,23 +87,22 @@ function ownPassword(
 
 function planSecret(snapshot: ClusterSnapshot, component: Component, set: string): Step {
   const { secretNamed, memberSetNamed, newPassword } = snapshot;
-  const actual = secretNamed(applicationSecretName(entryNameOf(component)));
+  const name = applicationSecretName(entryNameOf(component));
+  const actual = secretNamed(name);
   if (actual && actual.metadata.labels?.[LABEL.cluster] !== component.cluster.metadata.name)
     return blocked(inTheWay(actual));
   const own = ownPassword(snapshot, component);
   const obstacles = own.fault === undefined ? [] : [`spec.credentials: ${own.fault}`];
   if (!actual && obstacles.length > 0) return { ...doing(), obstacles };
-  const password = own.password ?? fieldOf(actual, 'password') ?? newPassword();
+  const isInUse = memberSetNamed(set)?.status?.hasBeenReady === true;
+  const last = isInUse ? fieldOf(snapshot.spareSecret?.(name), 'password') : undefined;
+  const password = own.password ?? fieldOf(actual, 'password') ?? last ?? newPassword();
   const wanted = renderApplicationSecret(component, password, secretNamed(keyringName(set)));
   if (!actual) {
-    const notice = warning(
-      'PasswordReplaced',
-      `The Secret ${wanted.metadata.name} was gone. It is made again, with a new password.`,
-    );
-    return doing({
-      ...create(secrets, wanted),
-      events: !own.password && memberSetNamed(set)?.status?.hasBeenReady ? [notice] : [],
-    });
+    const notice = last
+      ? warning('SecretRestored', `The Secret ${name} was deleted, and is put back.`)
+      : warning('PasswordReplaced', `The Secret ${name} was gone. It is made again, with a new password.`);
+    return doing({ ...create(secrets, wanted), events: !own.password && isInUse ? [notice] : [] });
   }
   const stale = wanted.data?.['tls-port'] ? [] : TLS_FIELDS.filter((field) => actual.data?.[field]);
   if (stale.length === 0 && includesJson(actual.data, wanted.data)) return { ...done, obstacles };
@@ -109,7 +120,7 @@ function planNetworkPolicy(snapshot: ClusterSnapshot): Step {
   const forClients = labelledSets.flatMap(({ metadata }) => serviceNamed(metadata.name) ?? []);
   const wanted = renderNetworkPolicy(cluster, from, forClients, operatorNamespace);
   if (!actual) return doing(create(networkPolicies, wanted));
-  if (!isOwn) return blocked(inTheWay(actual));
+  if (!isOwn) return takeOver(cluster, networkPolicies, actual);
   const patch = { spec: exactMergePatch(actual.spec, wanted.spec) as object };
   return isSameJson(actual.spec, wanted.spec)
     ? done
@@ -128,7 +139,7 @@ function planEntry(snapshot: ClusterSnapshot, component: Component): Step {
   if (!wanted) return done;
   const actual = snapshot.serviceNamed(wanted.metadata.name);
   if (!actual) return doing(create(services, wanted));
-  if (!isControlledBy(actual, component.cluster)) return blocked(inTheWay(actual));
+  if (!isControlledBy(actual, component.cluster)) return takeOver(component.cluster, services, actual);
   const { selector, ports } = wanted.spec;
   if (isSameJson(actual.spec.selector, selector) && includesJson(actual.spec.ports, ports)) return done;
   const patch = { spec: { selector: exactMergePatch(actual.spec.selector, selector), ports } };
@@ -142,7 +153,7 @@ function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: 
   if (!actual) return doing(create(memberSets, wanted));
   if (!isControlledBy(actual, cluster)) {
     const isNamesakes = actual.metadata.ownerReferences?.some(({ name }) => name === cluster.metadata.name);
-    return isNamesakes ? doing() : blocked(inTheWay(actual));
+    return isNamesakes ? doing() : takeOver(cluster, memberSets, actual);
   }
   // An operator whose cache lags must not take a MemberSet back to an earlier spec.
   if (Number(actual.metadata.annotations?.[ANNOTATION.generation]) > (cluster.metadata.generation ?? 0)) return doing();

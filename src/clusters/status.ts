@@ -6,7 +6,7 @@ import type { RunningOperation } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
-import { conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
+import { ALARMS, conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
 import { begunFromGitAfter, listedAsRunning } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
 import { isAwaitedTier } from './entry.ts';
@@ -93,6 +93,7 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
   const sentences = [
     ...running.map(({ name, verb }) => `Operation ${name}: ${verb}.`),
     ...(wait ? [wait.message] : []),
+    ...ALARMS.flatMap((type) => remarks.get(type)?.message ?? []),
   ];
   return {
     phase: phase === 'Running' && running.length > 0 ? 'Updating' : phase,

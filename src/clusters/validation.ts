@@ -5,6 +5,7 @@ import { isMemberName, memberName, memberSetName } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
 import { MAX_REPLICAS } from '../api/replication.ts';
 import { statelessUpdate } from '../api/tiers.ts';
+import { windowFault } from '../api/window.ts';
 import { listOf } from '../base/wording.ts';
 import { contentsFaults } from './contents.ts';
 import { peersOf } from './network-peers.ts';
@@ -37,6 +38,7 @@ function resourceFaults(path: string, { resources, storage }: ComponentSpec): st
     ...faults,
     ...tooSmall('resources.limits.memory', limits.memory, MIN_MEMORY_LIMIT),
     ...tooSmall('storage.size', storage?.size, MIN_STORAGE),
+    ...tooSmall('storage.autoGrow.limit', storage?.autoGrow?.limit, MIN_STORAGE),
   ];
 }
 
@@ -137,6 +139,7 @@ export function judge(cluster: Cluster, engines: Engine[]): Verdict {
   const pinned = pin(cluster, engine);
   const faults = [
     ...(typeof pinned === 'string' ? [pinned] : []),
+    ...[windowFault(spec.maintenanceWindow) ?? []].flat(),
     ...tlsFaults(cluster, engine),
     ...contentsFaults(cluster, engine),
     ...peersOf(cluster).faults,

@@ -1,8 +1,11 @@
 import { LABEL, MANAGER } from '../api/names.ts';
 import { GROUP } from '../api/schema.ts';
+import { includesJson } from '../base/json.ts';
 import type { Client } from '../kube/client.ts';
 import type { EventRecorder } from '../kube/events.ts';
+import { kindOf } from '../kube/kinds.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import { controllerOf } from '../kube/objects.ts';
 import { ApiError, isAlreadyExists, isConflict, isNotFound, isTooManyRequests } from '../kube/transport.ts';
 import type { Caches } from './caches.ts';
 import type { Effect } from './effects.ts';
@@ -15,11 +18,13 @@ const VERBS: Record<Effect['verb'], string> = {
   resize: 'resize',
   delete: 'delete',
   evict: 'evict',
+  rehearse: 'make a new',
 };
 
 export interface Outcome {
   /** What the API will go on refusing until something changes, for status. */
   refusals: string[];
+  done: Effect[];
   /** The first failure, if the pass should be tried again. */
   error: Error | undefined;
 }
@@ -39,6 +44,20 @@ const CANNOT_WAIT: Effect['verb'][] = ['evict', 'delete'];
 type InTurn = <T>(write: () => Promise<T>) => Promise<T>;
 
 class Refusal extends Error {}
+
+/** Somebody has changed the labels by which Baton finds it, and has left other signs that it is Baton's. */
+function hasLostLabels(current: KubeObject, wanted: KubeObject): boolean {
+  const [has, wants] = [current.metadata.labels ?? {}, wanted.metadata.labels ?? {}];
+  if (includesJson(has, wants) || controllerOf(current)?.uid !== controllerOf(wanted)?.uid) return false;
+  if (controllerOf(current)) return true;
+  const set = has[LABEL.memberSet];
+  const isUnfound = set === undefined || has[LABEL.managedBy] !== MANAGER || has[LABEL.member] !== wants[LABEL.member];
+  return isUnfound && (set === undefined ? has[LABEL.managedBy] === MANAGER : set === wants[LABEL.memberSet]);
+}
+
+/** The pod that it is to replace still has its name, and still counts against any quota. */
+const isOnlyUntilReplaced = (error: unknown): boolean =>
+  isAlreadyExists(error) || (error instanceof ApiError && error.message.includes('exceeded quota'));
 
 /** The only code that writes what the controllers plan. */
 export class Applier {
@@ -60,6 +79,7 @@ export class Applier {
     const errors = results.flatMap((result) => (result.status === 'rejected' ? [result.reason as Error] : []));
     return {
       refusals: errors.filter((error) => error instanceof Refusal).map(({ message }) => message),
+      done: effects.filter((_, index) => results[index]?.status === 'fulfilled'),
       error: errors[0],
     };
   }
@@ -87,7 +107,13 @@ export class Applier {
         return client.replace(kind, object);
       case 'writeStatus':
         return client.replaceStatus(kind, object);
+      case 'rehearse':
+        await client.create(kind, object, { dryRun: true }).catch((error: unknown) => {
+          if (!isOnlyUntilReplaced(error)) throw error;
+        });
+        return undefined;
       case 'patch': {
+        if (effect.newOwner) await this.#checkIsLive(effect.newOwner);
         const guard = { ...effect.patch.metadata, resourceVersion: metadata.resourceVersion };
         return client.patch(kind, metadata, { ...effect.patch, metadata: guard });
       }
@@ -103,10 +129,24 @@ export class Applier {
     }
   }
 
+  /** A cache may still show an owner that is gone, and whatever that adopted would be collected. */
+  async #checkIsLive(owner: KubeObject): Promise<void> {
+    const { uid, deletionTimestamp } = (await this.#client.get(kindOf(owner), owner.metadata))?.metadata ?? {};
+    if (uid !== owner.metadata.uid || deletionTimestamp)
+      throw new Error(`${owner.kind} ${owner.metadata.name} is gone`);
+  }
+
   async #explain({ verb, kind, object }: Effect, error: unknown): Promise<unknown> {
     if (isConflict(error) || isAlreadyExists(error)) {
       // Reading it is quicker than waiting for a watch that has just been shown to lag.
-      const current = await this.#client.get(kind, object.metadata);
+      let current = await this.#client.get(kind, object.metadata);
+      if (verb === 'create' && current && hasLostLabels(current, object))
+        current = await this.#write({
+          verb: 'patch',
+          kind,
+          object: current,
+          patch: { metadata: { labels: object.metadata.labels } },
+        });
       const isWatched = kind.apiVersion.startsWith(GROUP) || current?.metadata.labels?.[LABEL.managedBy] === MANAGER;
       if (current && !isWatched) return new Refusal(inTheWay(current));
       if (current) this.#caches.remember(kind, current);

@@ -36,8 +36,15 @@ export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
 
 export const VERSION_CHANGE_IS_OUTAGE = 'VersionChangeIsOutage';
 
+export const DISK_PRESSURE = 'DiskPressure';
+export const DRAIN_BLOCKED = 'DrainBlocked';
+export const DATA_AT_RISK = 'DataAtRisk';
+/** Those of the remarks that should not wait until somebody reads the conditions. */
+export const ALARMS = [DISK_PRESSURE, DRAIN_BLOCKED, DATA_AT_RISK];
 /** The conditions that appear only while they are true. */
-const REMARKS = [VOLUMES_ABOVE_SPEC, VERSION_CHANGE_IS_OUTAGE];
+const REMARKS = [VOLUMES_ABOVE_SPEC, VERSION_CHANGE_IS_OUTAGE, ...ALARMS];
+/** The reasons of `UpToDate` under which work is put off, as the spec asks. */
+export const PUT_OFF = ['Paused', 'OutsideWindow'];
 
 export const remarksIn = (status: { conditions?: Condition[] } | undefined): Condition[] =>
   status?.conditions?.filter(({ type }) => REMARKS.includes(type)) ?? [];
@@ -77,7 +84,7 @@ export function conditionsOf(
     return conditionOf(object, { type, status, ...(findings[type] ?? wording?.[type] ?? ALL_WELL[type]) }, date);
   });
   const work = findings.UpToDate;
-  if (!work || work.reason === 'Paused') return own;
+  if (!work || PUT_OFF.includes(work.reason)) return own;
   return [...own, progressCondition(object, STUCK.includes(work.reason), work, date)];
 }
 

@@ -15,7 +15,9 @@ export type Effect =
   | (Write & { verb: 'create' | 'replace' | 'writeStatus' | 'evict' })
   | (Write & { verb: 'delete'; isForced?: true })
   | (Write & { verb: 'resize'; container: Container })
-  | (Write & { verb: 'patch'; patch: { metadata?: object; spec?: object; data?: object } });
+  | (Write & { verb: 'patch'; patch: { metadata?: object; spec?: object; data?: object }; newOwner?: KubeObject })
+  /** Asks whether admission would let the object be created, and stores nothing. */
+  | (Write & { verb: 'rehearse' });
 
 export const create = <T extends KubeObject>(kind: Kind<T>, object: NoInfer<T>): Effect => ({
   verb: 'create',

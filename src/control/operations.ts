@@ -6,6 +6,7 @@ import type { BegunFromGit, RunningOperation } from '../api/replication.ts';
 import { MAX_BEGUN_FROM_GIT } from '../api/replication.ts';
 import { WORK_FORMAT } from '../api/work.ts';
 import type { KubeObject } from '../kube/objects.ts';
+import { controllerOf } from '../kube/objects.ts';
 
 export const subjectKey = ({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string =>
   `${metadata.namespace}/${kind}/${metadata.name}`;
@@ -20,7 +21,7 @@ export const indexOfOpen = (operation: Operation): string | undefined =>
 
 /** The object that users made: a MemberSet's Cluster, or the object itself. */
 export function rootOf(object: KubeObject): KubeObject {
-  const owner = object.metadata.ownerReferences?.find(({ controller }) => controller);
+  const owner = controllerOf(object);
   if (!owner) return object;
   const { apiVersion, kind, name, uid } = owner;
   return { apiVersion, kind, metadata: { name, uid, namespace: object.metadata.namespace } };

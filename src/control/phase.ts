@@ -3,9 +3,10 @@ import type { MemberSet } from '../api/member-set.ts';
 import type { SetSummary } from '../api/replication.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Faults } from './conditions.ts';
+import { PUT_OFF } from './conditions.ts';
 
 /** With these, the spec is not what runs, and nothing is being done about it. */
-const STANDSTILLS = ['ParametersRejected', 'ContentsRejected', 'Paused'];
+const STANDSTILLS = ['ParametersRejected', 'ContentsRejected', 'WaitingForTurn', ...PUT_OFF];
 
 /** The phase of an owner over its sets, or of one set by itself. */
 export function phaseOf(

@@ -7,12 +7,14 @@ export function encodeFields(fields: Record<string, string>): Record<string, str
   return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, Buffer.from(value).toString('base64')]));
 }
 
+export const noWatchedSecret = (name: string): string =>
+  `there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.`;
+
 const MAX_PASSWORD_BYTES = 1024;
 
 /** The password in a user's Secret of that name, or why it has none that every engine would take as it is. */
 export function passwordIn(name: string, secret: Secret | undefined): { password?: string; fault?: string } {
-  if (!secret)
-    return { fault: `there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.` };
+  if (!secret) return { fault: noWatchedSecret(name) };
   const password = fieldOf(secret, 'password');
   if (password === undefined) return { fault: `the Secret ${name} has no password. Put one under the key password.` };
   if (/[\r\n]$/.test(password))

@@ -1,5 +1,6 @@
 /** The operator's own objects, as the chart's templates give them by default. A test keeps the two the same. */
 import { withRegistry } from '../api/images.ts';
+import { DEFAULT_MAX_ROLLOUTS } from '../api/replication.ts';
 import { LABEL, OPERATOR_NAME } from '../api/names.ts';
 import type { KubeObject, PodSpec } from '../kube/objects.ts';
 import { operatorRules, RBAC } from './rights.ts';
@@ -39,6 +40,7 @@ function podOf({ namespace, image, registry, pullSecrets = [], watched = [] }: S
           '/baton/operator.cjs',
           `--namespace=${namespace}`,
           `--agent-image=${image}`,
+          `--max-concurrent-rollouts=${DEFAULT_MAX_ROLLOUTS}`,
           ...(registry ? [`--registry=${registry}`] : []),
           ...pullSecrets.map((name) => `--pull-secret=${name}`),
           ...watched.map((name) => `--watch=${name}`),
@@ -92,5 +94,11 @@ export function operatorObjects(settings: Settings): KubeObject[] {
     template: { metadata: { labels }, spec: podOf(settings) },
   };
   const deployment = { apiVersion: 'apps/v1', kind: 'Deployment', metadata: { ...metadata, labels }, spec };
-  return [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata }, ...rightsOf(settings), deployment];
+  const budget = {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    metadata,
+    spec: { maxUnavailable: 1, selector: spec.selector, unhealthyPodEvictionPolicy: 'AlwaysAllow' },
+  };
+  return [{ apiVersion: 'v1', kind: 'ServiceAccount', metadata }, ...rightsOf(settings), deployment, budget];
 }

@@ -1,10 +1,14 @@
 /** What the API server checks beyond the schemas. Baton has no admission webhook. */
-import { GROUP } from '../api/schema.ts';
+import { API_VERSION, GROUP } from '../api/schema.ts';
 import type { KubeObject } from '../kube/objects.ts';
 
 interface Policy {
   name: string;
+  /** Baton's own, unless it is given. */
+  group?: string;
   resources: string[];
+  /** It is checked once for each object of this kind in the namespace, which is then `params`. */
+  forEach?: string;
   operations: string[];
   variables?: Record<string, string>;
   /** Each is an expression that must hold, and one that gives the refusal. */
@@ -71,13 +75,38 @@ const deletionProtection: Policy = {
   ],
 };
 
-function objectsOf({ name, resources, operations: verbs, variables = {}, validations }: Policy): KubeObject[] {
+/** Deleting the namespace would delete the claims, and only then be stopped by the Cluster. */
+const namespaceProtection: Policy = {
+  name: 'baton-namespace-protection',
+  group: '',
+  resources: ['namespaces'],
+  operations: ['DELETE'],
+  forEach: 'Cluster',
+  validations: [
+    [
+      '!params.spec.?deletionProtection.orValue(false)',
+      "'this namespace holds the Cluster ' + params.metadata.name + ', which is protected. Set its spec.deletionProtection to false, and delete the namespace again.'",
+    ],
+  ],
+};
+
+function objectsOf({
+  name,
+  group = GROUP,
+  forEach,
+  resources,
+  operations: verbs,
+  variables = {},
+  validations,
+}: Policy): KubeObject[] {
   const apiVersion = 'admissionregistration.k8s.io/v1';
   // They stay with the CRDs. Without them, an Operation that nobody checked would wait for the next operator.
   const metadata = { name, annotations: { 'helm.sh/resource-policy': 'keep' } };
   const spec = {
-    failurePolicy: 'Fail',
-    matchConstraints: { resourceRules: [{ apiGroups: [GROUP], apiVersions: ['*'], operations: verbs, resources }] },
+    // One on Kubernetes' own resources must do no harm once Baton's CRDs are gone.
+    failurePolicy: group === GROUP ? 'Fail' : 'Ignore',
+    ...(forEach && { paramKind: { apiVersion: API_VERSION, kind: forEach } }),
+    matchConstraints: { resourceRules: [{ apiGroups: [group], apiVersions: ['*'], operations: verbs, resources }] },
     variables: Object.entries(variables).map(([variable, expression]) => ({ name: variable, expression })),
     validations: validations.map(([expression, messageExpression]) => ({
       expression,
@@ -89,9 +118,13 @@ function objectsOf({ name, resources, operations: verbs, variables = {}, validat
   const binding = {
     ...policy,
     kind: 'ValidatingAdmissionPolicyBinding',
-    spec: { policyName: name, validationActions: ['Deny'] },
+    spec: {
+      policyName: name,
+      validationActions: ['Deny'],
+      ...(forEach && { paramRef: { selector: {}, parameterNotFoundAction: 'Allow' } }),
+    },
   };
   return [policy, binding];
 }
 
-export const policies: KubeObject[] = [operations, mirrors, deletionProtection].flatMap(objectsOf);
+export const policies: KubeObject[] = [operations, mirrors, deletionProtection, namespaceProtection].flatMap(objectsOf);

@@ -24,7 +24,7 @@ const READ = ['get', 'list', 'watch'];
 /** In the namespaces that it serves, in the whole cluster, in its own namespace, and for the chart's hook alone. */
 export const operatorRules: Record<'served' | 'cluster' | 'own' | 'crds', Rule[]> = {
   served: [
-    rule(GROUP, ['operations'], [...READ, 'delete']),
+    rule(GROUP, ['operations'], [...READ, 'patch', 'delete']),
     rule(GROUP, ['clusters', 'rbdmirrors'], [...READ, 'patch']),
     rule(GROUP, ['membersets'], [...READ, 'create', 'update', 'patch', 'delete']),
     rule(GROUP, ['clusters/status', 'membersets/status', 'operations/status', 'rbdmirrors/status'], ['update']),
@@ -36,7 +36,7 @@ export const operatorRules: Record<'served' | 'cluster' | 'own' | 'crds', Rule[]
     rule('ceph.rook.io', ['cephclusters'], ['get']),
     rule('', ['configmaps'], ['get'], 'rook-ceph-mon-endpoints'),
   ],
-  cluster: [rule(GROUP, ['engines'], ['list', 'watch'])],
+  cluster: [rule(GROUP, ['engines'], ['list', 'watch']), rule('', ['nodes', 'persistentvolumes'], ['list', 'watch'])],
   own: [
     rule('coordination.k8s.io', ['leases'], ['create']),
     rule('coordination.k8s.io', ['leases'], ['get', 'update'], OPERATOR_NAME),

@@ -27,6 +27,7 @@ export const chartValues = z.strictObject({
   engines: z.record(reference, engine),
   certificates: z.strictObject({ lifetime, authorityLifetime: lifetime, clusterDomain: reference }).partial(),
   assignedUsers: z.boolean(),
+  maxConcurrentRollouts: z.int32().min(1).max(999_999),
   replicas: z.int32().min(0),
   resources: z.strictObject({ requests: anyObject, limits: anyObject }).partial(),
   scheduling: z

@@ -3,9 +3,11 @@ import type {
   Deployment,
   DisruptionBudget,
   KubeEvent,
+  KubeNode,
   KubeObject,
   Lease,
   NetworkPolicy,
+  PersistentVolume,
   Pod,
   Secret,
   Service,
@@ -46,5 +48,12 @@ export const networkPolicies: Kind<NetworkPolicy> = namespaced(
   'NetworkPolicy',
   'networkpolicies',
 );
+export const nodes: Kind<KubeNode> = { apiVersion: 'v1', kind: 'Node', plural: 'nodes', namespaced: false };
+export const volumes: Kind<PersistentVolume> = {
+  apiVersion: 'v1',
+  kind: 'PersistentVolume',
+  plural: 'persistentvolumes',
+  namespaced: false,
+};
 export const leases: Kind<Lease> = namespaced('coordination.k8s.io/v1', 'Lease', 'leases');
 export const events: Kind<KubeEvent> = namespaced('v1', 'Event', 'events');

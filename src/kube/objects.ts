@@ -4,9 +4,13 @@ import type { INetworkPolicyPeer, INetworkPolicySpec } from 'kubernetes-models/n
 import type { IPodDisruptionBudgetSpec, IPodDisruptionBudgetStatus } from 'kubernetes-models/policy/v1';
 import type {
   IContainer,
+  INodeSpec,
+  INodeStatus,
   IObjectReference,
   IPersistentVolumeClaimSpec,
   IPersistentVolumeClaimStatus,
+  IPersistentVolumeSpec,
+  IPersistentVolumeStatus,
   IPodSpec,
   IPodStatus,
   IServiceSpec,
@@ -78,6 +82,16 @@ export interface Claim extends KubeObject {
   status?: IPersistentVolumeClaimStatus;
 }
 
+export interface PersistentVolume extends KubeObject {
+  spec: IPersistentVolumeSpec;
+  status?: IPersistentVolumeStatus;
+}
+
+export interface KubeNode extends KubeObject {
+  spec: INodeSpec;
+  status?: INodeStatus;
+}
+
 export interface DisruptionBudget extends KubeObject {
   spec: IPodDisruptionBudgetSpec;
   status?: IPodDisruptionBudgetStatus;
@@ -115,6 +129,9 @@ export function isControlledBy(object: KubeObject, owner: KubeObject): boolean {
     object.metadata.ownerReferences?.some(({ controller, uid }) => controller && uid === owner.metadata.uid) ?? false
   );
 }
+
+export const controllerOf = ({ metadata }: KubeObject): OwnerReference | undefined =>
+  metadata.ownerReferences?.find(({ controller }) => controller);
 
 export function controllerReference(owner: KubeObject): OwnerReference {
   const { name, uid } = owner.metadata;

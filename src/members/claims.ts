@@ -26,7 +26,13 @@ export function growthErrorOf({ status }: Claim): string | undefined {
   return condition && (condition.message ?? condition.type);
 }
 
-function renderClaim(set: MemberSet, member: string, template: ClaimTemplate): Claim {
+function withSize(template: ClaimTemplate, storage: string | undefined): ClaimTemplate['spec'] {
+  const { resources } = template.spec;
+  if (storage === undefined) return template.spec;
+  return { ...template.spec, resources: { ...resources, requests: { ...resources?.requests, storage } } };
+}
+
+function renderClaim(set: MemberSet, member: string, template: ClaimTemplate, size: string | undefined): Claim {
   const volume = template.metadata.name;
   const user = set.spec.template.spec.securityContext?.runAsUser;
   const annotations = {
@@ -40,7 +46,7 @@ function renderClaim(set: MemberSet, member: string, template: ClaimTemplate): C
     apiVersion: claims.apiVersion,
     kind: claims.kind,
     metadata: { ...retainedMetadata(set, claimName(member, volume), labels), annotations },
-    spec: { accessModes: ['ReadWriteOnce'], ...template.spec },
+    spec: { accessModes: ['ReadWriteOnce'], ...withSize(template, size) },
   };
 }
 
@@ -61,11 +67,11 @@ export function deleteClaims(doomed: Claim[]): Effect[] {
   return standing.map((object) => ({ verb: 'delete', kind: claims, object }));
 }
 
-function planClaim(claim: Claim, template: ClaimTemplate): Effect[] {
+function planClaim(claim: Claim, template: ClaimTemplate, grownSize: string | undefined): Effect[] {
   if (claim.metadata.deletionTimestamp) return [];
   if (isSuperseded(claim, template)) return deleteClaims([claim]);
   if (isRetired(claim)) return [markRetired(claim, null)];
-  const storage = template.spec.resources?.requests?.storage;
+  const storage = grownSize ?? template.spec.resources?.requests?.storage;
   if (storage === undefined || claim.status?.phase !== 'Bound') return [];
   const [size, request] = [amountOf(storage), amountOf(requestOf(claim))];
   // Kubernetes lets a request that the storage could not meet be lowered, to anything above what the volume holds.
@@ -86,10 +92,11 @@ export function usableClaims(set: MemberSet, member: MemberView): Claim[] | unde
     : undefined;
 }
 
-export function planClaims(set: MemberSet, member: MemberView): Effect[] {
-  return (set.spec.volumeClaimTemplates ?? []).flatMap((template) => {
+export function planClaims(set: MemberSet, member: MemberView, grownSize: string | undefined): Effect[] {
+  return (set.spec.volumeClaimTemplates ?? []).flatMap((template, index) => {
+    const size = index === 0 ? grownSize : undefined;
     const claim = claimFor(member, template);
-    if (claim) return planClaim(claim, template);
-    return member.isWanted ? [create(claims, renderClaim(set, member.name, template))] : [];
+    if (claim) return planClaim(claim, template, size);
+    return member.isWanted ? [create(claims, renderClaim(set, member.name, template, size))] : [];
   });
 }

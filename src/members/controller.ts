@@ -1,6 +1,6 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
-import { LABEL } from '../api/names.ts';
+import { keyringName, LABEL } from '../api/names.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Logger } from '../base/logger.ts';
@@ -10,19 +10,28 @@ import type { Applier } from '../control/applier.ts';
 import type { Caches } from '../control/caches.ts';
 import { labelledKey } from '../control/caches.ts';
 import type { Wait } from '../control/conditions.ts';
+import { faultOf } from '../control/conditions.ts';
+import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
+import type { Infrastructure } from '../control/infrastructure.ts';
 import { rootOf } from '../control/operations.ts';
 import { planRetention } from '../control/retention.ts';
+import { Spares } from '../control/spares.ts';
 import type { TimerStarts } from '../control/timers.ts';
 import { Timers } from '../control/timers.ts';
 import { claims, secrets } from '../kube/kinds.ts';
-import type { KubeObject } from '../kube/objects.ts';
+import type { KubeObject, Pod } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
+import { rehearsingFirst } from './admission.ts';
+import { holdOf, planTurn } from './fleet/hold.ts';
+import type { RolloutTurns } from './fleet/turns.ts';
 import type { Installation } from './installation.ts';
+import { isWholeKeyring } from './keyring/contents.ts';
 import { planKeyring, rekeyingsOf } from './keyring/plan.ts';
 import type { Issuer } from './keyring/renewal.ts';
 import { renewed } from './keyring/renewal.ts';
+import { newKeyringNews, planKeyringRepair } from './keyring/repair.ts';
 import type { Timing } from './leadership/stopwatch.ts';
 import { isOver, LEADER_CHANGED, timed } from './leadership/stopwatch.ts';
 import type { Dial } from './link.ts';
@@ -30,13 +39,15 @@ import { Links } from './links.ts';
 import { observe } from './observe.ts';
 import { planMembers } from './plan.ts';
 import { planLane } from './regimes.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { Hearing, Snapshot } from './snapshot.ts';
 import { dependentsOf, parentOf } from './tiers/relatives.ts';
 
 export interface MemberSetControllerOptions {
   caches: Caches;
   /** Leadership has connections of its own, so that no other work can queue ahead of a failover. */
   appliers: { leadership: Applier; members: Applier };
+  infrastructure: Infrastructure;
+  rollouts: RolloutTurns;
   dial: Dial;
   dialling: Turns;
   issuer: Issuer;
@@ -55,6 +66,8 @@ interface Memory {
   timing?: Timing;
   isRecording?: boolean;
   refusals: string[];
+  /** The pods whose successors admission has let through. */
+  admitted?: string[];
 }
 
 type Next = { againInMs?: number } | undefined;
@@ -67,14 +80,16 @@ const secretsNamedBy = ({ spec }: MemberSet): (string | undefined)[] => [
 export class MemberSetController {
   readonly #options: MemberSetControllerOptions;
   readonly #links: Links;
+  readonly #spareKeyrings: Spares;
   readonly #leadership: WorkQueue;
   readonly #members: WorkQueue;
   readonly #memories = new Map<string, Memory>();
   readonly #listeners: ((setKey: string) => void)[] = [];
 
   constructor(options: MemberSetControllerOptions) {
-    const { caches, dial, dialling, clock, log } = options;
+    const { caches, infrastructure, rollouts, dial, dialling, clock, log } = options;
     this.#options = options;
+    this.#spareKeyrings = new Spares(caches.secrets, clock, isWholeKeyring);
     this.#links = new Links({
       caches,
       dial,
@@ -107,12 +122,20 @@ export class MemberSetController {
     caches.memberSets.onChange((before, after) => {
       const set = after ?? before;
       if (set && !after) this.#memories.delete(keyOf(set));
+      rollouts.follow(before, after);
       touch(set && keyOf(set), set);
+    });
+    infrastructure.onChange((node) => {
+      for (const set of caches.memberSets.all()) {
+        const isOnIt = caches.pods.indexed(keyOf(set)).some(({ spec }) => spec.nodeName === node);
+        if (node === undefined || isOnIt || faultOf(set, 'Ready') || faultOf(set, 'UpToDate'))
+          this.#enqueue(keyOf(set));
+      }
     });
     for (const cache of [caches.pods, caches.claims, caches.services, caches.secrets, caches.budgets]) {
       cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
-        const object = after ?? before;
-        touch(object && labelledKey(object, LABEL.memberSet));
+        const [was, is] = [before, after].map((object) => object && labelledKey(object, LABEL.memberSet));
+        for (const key of new Set([was, is])) touch(key);
       });
     }
     caches.operations.onChange((before, after) => {
@@ -129,8 +152,11 @@ export class MemberSetController {
 
   /** The set with what its agents say now. */
   observe(set: MemberSet): Snapshot {
-    const { caches, clock } = this.#options;
-    return observe(set, caches, (pod) => this.#links.hear(labelledKey(pod, LABEL.memberSet) ?? '', pod), clock.date());
+    const { caches, infrastructure, rollouts, clock } = this.#options;
+    const hear = (pod: Pod): Hearing => this.#links.hear(labelledKey(pod, LABEL.memberSet) ?? '', pod);
+    const snapshot = observe(set, caches, hear, clock.date(), infrastructure);
+    snapshot.hold = holdOf(snapshot, rollouts);
+    return snapshot;
   }
 
   /** Told whenever observing a set may give something new. */
@@ -200,33 +226,59 @@ export class MemberSetController {
     return { againInMs: timers.nextInMs };
   }
 
+  /** Gives whether the set has a turn to roll, and takes its hold off the snapshot if so. */
+  #takeTurn(snapshot: Snapshot, timers: Timers): boolean {
+    const { rollouts } = this.#options;
+    const { set } = snapshot;
+    const step = planTurn(snapshot, rollouts, timers);
+    if (step === 'end') rollouts.end(set);
+    if (step === 'ask') rollouts.ask(set, () => this.#members.add(keyOf(set)));
+    snapshot.hold = holdOf(snapshot, rollouts);
+    return rollouts.has(set);
+  }
+
+  async #keepKeyring(snapshot: Snapshot, timers: Timers): Promise<{ effect?: Effect; obstacle?: string }> {
+    const { issuer } = this.#options;
+    const { set, keyring } = snapshot;
+    const { name, namespace } = set.metadata;
+    const repair = planKeyringRepair(snapshot, this.#spareKeyrings.get(namespace, keyringName(name)));
+    if (repair) return { effect: repair };
+    const { renewal, obstacle } = planKeyring(snapshot, issuer.clusterDomain, timers);
+    if (!renewal) return { obstacle };
+    const next = await renewed(set, keyring, renewal, issuer, snapshot.date);
+    if (!keyring) return { effect: { ...create(secrets, next), events: newKeyringNews(snapshot) }, obstacle };
+    const patch = { metadata: { annotations: next.metadata.annotations }, data: next.data };
+    return { effect: { verb: 'patch', kind: secrets, object: keyring, patch }, obstacle };
+  }
+
   async #maintain(snapshot: Snapshot, memory: Memory): Promise<Next> {
-    const { appliers, issuer, installation, clock } = this.#options;
+    const { appliers, installation, clock } = this.#options;
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
     // The pods and Services of a deleted set go by garbage collection.
     const ownsKeyring = set.spec.dependsOn === undefined;
-    const effects = planRetention(memberSets, set, () => [
+    const planned = planRetention(memberSets, set, () => [
       [claims, snapshot.members.flatMap((member) => member.claims)],
       [secrets, keyring && ownsKeyring ? [keyring] : []],
     ]);
-    if (!set.metadata.deletionTimestamp) {
-      const { renewal, obstacle } = ownsKeyring ? planKeyring(snapshot, issuer.clusterDomain, timers) : {};
+    if (set.metadata.deletionTimestamp) this.#options.rollouts.end(set);
+    else {
+      const hasTurn = this.#takeTurn(snapshot, timers);
+      const { effect, obstacle } = ownsKeyring ? await this.#keepKeyring(snapshot, timers) : {};
       const refusals = memory.refusals.concat(obstacle ?? []);
-      effects.push(...planMembers(snapshot, timers, { installation, leadership: memory.leadership, refusals }));
+      const context = { installation, leadership: memory.leadership, refusals, hasTurn };
+      planned.push(...planMembers(snapshot, timers, context), ...(effect ? [effect] : []));
       for (const { pod, message } of rekeyingsOf(snapshot)) this.#links.send(keyOf(set), pod, message);
-      if (renewal) {
-        const next = await renewed(set, keyring, renewal, issuer, snapshot.date);
-        const patch = { metadata: { annotations: next.metadata.annotations }, data: next.data };
-        effects.push(keyring ? { verb: 'patch', kind: secrets, object: keyring, patch } : create(secrets, next));
-      }
     }
     memory.membersTimers = timers.starts;
 
+    const { effects, admitted } = rehearsingFirst(snapshot, planned, { installation, admitted: memory.admitted ?? [] });
     // A status would be out of date at once, and could take the compare-and-swap from the record.
     const due = effects.filter(({ verb }) => verb !== 'writeStatus' || !memory.isRecording);
-    const { refusals, error } = await appliers.members.apply(rootOf(set), due);
-    if (!isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
+    const { refusals, done, error } = await appliers.members.apply(rootOf(set), due);
+    const rehearsed = done.flatMap(({ verb, object }) => (verb === 'rehearse' ? [object.metadata.name] : []));
+    if (rehearsed.length > 0 || !isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
+    memory.admitted = [...admitted, ...rehearsed];
     memory.refusals = refusals;
     if (error) throw error;
     return { againInMs: timers.nextInMs };

@@ -1,8 +1,11 @@
 import { inTheWay } from '../control/applier.ts';
 import type { Pod } from '../kube/objects.ts';
 import { isLeaving, isPodReady, msUntilStuckStopping } from './facts.ts';
+import { describeHomes, describeHost, isLost, isOnNamesake, isStranded } from './nodes/facts.ts';
+import { outlookOf } from './nodes/loss.ts';
 import type { Finding } from './regime.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { isFull } from './space.ts';
 
 export interface Diagnosis {
   /** A sentence that begins with the member's name. */
@@ -10,6 +13,8 @@ export interface Diagnosis {
   /** Whether this is more than a step on the way up. */
   isTrouble: boolean;
 }
+
+export const RESET_STATUS = "remove the MemberSet's status, and it is read back from the volumes";
 
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
@@ -28,6 +33,37 @@ function podTrouble({ status }: Pod): string | undefined {
     return waiting.includes('Image') ? `cannot pull the image of its container ${name}` : `cannot start: ${waiting}`;
   }
   return undefined;
+}
+
+/** Longer than a cloud disk takes to move from one node to another. */
+const MOUNTS_WITHIN_MS = 300_000;
+
+/** A pod gets its address once its volumes are mounted, and nothing in its status says why they are not. */
+export function msUntilStuckMounting({ date }: Snapshot, { pod }: MemberView): number {
+  const scheduled = pod?.status?.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'True');
+  if (!scheduled?.lastTransitionTime || pod?.status?.podIP) return Infinity;
+  return Date.parse(scheduled.lastTransitionTime) + MOUNTS_WITHIN_MS - date.getTime();
+}
+
+function diagnoseNode(snapshot: Snapshot, member: MemberView): Finding | undefined {
+  const { pod, host, claim } = member;
+  if (claim?.metadata.deletionTimestamp) return undefined;
+  if (isOnNamesake(member) && isLost(member))
+    return [
+      `has not found its volume on node ${host?.name}, which is newer than that. ${outlookOf(snapshot, member)}`,
+      true,
+    ];
+  if (isLost(member)) {
+    const where = host ? `is on ${describeHost(host)}` : `has its volume on ${describeHomes(member)}`;
+    return [`${where}. ${outlookOf(snapshot, member)}`.trim(), true];
+  }
+  if (pod && !host && isStranded(member))
+    return [`waits for its volume, which is on ${describeHomes(member)}. It returns after an uncordon`, true];
+  if (pod?.metadata.deletionTimestamp || msUntilStuckMounting(snapshot, member) > 0) return undefined;
+  return [
+    `has not started on node ${pod?.spec.nodeName} in 5 minutes, as when its volume does not attach: read the Events of its pod`,
+    true,
+  ];
 }
 
 function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
@@ -51,6 +87,8 @@ function diagnosePod({ pod, strayPod, claim, contact }: MemberView): Finding {
 
 function diagnoseMember(snapshot: Snapshot, member: MemberView): Finding {
   const { observation } = member;
+  const onNode = observation ? undefined : diagnoseNode(snapshot, member);
+  if (onNode) return onNode;
   if (msUntilStuckStopping(snapshot, member) <= 0)
     return [`does not stop: bring back node ${member.pod?.spec.nodeName}, or delete it if it is gone for good`, true];
   if (!observation) return diagnosePod(member);
@@ -60,6 +98,7 @@ function diagnoseMember(snapshot: Snapshot, member: MemberView): Finding {
   const [held, ours] = [observation.record ?? observation.roster, snapshot.record ?? snapshot.roster];
   if (held && ours && held.datasetId !== ours.datasetId)
     return [`holds another dataset, ${held.datasetId}: delete its claim and pod to rebuild it`, true];
+  if (isFull(member) && !observation.ready) return ['has a full volume', true];
   return snapshot.regime.diagnose(snapshot, member, observation);
 }
 

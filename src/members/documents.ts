@@ -1,7 +1,6 @@
 /** The configuration that `configFrom` names. It reaches the agents in their orders, and is in no pod or status. */
 import type { MemberSet } from '../api/member-set.ts';
-import { LABEL } from '../api/names.ts';
-import { fieldOf } from '../control/secrets.ts';
+import { fieldOf, noWatchedSecret } from '../control/secrets.ts';
 import type { Secret } from '../kube/objects.ts';
 import type { ConfigDocument } from '../protocol/messages.ts';
 
@@ -14,7 +13,7 @@ export function documentsOf(set: MemberSet, secretNamed: (name: string) => Secre
   const missing = names.find((name) => !secretNamed(name));
   if (missing !== undefined)
     return {
-      obstacle: `configFrom: there is no Secret ${missing} with the label ${LABEL.watch}. Create it, or add that label.`,
+      obstacle: `configFrom: ${noWatchedSecret(missing)}`,
     };
   const secrets = names.flatMap((name) => secretNamed(name) ?? []);
   const all = secrets.flatMap((secret) =>

@@ -6,7 +6,7 @@ import type { Departure } from '../api/tiers.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
 import { isWithdrawn } from '../protocol/messages.ts';
-import { isAskedToRestart, isDueForRebuild } from './requests.ts';
+import { isAskedToRestart, isDueForRebuild, losesClaim } from './requests.ts';
 import { whyRestart } from './resizability.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
@@ -91,19 +91,47 @@ export function podRevision(member: MemberView): string | undefined {
 export const rejectsDocuments = ({ documents, members }: Snapshot): boolean =>
   documents !== undefined && members.some(({ observation }) => observation?.rejectedParameters !== undefined);
 
-/** Whether its pod has to be replaced. */
+/** Whether a rollout is to replace its pod, now or once it may begin. */
+export function lagsBehind(snapshot: Snapshot, member: MemberView): boolean {
+  if (!member.pod) return false;
+  if (isAskedToRestart(snapshot, member) || member.observation?.hasStaleKeyring) return true;
+  // Settings that one member has failed to start on are tried on no other.
+  if (member.observation?.needsRestart && !rejectsDocuments(snapshot)) return true;
+  return podRevision(member) !== snapshot.updateRevision && whyRestart(snapshot.set.spec, member.pod) !== undefined;
+}
+
+/** A kubelet that can grow a mounted file system does so within two minutes. */
+const GROWS_ONLINE_MS = 180_000;
+
+/** Some storage grows a file system only while it mounts it. A pod that was made since has had that chance. */
+export function msUntilRemount({ date }: Snapshot, { pod, claims }: MemberView): number {
+  const waits = claims
+    .flatMap(({ status }) => status?.conditions ?? [])
+    .filter(({ type }) => type === 'FileSystemResizePending')
+    .map(({ lastTransitionTime }) => Date.parse(lastTransitionTime ?? ''))
+    .filter((since) => since >= Date.parse(pod?.metadata.creationTimestamp ?? ''));
+  return Math.min(...waits) + GROWS_ONLINE_MS - date.getTime();
+}
+
+/** Only a new pod mends it, and that waits for no maintenance window. */
+export const needsMending = (snapshot: Snapshot, member: MemberView): boolean =>
+  member.observation?.isSpent === true || msUntilRemount(snapshot, member) <= 0;
+
+/** Whether its pod has to be replaced now. */
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod) return false;
-  if (isAskedToRestart(snapshot, member) || isDueForRebuild(snapshot, member)) return true;
-  if (member.observation?.hasStaleKeyring) return true;
-  // Settings that one member has failed to start on are tried on no other.
-  if (member.observation?.isSpent || (member.observation?.needsRestart && !rejectsDocuments(snapshot))) return true;
-  return podRevision(member) !== snapshot.updateRevision && whyRestart(snapshot.set.spec, member.pod) !== undefined;
+  return (
+    needsMending(snapshot, member) ||
+    isDueForRebuild(snapshot, member) ||
+    (!snapshot.hold && lagsBehind(snapshot, member))
+  );
 }
 
 export function isDueForResize(snapshot: Snapshot, member: MemberView): boolean {
   if (!member.pod || !member.isWanted) return false;
-  return podRevision(member) !== snapshot.updateRevision && !isOutdated(snapshot, member);
+  return (
+    podRevision(member) !== snapshot.updateRevision && !lagsBehind(snapshot, member) && !isOutdated(snapshot, member)
+  );
 }
 
 export const isBeingReplaced = ({ set }: Snapshot, { name }: MemberView): boolean =>
@@ -115,12 +143,16 @@ export const isHealthy = (snapshot: Snapshot, member: MemberView): boolean =>
 export const takesClients = (snapshot: Snapshot, member: MemberView): boolean =>
   isHealthy(snapshot, member) && !isWithdrawn(member.observation);
 
+/** `Parallel` asks for an outage to restart, and not for one that also deletes copies. */
+export const goesWithTheRest = (snapshot: Snapshot, member: MemberView): boolean =>
+  isOutdated(snapshot, member) && !isDueForRebuild(snapshot, member) && !snapshot.members.some(losesClaim);
+
 /** Whether all members are to go at once, the leader among them. */
 export function isHalting(snapshot: Snapshot): boolean {
   const { isStopped, isPaused, strategy } = snapshot.policy;
   if (isStopped || isPaused || strategy !== 'Parallel') return isStopped;
   const leader = memberNamed(snapshot, snapshot.regime.lastLeader(snapshot));
-  return leader !== undefined && leader.isWanted && isOutdated(snapshot, leader);
+  return leader !== undefined && leader.isWanted && goesWithTheRest(snapshot, leader);
 }
 
 /** From a stop until every member has been ready again, or one is in trouble. */

@@ -5,6 +5,7 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { contentsLeft } from './contents.ts';
+import { whyNothingIsLeft } from './datasets.ts';
 import { awaitUndoing, describeSpent } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import {
@@ -15,6 +16,8 @@ import {
   isNeeded,
   isOutdated,
   isStarting,
+  lagsBehind,
+  msUntilStuckStopping,
   namesOf,
   rejectsDocuments,
   takesClients,
@@ -35,8 +38,14 @@ export interface Progress {
   leadership: Wait | undefined;
   rollout: RolloutPlan;
   departures: Departure[] | undefined;
+  hasTurn?: boolean;
   /** What the API refuses, or stands in the way. */
   obstacles: string[];
+}
+
+function whichAreStuck(snapshot: Snapshot, going: MemberView[]): string {
+  const stuck = going.filter((member) => msUntilStuckStopping(snapshot, member) <= 0);
+  return stuck.map((member) => ` ${diagnose(snapshot, member).text}`).join('');
 }
 
 function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wait | undefined {
@@ -58,19 +67,23 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
   if (policy.isPaused && isHeld)
     return { reason: 'Paused', message: 'Changes wait until spec.paused is no longer set.' };
   if (policy.isStopped) {
-    const running = namesOf(members.filter(({ pod }) => pod));
-    return running.length > 0 ? { reason: 'Stopping', message: `Stopping ${listOf(running)}.` } : undefined;
+    const running = members.filter(({ pod }) => pod);
+    const message = `Stopping ${listOf(namesOf(running))}.${whichAreStuck(snapshot, running)}`;
+    return running.length > 0 ? { reason: 'Stopping', message } : undefined;
   }
   const step = PLANNED_STEPS.includes(leadership?.reason ?? '') ? leadership : undefined;
   if (rollout.wait) return step ?? rollout.wait;
 
   const leaving = members.filter((member) => !member.isWanted && (member.pod || isNeeded(snapshot, member)));
-  if (leaving.length > 0) return step ?? { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.` };
+  if (leaving.length > 0)
+    return (
+      step ?? { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.${whichAreStuck(snapshot, leaving)}` }
+    );
   if (step?.reason === 'Scaling' || step?.reason === 'ActionFailed') return step;
   const unborn = members.filter((member) => member.isWanted && !regime.knows(snapshot, member));
   if (unborn.length > 0 && !policy.traits.isStateless)
     return { reason: (record ?? roster) ? 'Scaling' : 'Creating', message: diagnoseAll(snapshot, unborn) };
-  return application(snapshot);
+  return application(snapshot) ?? (members.some((member) => lagsBehind(snapshot, member)) ? snapshot.hold : undefined);
 }
 
 function application(snapshot: Snapshot): Wait | undefined {
@@ -172,7 +185,8 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
       Degraded: undefined,
     };
   }
-  const unavailable = snapshot.regime.unavailability(snapshot, progress.leadership);
+  const outage = snapshot.regime.unavailability(snapshot, progress.leadership);
+  const unavailable = outage && (whyNothingIsLeft(snapshot) ?? outage);
   // One that is on its way out can be the very member that an outage waits for.
   const matters = (member: MemberView): boolean => (unavailable ? isNeeded(snapshot, member) : member.isWanted);
   const down = snapshot.members.filter((member) => matters(member) && !isHealthy(snapshot, member));
@@ -182,6 +196,9 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     Available: unavailable,
     Ready: worst && isStarting(snapshot) ? { ...worst, reason: 'Starting' } : worst,
     UpToDate: withGrowth(snapshot, withSpent(snapshot, progress, workLeft(snapshot, progress, unready, timers))),
-    Degraded: worst && isDegraded(snapshot, down, timers) ? degradation(snapshot, worst, !unavailable) : undefined,
+    Degraded:
+      worst && (isDegraded(snapshot, down, timers) || worst.reason === 'DataLost')
+        ? degradation(snapshot, worst, !unavailable)
+        : undefined,
   };
 }

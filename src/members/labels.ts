@@ -1,7 +1,8 @@
+import { clusters } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { ANNOTATION, LABEL, MANAGER } from '../api/names.ts';
-import type { ObjectMeta } from '../kube/objects.ts';
-import { controllerReference } from '../kube/objects.ts';
+import type { ObjectMeta, OwnerReference } from '../kube/objects.ts';
+import { controllerOf, controllerReference } from '../kube/objects.ts';
 
 const INHERITED = [LABEL.cluster, LABEL.mirror, LABEL.component, LABEL.name, LABEL.instance, LABEL.appComponent];
 
@@ -22,8 +23,16 @@ export function retainedMetadata(set: MemberSet, name: string, labels?: Record<s
   return { name, namespace: set.metadata.namespace, labels: labelsOf(set, labels) };
 }
 
+/** Its Cluster makes a deleted set again. As a second owner it keeps the pods and Services running meanwhile. */
+export function ownersFor(set: MemberSet): OwnerReference[] {
+  const { controller: _, ...cluster } = controllerOf(set) ?? controllerReference(set);
+  return [controllerReference(set), ...(cluster.kind === clusters.kind ? [cluster] : [])];
+}
+
 export function ownedMetadata(set: MemberSet, name: string, labels?: Record<string, string>): ObjectMeta {
-  const ownerReferences = [controllerReference(set)];
+  // A dependent set is deleted for good once it has no pod, and nothing else of it may stay.
+  const isPod = labels?.[LABEL.member] !== undefined;
+  const ownerReferences = isPod || set.spec.dependsOn === undefined ? ownersFor(set) : [controllerReference(set)];
   return { name, namespace: set.metadata.namespace, labels: labelsOf(set, labels), ownerReferences };
 }
 

@@ -6,6 +6,7 @@ import { isHalted } from '../api/record.ts';
 import { faultOf, remarksIn, STUCK } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
+import { HOLDS } from './fleet/hold.ts';
 import { describeDifference } from './revision.ts';
 
 const OUTAGES = [
@@ -15,6 +16,8 @@ const OUTAGES = [
   'WaitingForSeals',
   'MixedDatasets',
   'NewerFormat',
+  'DataLost',
+  'DiskFull',
   'LeaderDisputed',
 ];
 
@@ -33,10 +36,14 @@ function isRolling({ replacing, members, currentRevision, updateRevision }: Memb
   return (replacing !== undefined && currentRevision !== updateRevision) || isOutdated === true;
 }
 
+const isHeld = ({ conditions }: MemberSetStatus): boolean =>
+  conditions?.some(({ reason }) => HOLDS.includes(reason)) ?? false;
+
 function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetStatus): Occurrence[] {
   const news: Occurrence[] = [];
   const { updateRevision, replacing } = after;
-  if (before.updateRevision !== undefined && before.updateRevision !== updateRevision && isRolling(after)) {
+  const isNew = before.updateRevision !== undefined && (before.updateRevision !== updateRevision || isHeld(before));
+  if (isNew && isRolling(after) && !isHeld(after)) {
     const cause = before.proven ? describeDifference(before.proven.inputs, set.spec) : 'the spec changed';
     news.push(normal('RolloutStarted', `Rolling out revision ${updateRevision}: ${cause}.`));
   }
@@ -67,7 +74,9 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   const failures = [...fresh('Available', wasAskedFor ? [] : outages), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
   const hasRecovered = faultOf(set, 'Degraded') && !isDegraded;
-  const remarks = remarksIn(after).filter(({ type }) => !remarksIn(before).some((earlier) => earlier.type === type));
+  const remarks = remarksIn(after).filter(
+    ({ reason }) => !remarksIn(before).some((earlier) => earlier.reason === reason),
+  );
   return [
     ...leaders,
     ...rolloutNews(set, before, after),

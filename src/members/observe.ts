@@ -1,8 +1,10 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { keyringName, LABEL } from '../api/names.ts';
+import { isOrphanOf } from '../control/adoption.ts';
 import type { Sources } from '../control/caches.ts';
+import type { Infrastructure } from '../control/infrastructure.ts';
 import { rootOf } from '../control/operations.ts';
-import type { Claim, Pod, Secret } from '../kube/objects.ts';
+import type { Claim, KubeObject, Pod, Secret } from '../kube/objects.ts';
 import { isControlledBy, keyOf } from '../kube/objects.ts';
 import { documentsOf } from './documents.ts';
 import { policyOf } from './policy.ts';
@@ -15,8 +17,22 @@ import { dependentsOf, keyringOwnerOf, parentOf } from './tiers/relatives.ts';
 
 const memberOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.member] ?? '';
 
-export function observe(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
-  const alone = (one: MemberSet): Snapshot => observeAlone(one, caches, hear, date);
+function rootIn({ clusters }: Sources, set: MemberSet): KubeObject | undefined {
+  const root = rootOf(set);
+  const cluster = clusters.get(keyOf(root));
+  if (root === set) return set;
+  return cluster?.metadata.uid === root.metadata.uid ? cluster : undefined;
+}
+
+/** A user may not see the nodes, so the CLI goes without them. */
+export function observe(
+  set: MemberSet,
+  caches: Sources,
+  hear: (pod: Pod) => Hearing,
+  date: Date,
+  nodes?: Infrastructure,
+): Snapshot {
+  const alone = (one: MemberSet): Snapshot => observeAlone(one, caches, hear, date, nodes);
   const parent = parentOf(set, caches);
   return Object.assign(alone(set), {
     parent: parent && alone(parent),
@@ -24,13 +40,20 @@ export function observe(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hea
   });
 }
 
-function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Hearing, date: Date): Snapshot {
+function observeAlone(
+  set: MemberSet,
+  caches: Sources,
+  hear: (pod: Pod) => Hearing,
+  date: Date,
+  nodes: Infrastructure | undefined,
+): Snapshot {
   const { name, namespace } = set.metadata;
   const key = (objectName: string): string => `${namespace}/${objectName}`;
   const policy = policyOf(set);
   const { wanted } = policy;
   const { record, roster } = set.status ?? {};
-  const ownPods = caches.pods.indexed(keyOf(set)).filter((pod) => isControlledBy(pod, set));
+  const labelledPods = caches.pods.indexed(keyOf(set));
+  const ownPods = labelledPods.filter((pod) => isControlledBy(pod, set));
   const allClaims = caches.claims.indexed(keyOf(set));
   const firstVolume = set.spec.volumeClaimTemplates?.[0]?.metadata.name;
 
@@ -43,10 +66,23 @@ function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Heari
   const members = wanted.concat(inOrder).map((member): MemberView => {
     const claims = allClaims.filter((claim) => memberOf(claim) === member);
     const claim = claims.find(({ metadata }) => metadata.labels?.[LABEL.volume] === firstVolume);
-    const pod = ownPods.find(({ metadata }) => metadata.name === member);
-    const strayPod = pod ? undefined : caches.pods.get(key(member));
+    const named = caches.pods.get(key(member));
+    const pod = named && isControlledBy(named, set) ? named : undefined;
+    const strayPod = pod ? undefined : named;
+    const { host, homes } = nodes?.locate(pod, claims) ?? {};
     const { contact, observation } = pod ? hear(pod) : UNHEARD;
-    return { name: member, isWanted: wanted.includes(member), claim, claims, pod, strayPod, contact, observation };
+    return {
+      name: member,
+      isWanted: wanted.includes(member),
+      claim,
+      claims,
+      pod,
+      strayPod,
+      contact,
+      observation,
+      host,
+      homes,
+    };
   });
 
   // What Baton wrote for this very set needs no label of consent, which would offer it to other sets too.
@@ -57,12 +93,14 @@ function observeAlone(set: MemberSet, caches: Sources, hear: (pod: Pod) => Heari
   const secret = set.spec.credentials && key(set.spec.credentials.secretName);
   return {
     set,
+    root: rootIn(caches, set),
     regime: regimeOf(policy.traits),
     record,
     roster,
     policy,
     updateRevision: revisionOf(set.spec),
     members,
+    orphans: labelledPods.filter((pod) => isOrphanOf(set, LABEL.memberSet, pod)),
     services: caches.services.indexed(keyOf(set)),
     serviceNamed: (service) => caches.services.get(key(service)),
     budget: caches.budgets.get(key(name)),

@@ -26,7 +26,7 @@ export function planPodMetadata(snapshot: Snapshot): Effect[] {
   return snapshot.members.flatMap((member): Effect[] => {
     const { pod } = member;
     if (!pod) return [];
-    const labels = { ...common, ...roleLabels(snapshot, roleOf(snapshot, member)) };
+    const labels = { ...common, [LABEL.member]: member.name, ...roleLabels(snapshot, roleOf(snapshot, member)) };
     const byRole = Object.keys(pod.metadata.labels ?? {}).filter((key) => key.startsWith(serviceLabel('')));
     const metadata = metadataPatch(pod.metadata, { ...given, labels }, [LABEL.role, ...byRole]);
     return metadata ? [{ verb: 'patch', kind: pods, object: pod, patch: { metadata } }] : [];

@@ -7,14 +7,15 @@ import { isHealthy, isNeeded, isRetired } from './facts.ts';
 import { planPlacement } from './placement.ts';
 import type { Installation } from './installation.ts';
 import { renderPod } from './pod.ts';
+import { removePods } from './pod-removal.ts';
 import { planRebuild } from './rebuild.ts';
 import { inputsFor } from './replacement.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
-export function removePods(verb: 'delete' | 'evict', members: MemberView[]): Effect[] {
-  return members.flatMap(({ pod }) =>
-    pod && !pod.metadata.deletionTimestamp ? [{ verb, kind: pods, object: pod }] : [],
-  );
+interface Provisions {
+  installation: Installation;
+  /** What `autoGrow` asks of each first claim. */
+  grownSize: string | undefined;
 }
 
 export function hasSecrets({ set, keyring, credentials }: Snapshot): boolean {
@@ -36,7 +37,7 @@ function planNewVolume(member: MemberView): Effect[] {
   return first.length > 0 ? first : removePods('delete', [member]);
 }
 
-function planPresent(snapshot: Snapshot, member: MemberView, installation: Installation): Effect[] {
+function planPresent(snapshot: Snapshot, member: MemberView, { installation, grownSize }: Provisions): Effect[] {
   const { set, policy, regime } = snapshot;
   const { name, pod } = member;
   const rebuild = planRebuild(snapshot, member);
@@ -47,7 +48,8 @@ function planPresent(snapshot: Snapshot, member: MemberView, installation: Insta
   const placement = planPlacement(member);
   if (placement.length > 0) return placement;
   const claims = usableClaims(set, member);
-  if (pod || member.strayPod || !claims || !hasSecrets(snapshot) || policy.isStopped) return planClaims(set, member);
+  if (pod || member.strayPod || !claims || !hasSecrets(snapshot) || policy.isStopped)
+    return planClaims(set, member, grownSize);
   return [create(pods, renderPod({ set, member: name, claims, inputs: inputsFor(snapshot, member), installation }))];
 }
 
@@ -64,8 +66,8 @@ function planAbsent(snapshot: Snapshot, member: MemberView): Effect[] {
   return deletes && members.some((other) => isHealthy(snapshot, other)) ? deleteClaims(member.claims) : [];
 }
 
-export function planPresence(snapshot: Snapshot, installation: Installation): Effect[] {
+export function planPresence(snapshot: Snapshot, provisions: Provisions): Effect[] {
   return snapshot.members.flatMap((member) =>
-    isNeeded(snapshot, member) ? planPresent(snapshot, member, installation) : planAbsent(snapshot, member),
+    isNeeded(snapshot, member) ? planPresent(snapshot, member, provisions) : planAbsent(snapshot, member),
   );
 }

@@ -4,27 +4,32 @@
  */
 import type { Effect } from '../control/effects.ts';
 import { normal } from '../control/effects.ts';
-import { pods } from '../kube/kinds.ts';
 import { deleteClaims } from './claims.ts';
 import { msUntilStuckStopping } from './facts.ts';
+import { isLost } from './nodes/facts.ts';
+import { forceOut, removePods } from './pod-removal.ts';
 import { isBroken } from './replacement.ts';
-import { claimsToReplace, isDueForRebuild } from './requests.ts';
+import { claimsAskedFor, isDueForRebuild, losesClaim } from './requests.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** Undefined leaves the member to the other planners. */
 export function planRebuild(snapshot: Snapshot, member: MemberView): Effect[] | undefined {
   const { name, pod, contact } = member;
-  const doomed = claimsToReplace(snapshot, member);
-  const hasBegun = doomed.some(({ metadata }) => metadata.deletionTimestamp);
-  if (!hasBegun && !isDueForRebuild(snapshot, member)) return undefined;
-  if (pod && !pod.metadata.deletionTimestamp)
-    return hasBegun || isBroken(snapshot, member) ? [{ verb: 'delete', kind: pods, object: pod }] : undefined;
-  const isOnLostNode = contact === 'silent' || msUntilStuckStopping(snapshot, member) <= 0;
-  if (pod && !isOnLostNode) return [];
+  const isDue = isDueForRebuild(snapshot, member);
+  if (!isDue && !losesClaim(member)) return undefined;
+  if (pod && !pod.metadata.deletionTimestamp) {
+    const canNeverStart = losesClaim(member) && pod.spec.nodeName === undefined;
+    const isDown = isBroken(snapshot, member) || isLost(member);
+    return canNeverStart || (isDue && isDown) ? removePods('delete', [member]) : undefined;
+  }
 
-  const [first, ...others] = deleteClaims(doomed);
+  const isOnLostNode = contact === 'silent' || isLost(member) || msUntilStuckStopping(snapshot, member) <= 0;
+  if (pod && !isOnLostNode) return [];
+  const asked = claimsAskedFor(snapshot, member);
+  const hasBegun = asked.some(({ metadata }) => metadata.deletionTimestamp);
+  const [first, ...others] = isDue || hasBegun ? deleteClaims(asked) : [];
   const events = [normal('Rebuilding', `The claims of ${name} are deleted, as was asked. It starts again empty.`)];
   if (first) return [{ ...first, events }, ...others];
   // Should it still run, it runs on a volume that no record or roster will name again.
-  return pod ? [{ verb: 'delete', kind: pods, object: pod, isForced: true }] : [];
+  return member.claim?.metadata.deletionTimestamp ? forceOut(member) : [];
 }

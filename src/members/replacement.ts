@@ -13,6 +13,8 @@ import {
   roleNamed,
   takesClients,
 } from './facts.ts';
+import { describeHomes, isStranded } from './nodes/facts.ts';
+import { claimsAskedFor, hasSourceFor, losesClaim } from './requests.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 import { isKept, keptInputs } from './tiers/keepers.ts';
 
@@ -58,10 +60,25 @@ export function inRolloutOrder(snapshot: Snapshot, members: MemberView[]): Membe
   return members.toReversed().toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
 }
 
-/** The healthy members that are outdated, and that no dependent set keeps up. */
+/** Why a new pod would not bring the member back, as a sentence. */
+export function whyItWouldNotReturn(snapshot: Snapshot, member: MemberView): string | undefined {
+  const { name } = member;
+  if (losesClaim(member))
+    return hasSourceFor(snapshot, member)
+      ? undefined
+      : `${name} is not restarted, since its claim would go with its pod.`;
+  if (!isStranded(member) || claimsAskedFor(snapshot, member).length > 0) return undefined;
+  return `${name} is not restarted while its volume is on ${describeHomes(member)}.`;
+}
+
+/** The healthy members that are outdated and would return, and that no dependent set keeps up. */
 export function dueInOrder(snapshot: Snapshot): MemberView[] {
   const isDue = (member: MemberView): boolean =>
-    member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member) && !isKept(snapshot, member);
+    member.isWanted &&
+    isOutdated(snapshot, member) &&
+    isHealthy(snapshot, member) &&
+    !isKept(snapshot, member) &&
+    whyItWouldNotReturn(snapshot, member) === undefined;
   return inRolloutOrder(snapshot, snapshot.members.filter(isDue));
 }
 

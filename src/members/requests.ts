@@ -30,9 +30,16 @@ export function isAskedToRestart({ requests }: Snapshot, { pod }: MemberView): b
   return requests.some(({ restart }) => restart?.includes(pod?.metadata.uid ?? ''));
 }
 
-export function claimsToReplace({ requests }: Snapshot, { claims }: MemberView): Claim[] {
-  return claims.filter(({ metadata }) => requests.some(({ rebuild }) => rebuild?.includes(metadata.uid ?? '')));
-}
+/** A claim that is deleted stays for as long as its pod does, and takes the data with it then. */
+export const losesClaim = ({ claims }: MemberView): boolean =>
+  claims.some(({ metadata }) => metadata.deletionTimestamp);
+
+export const claimsAskedFor = ({ requests }: Snapshot, { claims }: MemberView): Claim[] =>
+  claims.filter(({ metadata }) => requests.some(({ rebuild }) => rebuild?.includes(metadata.uid ?? '')));
+
+/** By an Operation, or by deleting a claim. */
+const isAskedToRebuild = (snapshot: Snapshot, member: MemberView): boolean =>
+  losesClaim(member) || claimsAskedFor(snapshot, member).length > 0;
 
 /** Whether a member other than this one is serving all the data, and would go on without it. */
 export function hasSourceFor(snapshot: Snapshot, member: MemberView): boolean {
@@ -40,12 +47,12 @@ export function hasSourceFor(snapshot: Snapshot, member: MemberView): boolean {
   if (!regime.canReadmit(snapshot, member)) return false;
   if (policy.traits.roles.some(({ leader }) => leader)) return (regime.leader(snapshot) ?? member) !== member;
   return members.some(
-    (other) => other !== member && regime.isHealthy(snapshot, other) && claimsToReplace(snapshot, other).length === 0,
+    (other) => other !== member && regime.isHealthy(snapshot, other) && !isAskedToRebuild(snapshot, other),
   );
 }
 
 export function isDueForRebuild(snapshot: Snapshot, member: MemberView): boolean {
-  return snapshot.requests.length > 0 && claimsToReplace(snapshot, member).length > 0 && hasSourceFor(snapshot, member);
+  return isAskedToRebuild(snapshot, member) && hasSourceFor(snapshot, member);
 }
 
 export function switchoverAskedOf({ requests }: Snapshot, leader: MemberView): Request['switchover'] {

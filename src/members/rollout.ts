@@ -20,6 +20,7 @@ import { awaitClearance, isCleared } from './departures/clearance.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
 import {
   can,
+  goesWithTheRest,
   hasLeaderRole,
   isHalting,
   isHealthy,
@@ -29,11 +30,12 @@ import {
   memberNamed,
   msUntilStuckStopping,
   namesOf,
+  needsMending,
   podRevision,
 } from './facts.ts';
-import { removePods } from './presence.ts';
-import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking } from './replacement.ts';
-import { isAskedToRestart, isDueForRebuild } from './requests.ts';
+import { removePods } from './pod-removal.ts';
+import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking, whyItWouldNotReturn } from './replacement.ts';
+import { isAskedToRestart, losesClaim } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 import { describeKeeping, isKept } from './tiers/keepers.ts';
@@ -64,9 +66,9 @@ const isLetThrough = ({ policy }: Snapshot, { observation }: MemberView): boolea
 
 function brokenAndDue(snapshot: Snapshot): MemberView[] {
   return snapshot.members.filter((member) => {
-    if (!isBroken(snapshot, member) || !isLetThrough(snapshot, member)) return false;
+    if (!isBroken(snapshot, member) || !isLetThrough(snapshot, member) || losesClaim(member)) return false;
     const isCurrent = podRevision(member) === revisionOf(inputsFor(snapshot, member));
-    return !isCurrent || isAskedToRestart(snapshot, member) || member.observation?.isSpent === true;
+    return !isCurrent || isAskedToRestart(snapshot, member) || needsMending(snapshot, member);
   });
 }
 
@@ -144,7 +146,8 @@ function waveOf(snapshot: Snapshot, timers: Timers): Record<'pending' | 'coming'
     // A pod that cannot end is on a lost node. That is no fault of the revision, and only uses up budget.
     if (!member?.isWanted || timers.isOver(msUntilStuckStopping(snapshot, member))) continue;
     if (member.pod?.metadata.uid === podUid && !isLeaving(member)) {
-      if (isOutdated(snapshot, member) && !isKept(snapshot, member)) wave.pending.push(member);
+      if (isOutdated(snapshot, member) && !isKept(snapshot, member) && !whyItWouldNotReturn(snapshot, member))
+        wave.pending.push(member);
     } else if (!isHealthy(snapshot, member) || !hasSoaked(snapshot, member, timers)) wave.coming.push(member);
   }
   return wave;
@@ -180,6 +183,10 @@ function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
     const message = kept.map((member) => describeKeeping(snapshot, member)).join(' ');
     return { effects: [], wait: { reason: 'WaitingForDependents', message, isTrouble: false } };
   }
+  const pinned = snapshot.members
+    .filter((member) => member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member))
+    .flatMap((member) => whyItWouldNotReturn(snapshot, member) ?? []);
+  if (due.length === 0 && pinned.length > 0) return { effects: [], wait: rolling(pinned.join(' '), true) };
   const isInDoubt = down.some(
     (member) => isOutdated(snapshot, member) && snapshot.regime.mayBeServing(snapshot, member),
   );
@@ -205,8 +212,7 @@ function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const outdated = snapshot.members.filter((member) => member.isWanted && isOutdated(snapshot, member));
   const { pending, coming } = waveOf(snapshot, timers);
   const fresh = outdated.length > 0 ? soaking(snapshot, timers) : [];
-  // Parallel asks for an outage to restart, and not for one that also deletes copies.
-  const isAllAtOnce = outdated.some((member) => !isLeaving(member) && !isDueForRebuild(snapshot, member));
+  const isAllAtOnce = outdated.some((member) => !isLeaving(member) && goesWithTheRest(snapshot, member));
   if (policy.strategy === 'Parallel' && !policy.isPaused && isAllAtOnce)
     return planAllAtOnce(snapshot, outdated, coming, timers);
 

@@ -17,9 +17,8 @@ export function hasOneWriter(snapshot: Snapshot): boolean {
   return hasLeaderRole(snapshot) && roles.every(({ leader, access }) => leader === (access === 'ReadWrite'));
 }
 
-/** Its type is always stated, so that one that is taken out of the spec goes back. */
 function mainService({ set }: Snapshot): RoleService {
-  return { type: 'ClusterIP', ...set.spec.service, name: set.metadata.name, key: 'main' };
+  return { ...set.spec.service, name: set.metadata.name, key: 'main' };
 }
 
 function roleServices(snapshot: Snapshot): RoleService[] {
@@ -34,7 +33,6 @@ function roleServices(snapshot: Snapshot): RoleService[] {
     ...(hasOneWriter(snapshot) || isClosed ? [] : [{ ...mainService(snapshot), roles: main }]),
     ...(readers.length > 0 ? [{ name: readServiceName(name), key: 'read', roles: readers }] : []),
     ...(set.spec.services ?? []).map((extra) => ({
-      type: 'ClusterIP' as const,
       ...extra,
       name: `${name}-${extra.name}`,
       key: extra.name,
@@ -79,7 +77,8 @@ export function renderServices(snapshot: Snapshot): Service[] {
       kind: 'Service',
       metadata: { ...ownedMetadata(set, wanted.name), annotations: givenMetadata(wanted).annotations },
       spec: {
-        type: wanted.type,
+        // Always stated, so that one that is edited, or taken out of the spec, goes back.
+        type: wanted.type ?? 'ClusterIP',
         ports: ports.length > 0 ? ports : undefined,
         selector: Object.assign(selectorOf(set), selector),
         ...spec,

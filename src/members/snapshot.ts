@@ -3,7 +3,9 @@ import type { LeaderRecord } from '../api/record.ts';
 import type { RunningOperation } from '../api/replication.ts';
 import type { Roster } from '../api/roster.ts';
 import type { Request } from '../api/work.ts';
-import type { Claim, DisruptionBudget, Pod, Secret, Service } from '../kube/objects.ts';
+import type { Wait } from '../control/conditions.ts';
+import type { Whereabouts } from '../control/infrastructure.ts';
+import type { Claim, DisruptionBudget, KubeObject, Pod, Secret, Service } from '../kube/objects.ts';
 import type { Observation } from '../protocol/messages.ts';
 import type { Documents } from './documents.ts';
 import type { Policy } from './policy.ts';
@@ -23,7 +25,7 @@ export interface Hearing {
 
 export const UNHEARD: Hearing = { contact: 'absent' };
 
-export interface MemberView extends Hearing {
+export interface MemberView extends Hearing, Whereabouts {
   name: string;
   /** Whether the spec asks for it. */
   isWanted: boolean;
@@ -38,6 +40,8 @@ export interface MemberView extends Hearing {
 /** All that one pass knows about one MemberSet. */
 export interface Snapshot {
   set: MemberSet;
+  /** The object that users made: its Cluster, or itself. Unset if that is anything else, or not in view. */
+  root: KubeObject | undefined;
   regime: Regime;
   /** A set has one of these two, once it has begun. */
   record: LeaderRecord | undefined;
@@ -46,6 +50,8 @@ export interface Snapshot {
   updateRevision: string;
   /** Those that are wanted, in order, and then any that only the status, a pod or a claim knows of. */
   members: MemberView[];
+  /** Pods that were made for a set of this name, and that it has yet to adopt. */
+  orphans: Pod[];
   /** Those that carry the set's label. */
   services: Service[];
   serviceNamed: (name: string) => Service | undefined;
@@ -62,5 +68,7 @@ export interface Snapshot {
   /** The Operations that are running on it, and what they ask. */
   operations: RunningOperation[];
   requests: (Request & { operationUid: string })[];
+  /** Why a rollout that is due may not begin yet. */
+  hold?: Wait | undefined;
   date: Date;
 }

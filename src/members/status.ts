@@ -1,22 +1,22 @@
 import type { MemberSetStatus } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { MemberStatus } from '../api/replication.ts';
-import { conditionOf, conditionsOf, VERSION_CHANGE_IS_OUTAGE, VOLUMES_ABOVE_SPEC } from '../control/conditions.ts';
+import { conditionsOf } from '../control/conditions.ts';
 import { begunFromGitAfter } from '../control/operations.ts';
 import type { Timers } from '../control/timers.ts';
 import { timedOutDrainsOf } from './departures/plan.ts';
 import { diagnose } from './diagnosis.ts';
-import { can, isDueForResize, isHealthy, isOutdated, podRevision } from './facts.ts';
+import { can, isDueForResize, isHealthy, lagsBehind, podRevision } from './facts.ts';
 import type { Progress } from './faults.ts';
 import { faultsOf } from './faults.ts';
 import { historyOf } from './history.ts';
 import { listenersOf } from './listeners.ts';
 import { roleOf } from './pod-metadata.ts';
+import { remarksOn } from './remarks.ts';
 import { isAvailable } from './replacement.ts';
 import { revisionInputsOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
-import { keepersOf, loneParentWarning } from './tiers/keepers.ts';
-import { oversizeOf } from './volume-growth.ts';
+import { keepersOf } from './tiers/keepers.ts';
 
 /** A revision that once worked can stop working, as when the data outgrows its memory. */
 const DISPROVEN_AFTER_MS = 30_000;
@@ -56,12 +56,8 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     rollout.wait ||
     policy.isStopped ||
     snapshot.members.some(
-      (member) => (member.isWanted && isOutdated(snapshot, member)) || isDueForResize(snapshot, member),
+      (member) => (member.isWanted && lagsBehind(snapshot, member)) || isDueForResize(snapshot, member),
     );
-  const remarks = Object.entries({
-    [VOLUMES_ABOVE_SPEC]: oversizeOf(snapshot),
-    [VERSION_CHANGE_IS_OUTAGE]: loneParentWarning(snapshot),
-  }).flatMap(([type, remark]) => (remark ? [conditionOf(set, { type, status: 'True', ...remark }, date)] : []));
   const keepers = keepersOf(snapshot);
   return {
     observedGeneration: set.metadata.generation,
@@ -75,7 +71,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     currentRevision: isBehind ? (set.status?.currentRevision ?? updateRevision) : updateRevision,
     updateRevision,
     selector: `${LABEL.memberSet}=${set.metadata.name}`,
-    conditions: [...conditionsOf(set, faults, date), ...remarks],
+    conditions: [...conditionsOf(set, faults, date), ...remarksOn(snapshot)],
     operations: snapshot.operations.length > 0 ? snapshot.operations : undefined,
     begunFromGit: begunFromGitAfter(set.status?.begunFromGit, snapshot.operations),
     record,
@@ -89,6 +85,7 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     accepted: policy.accepted,
     servedEpoch: isServing ? record?.epoch : set.status?.servedEpoch,
     hasBeenReady: set.status?.hasBeenReady === true || !faults.Ready,
+    hasTurn: progress.hasTurn || undefined,
     replacing: rollout.replacing,
     proven: provenRevision(snapshot, timers),
   };

@@ -1,15 +1,17 @@
-import { LABEL } from '../api/names.ts';
+import { ANNOTATION, LABEL } from '../api/names.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
+import { adopt, isOrphanOf } from '../control/adoption.ts';
 import { inTheWay } from '../control/applier.ts';
-import { faultOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
+import { noWatchedSecret } from '../control/secrets.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { disruptionBudgets, services } from '../kube/kinds.ts';
-import type { DisruptionBudget, KubeObject } from '../kube/objects.ts';
+import type { KubeObject } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
+import { renderBudget } from './budget.ts';
 import { contentsObstacles } from './contents.ts';
-import { metadataPatch, ownedMetadata, selectorOf } from './labels.ts';
+import { metadataPatch } from './labels.ts';
 import { renderServices } from './services.ts';
 import type { Snapshot } from './snapshot.ts';
 
@@ -18,36 +20,28 @@ export interface Upkeep {
   obstacles: string[];
 }
 
-type Selecting = KubeObject & { spec: { selector?: object; publishNotReadyAddresses?: boolean } };
+type Selecting = KubeObject & { spec: { selector?: object } };
+
+/** Fields that an edit may have added, and that would contradict Baton's own. */
+const CONTRARY = ['publishNotReadyAddresses', 'maxUnavailable', 'externalName'];
 
 const IN_ORDER: Upkeep = { effects: [], obstacles: [] };
 
-function renderBudget(snapshot: Snapshot): DisruptionBudget {
-  const { set, regime } = snapshot;
-  const { names, minAvailable: needed } = regime.budget(snapshot);
-  // A budget cannot single out the last member of a version, so while one is kept it lets none go.
-  const minAvailable = faultOf(set, 'UpToDate')?.reason === 'WaitingForDependents' ? names.length : needed;
-  const selector = {
-    matchLabels: selectorOf(set),
-    matchExpressions: [{ key: LABEL.member, operator: 'In', values: names.length > 0 ? names : ['none'] }],
-  };
-  return {
-    apiVersion: disruptionBudgets.apiVersion,
-    kind: disruptionBudgets.kind,
-    metadata: ownedMetadata(set, set.metadata.name),
-    spec: { selector, minAvailable, unhealthyPodEvictionPolicy: 'AlwaysAllow' },
-  };
-}
-
 function ensure<T extends Selecting>({ set }: Snapshot, kind: Kind<T>, actual: T | undefined, wanted: T): Upkeep {
   if (!actual) return { effects: [create(kind, wanted)], obstacles: [] };
+  if (isOrphanOf(set, LABEL.memberSet, actual)) {
+    // An epoch from another set's status could keep the leader's Service from being routed.
+    const metadata = { ownerReferences: wanted.metadata.ownerReferences, annotations: { [ANNOTATION.epoch]: null } };
+    return { effects: [adopt(set, kind, actual, metadata)], obstacles: [] };
+  }
   if (!isControlledBy(actual, set)) return { effects: [], obstacles: [inTheWay(actual)] };
   const metadata = metadataPatch(actual.metadata, wanted.metadata);
   // A selector with one key too many selects nothing, so there more is not enough.
   const hasSelector = isSameJson(actual.spec.selector, wanted.spec.selector);
-  if (hasSelector && includesJson(actual.spec, wanted.spec) && !metadata) return IN_ORDER;
+  const added = CONTRARY.filter((field) => field in actual.spec && !(field in wanted.spec));
+  if (hasSelector && added.length === 0 && includesJson(actual.spec, wanted.spec) && !metadata) return IN_ORDER;
   const spec = {
-    ...(actual.spec.publishNotReadyAddresses && { publishNotReadyAddresses: null }),
+    ...Object.fromEntries(added.map((field) => [field, null])),
     ...wanted.spec,
     selector: exactMergePatch(actual.spec.selector, wanted.spec.selector),
   };
@@ -58,7 +52,7 @@ function credentialsObstacles({ set, credentials }: Snapshot): string[] {
   const name = set.spec.credentials?.secretName;
   if (name === undefined || credentials) return [];
   if (set.metadata.labels?.[LABEL.cluster]) return [`Waiting for the Cluster to make the Secret ${name}.`];
-  return [`spec.credentials: there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.`];
+  return [`spec.credentials: ${noWatchedSecret(name)}`];
 }
 
 /** The Services and the disruption budget. */

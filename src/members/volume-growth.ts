@@ -19,7 +19,11 @@ function boundClaims({ set, members }: Snapshot): Sized[] {
   const claims = members.flatMap((member) => (member.isWanted ? member.claims : []));
   return claims.flatMap((claim) => {
     const template = set.spec.volumeClaimTemplates?.find(({ metadata }) => metadata.name === volumeOf(claim));
-    const size = template?.spec.resources?.requests?.storage;
+    const declared = template?.spec.resources?.requests?.storage;
+    const limit = template === set.spec.volumeClaimTemplates?.[0] ? set.spec.storage?.autoGrow?.limit : undefined;
+    const request = amountOf(requestOf(claim));
+    const hasGrown = request > amountOf(declared ?? 0) && request <= amountOf(limit ?? 0);
+    const size = hasGrown ? requestOf(claim) : declared;
     const isStaying = claim.status?.phase === 'Bound' && !claim.metadata.deletionTimestamp;
     return isStaying && size !== undefined ? [{ claim, size }] : [];
   });

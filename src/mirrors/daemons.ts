@@ -4,7 +4,7 @@ import { memberSets } from '../api/member-set.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
-import { isOutdated } from '../members/facts.ts';
+import { lagsBehind } from '../members/facts.ts';
 import type { MirrorSnapshot } from './observe.ts';
 
 export function ensureSet(actual: MemberSet | undefined, wanted: MemberSet): Effect[] {
@@ -24,7 +24,7 @@ export const isUnborn = ({ mirror, daemons }: MirrorSnapshot): boolean =>
 /** The user must not be made while a pod of an image that nobody has judged waits for it. */
 export function holdsOnly({ daemons }: MirrorSnapshot, wanted: MemberSet | undefined): boolean {
   if (!daemons || !isSameJson(daemons.set.spec, wanted?.spec) || daemons.set.metadata.deletionTimestamp) return false;
-  return !daemons.members.some((member) => isOutdated(daemons, member));
+  return !daemons.members.some((member) => lagsBehind(daemons, member));
 }
 
 /** With no spec to give it, the set is paused and otherwise untouched. */

@@ -1,7 +1,6 @@
 /** The Ceph cluster that an RbdMirror is for. */
-import { LABEL } from '../api/names.ts';
 import type { Wait } from '../control/conditions.ts';
-import { fieldOf } from '../control/secrets.ts';
+import { fieldOf, noWatchedSecret } from '../control/secrets.ts';
 import type { Secret } from '../kube/objects.ts';
 import type { CephAccess } from '../protocol/mirror.ts';
 import { cephAccess } from '../protocol/mirror.ts';
@@ -15,8 +14,7 @@ export interface Source {
   wait?: Wait;
 }
 
-export const absenceOf = (secret: string): string =>
-  `there is no Secret ${secret} with the label ${LABEL.watch}. Create it, or add that label`;
+export const absenceOf = (secret: string): string => noWatchedSecret(secret).replace(/\.$/, '');
 
 /** Or what is wrong, without the value. */
 export function parseAccess(fields: Partial<CephAccess>): CephAccess | string {

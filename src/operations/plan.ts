@@ -3,6 +3,7 @@
  * What it sets out to do is stored before any of it is done, and everything after that is read from there.
  */
 import { trackerOf } from '../api/gitops.ts';
+import { ANNOTATION } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import { DEFAULT_TIMEOUT_SECONDS, hasEnded, operations } from '../api/operation.ts';
 import { WORK_FORMAT } from '../api/work.ts';
@@ -83,6 +84,10 @@ function advance(snapshot: OperationSnapshot, timers: Timers): Step | undefined 
     checkTimeout(snapshot, timers);
     return { phase: 'Running', reason: BLOCKED, message };
   }
+  if (!work && operation.metadata.annotations?.[ANNOTATION.ended] !== undefined) {
+    const message = `It is a copy of an Operation that has ended, as from a backup. To run it again, create it without the annotation ${ANNOTATION.ended}.`;
+    return { phase: 'Cancelled', reason: 'AlreadyRun', message };
+  }
   if (!work && operation.spec.cancel)
     return { phase: 'Cancelled', reason: 'Cancelled', message: 'It was cancelled before it started.' };
   if (target instanceof Failure) throw work ? new Failure('TargetDeleting', 'Its target was deleted.') : target;
@@ -117,7 +122,13 @@ function planEnded({ operation, date }: Pick<OperationSnapshot, 'operation' | 'd
   if (ttl !== undefined && timers.isOver(msUntil(status?.completionTime, ttl, date)))
     return metadata.deletionTimestamp ? [] : [{ verb: 'delete', kind: operations, object: operation }];
   const { generation: observedGeneration = 0 } = metadata;
-  if (status?.observedGeneration === observedGeneration) return [];
+  if (status?.observedGeneration === observedGeneration) {
+    // A backup may bring it back without its status, and it would then run again.
+    const patch = { metadata: { annotations: { [ANNOTATION.ended]: 'true' } } };
+    return metadata.annotations?.[ANNOTATION.ended]
+      ? []
+      : [{ verb: 'patch', kind: operations, object: operation, patch }];
+  }
   // After a cancel that came too late, `kubectl wait` would pass over a condition of the earlier generation.
   const conditions = status?.conditions?.map((condition) => ({ ...condition, observedGeneration }));
   return [writeStatus(operations, operation, { ...status, observedGeneration, conditions })];

@@ -11,6 +11,7 @@ const OPTIONS = {
   registry: { type: 'string' },
   'pull-secret': { type: 'string', multiple: true },
   'assigned-users': { type: 'boolean' },
+  'max-concurrent-rollouts': { type: 'string' },
   'cluster-domain': { type: 'string', default: 'cluster.local' },
   'certificate-lifetime': { type: 'string', default: '365d' },
   'authority-lifetime': { type: 'string', default: '3650d' },
@@ -19,6 +20,7 @@ const OPTIONS = {
 export interface Flags {
   namespace: string;
   watched: string[];
+  maxRollouts: number | undefined;
   installation: { agentImage: string; registry?: string; pullSecrets?: string[]; assignsUsers?: boolean };
   certificates: { lifetimeMs: number; authorityLifetimeMs: number; clusterDomain: string };
 }
@@ -30,6 +32,11 @@ function lifetimeMs(flag: string, text: string): number {
   throw new Error(`--${flag}: "${text}" is no lifetime. Write one of a minute or more, such as 90d or 12h`);
 }
 
+function rolloutLimit(text: string | undefined): number | undefined {
+  if (text === undefined || /^[1-9]\d{0,5}$/.test(text)) return text === undefined ? undefined : Number(text);
+  throw new Error(`--max-concurrent-rollouts: "${text}" is no limit. Write a whole number from 1 to 999999`);
+}
+
 export function parseFlags(args: string[]): Flags {
   const { values } = parseArgs({ args, options: OPTIONS });
   const { namespace, 'agent-image': agentImage, registry } = values;
@@ -37,6 +44,7 @@ export function parseFlags(args: string[]): Flags {
   return {
     namespace,
     watched: [...new Set(values.watch)],
+    maxRollouts: rolloutLimit(values['max-concurrent-rollouts']),
     installation: { agentImage, registry, pullSecrets: values['pull-secret'], assignsUsers: values['assigned-users'] },
     certificates: {
       lifetimeMs: lifetimeMs('certificate-lifetime', values['certificate-lifetime']),

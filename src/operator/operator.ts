@@ -1,4 +1,5 @@
 import { OPERATOR_NAME } from '../api/names.ts';
+import { DEFAULT_MAX_ROLLOUTS } from '../api/replication.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import { sleep } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
@@ -6,11 +7,13 @@ import { Turns } from '../base/turns.ts';
 import { ClusterController } from '../clusters/controller.ts';
 import { Applier } from '../control/applier.ts';
 import { Caches } from '../control/caches.ts';
+import { Infrastructure } from '../control/infrastructure.ts';
 import { Client } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { LeaseElector } from '../kube/lease.ts';
 import type { Transport } from '../kube/transport.ts';
 import { MemberSetController } from '../members/controller.ts';
+import { RolloutTurns } from '../members/fleet/turns.ts';
 import type { Installation } from '../members/installation.ts';
 import type { Issuer } from '../members/keyring/renewal.ts';
 import type { Dial } from '../members/link.ts';
@@ -42,6 +45,7 @@ export interface Surroundings {
   /** The namespaces that it serves. With none it serves all. */
   watched?: string[];
   installation: Installation;
+  maxRollouts?: number;
   onSynced: () => void;
 }
 
@@ -51,6 +55,8 @@ interface Shared {
   recorder: EventRecorder;
   writes: Turns;
   dialling: Turns;
+  infrastructure: Infrastructure;
+  rollouts: RolloutTurns;
   onCutOff: (memberSet: string) => void;
 }
 
@@ -116,6 +122,8 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
     recorder: new EventRecorder({ client, clock, log, component: 'baton' }),
     writes: new Turns(clock, WRITES),
     dialling: new Turns(clock, DIALLING),
+    infrastructure: new Infrastructure({ client, clock, random, log }),
+    rollouts: new RolloutTurns(surroundings.maxRollouts ?? DEFAULT_MAX_ROLLOUTS),
     onCutOff(memberSet) {
       if (clock.now() - steppedAsideAt < STEP_ASIDE_EVERY_MS) return;
       steppedAsideAt = clock.now();
@@ -137,7 +145,11 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
   });
 
   log.info({ identity }, 'waiting for the first list of every resource');
-  await Promise.race([untilSynced(scopes, clock), ...scopes.map(({ caches }) => caches.run(signal))]);
+  await Promise.race([
+    untilSynced(scopes, clock),
+    shared.infrastructure.run(signal),
+    ...scopes.map(({ caches }) => caches.run(signal)),
+  ]);
   if (!signal.aborted) {
     surroundings.onSynced();
     await elector.run(signal);

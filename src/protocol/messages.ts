@@ -8,6 +8,8 @@ import { listener, rebalancing } from '../api/tiers.ts';
 
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
+/** How often an agent measures its volume. */
+export const MEASURE_EVERY_MS = 2000;
 export const HEARTBEAT_MS = 500;
 /** Below the shortest detection, which is as old as an observation may be for anything to be done on its word. */
 const FOLLOWER_HEARTBEAT_MS = 1500;
@@ -171,6 +173,10 @@ export const observation = z.object({
   activity: z.string().optional(),
   problem: z.string().optional(),
   rejectedParameters: z.string().optional(),
+  /** Of the file system that holds its data: the size, how much is used in steps of 5, and what that leaves. */
+  volumeBytes: z.number().optional(),
+  usedPercent: z.number().optional(),
+  room: z.enum(['enough', 'little', 'none']).optional(),
   /** Of the contents that a leader has last tried to provide, and what it could not. */
   contentsVersion: z.string().optional(),
   contentsProblem: z.string().optional(),

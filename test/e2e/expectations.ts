@@ -26,6 +26,22 @@ export async function notUpToDate(database: Database, reason: string) {
   return faultOf(cluster, 'UpToDate').message;
 }
 
+/** Waits until the condition has this reason, and gives its message. */
+export async function conditionWith(database: Database, type: string, reason: string) {
+  const find = ({ status }) => status.conditions?.find((one) => one.type === type && one.reason === reason);
+  return find(await database.until(`to report ${type}: ${reason}`, find)).message;
+}
+
+export const untilItSays = (database: Database, words: string) =>
+  database.until(`to say "${words}"`, ({ status }) => status.message?.includes(words));
+
+/** For any engine. */
+export async function expectEveryWrite(database: Database) {
+  const { acknowledged, lost } = await database.audit();
+  expect(lost, database.ref.name).toEqual([]);
+  expect(acknowledged).toBeGreaterThan(0);
+}
+
 export function eventWith(database: Database, reason: string) {
   return waitFor(`an Event ${reason}`, async () =>
     (await database.events()).findLast((event) => event.reason === reason),

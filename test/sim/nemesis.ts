@@ -1,5 +1,6 @@
 import { CONTROL_PLANE_FAULTS } from './faults/control-plane.ts';
 import type { Fault } from './faults/fault.ts';
+import { HOUSEKEEPING_FAULTS } from './faults/housekeeping.ts';
 import { INFRASTRUCTURE_FAULTS } from './faults/infrastructure.ts';
 import { API } from './world/network.ts';
 import type { Site } from './world/site.ts';
@@ -28,7 +29,7 @@ export class Nemesis {
     this.#world = world;
     this.#harmless = [...CONTROL_PLANE_FAULTS, ...harmless];
     const kinds = [
-      ...(world.stage.chance(onlyHarmless) ? [] : [...harmful, ...INFRASTRUCTURE_FAULTS]),
+      ...(world.stage.chance(onlyHarmless) ? [] : [...harmful, ...INFRASTRUCTURE_FAULTS, ...HOUSEKEEPING_FAULTS]),
       ...this.#harmless,
     ];
     this.#urn = kinds.flatMap((fault) => (world.stage.chance(0.5) ? Array(fault.weight).fill(fault) : []));

@@ -84,7 +84,7 @@ export const PLANTS = [
   ]),
   plant('A member that lost its data keeps its seat', [
     'members/roster/sightings.ts',
-    "&& !can(snapshot, 'memberLeave'))\n    return { ...seat, volumeId, isFounder: false };",
+    "&& !can(snapshot, 'memberLeave') && hasSurvivor(snapshot))\n    return { ...seat, volumeId, isFounder: false };",
     ')\n    return { ...seat, volumeId };',
   ]),
   plant('A voter leaves whatever the state of the rest', [

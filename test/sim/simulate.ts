@@ -7,6 +7,7 @@ import { Candour } from './checks/candour.ts';
 import { Conduct } from './checks/conduct.ts';
 import { differenceOf } from './checks/difference.ts';
 import { endStateOf, freshEndState } from './checks/end-state.ts';
+import { playEpisode } from './episodes/episodes.ts';
 import { MEMBER_FAULTS, strandOperator } from './faults/members.ts';
 import { keepRepairing } from './faults/operations.ts';
 import { USER_FAULTS } from './faults/users.ts';
@@ -164,6 +165,7 @@ async function checkLostNode(world: World): Promise<void> {
 export async function simulate(seed: number, keepsTimeline = false): Promise<Run> {
   const stage = new Stage(seed, keepsTimeline);
   const world = new World(stage, firstIntent(stage));
+  world.kubelet.provisioner.isZonal = stage.chance(0.4);
   const [conduct, candour, nemesis] = [
     new Conduct(world),
     new Candour(world),
@@ -190,11 +192,17 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
   keepRepairing(world);
   if (await comesToRest(world, conduct)) {
     checkData(world);
-    if (stage.chance(0.15)) await checkUpgrade(world, conduct);
+    const isUpgraded = stage.chance(0.15);
+    if (isUpgraded) await checkUpgrade(world, conduct);
     if (stage.chance(0.15)) await checkIndependence(world);
     else if (stage.chance(0.2)) await checkFailover(world);
     else if (stage.chance(0.05)) await checkForcedFailover(world, conduct);
     else if (stage.chance(0.03)) await checkLostNode(world);
+    else if (!isUpgraded && stage.chance(0.15)) {
+      await playEpisode(world);
+      const isWriting = () => world.isConverged && stage.clock.now() - world.lastWriteAt < 1000;
+      if (!world.hasLostEverything && (await world.until(isWriting, 30_000))) checkData(world);
+    }
   }
   const { violation, marks, timeline } = stage;
   return {

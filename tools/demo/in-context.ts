@@ -12,7 +12,7 @@ import { restrictedNamespace } from '../../src/install/manifest.ts';
 import { deployments, kindOf } from '../../src/kube/kinds.ts';
 import { push } from '../image/push.ts';
 import { isArchitecture } from '../image/runtime.ts';
-import { nodeKind } from '../lab/cluster/kinds.ts';
+import { nodes as nodeKind } from '../../src/kube/kinds.ts';
 import { imageStore, operatorImage } from '../lab/images/build.ts';
 import type { Progress } from '../lab/progress.ts';
 import type { Venue } from './venue.ts';

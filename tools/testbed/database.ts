@@ -48,6 +48,11 @@ export class Database extends Subject {
     );
   }
 
+  async startSlowWriter(node: number, pace: Job['pace']): Promise<Writer> {
+    const credentials = await this.credentials();
+    return this.follow(startClient(node, { task: 'write', client: this.#client, credentials, patienceMs: 2000, pace }));
+  }
+
   async enginePids(pod: Pod): Promise<number[]> {
     return enginePids(pod);
   }

@@ -111,6 +111,31 @@ spec:
                             type: string
                             minLength: 1
                             maxLength: 253
+                          onNodeLoss:
+                            description: With Rebuild, a member whose node is lost gets new claims elsewhere. The default is Wait.
+                            type: string
+                            enum:
+                              - Wait
+                              - Rebuild
+                          rebuildAfterSeconds:
+                            description: How long a node may be lost before Rebuild gives its volumes up. The default is 600.
+                            type: integer
+                            minimum: 1
+                            maximum: 604800
+                          autoGrow:
+                            description: Grows every member's volume by half whenever one is 80% full.
+                            type: object
+                            required:
+                              - limit
+                            properties:
+                              limit:
+                                x-kubernetes-validations:
+                                  - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                                    message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
+                                description: The largest size to ask for.
+                                x-kubernetes-int-or-string: true
+                                minimum: 0
+                                maxLength: 32
                       resources:
                         description: For the engine and its agent together. Changed in place where that is possible.
                         type: object
@@ -452,8 +477,45 @@ spec:
                         description: As in a NetworkPolicy.
                         x-kubernetes-preserve-unknown-fields: true
                 deletionProtection:
-                  description: While it is set, the Cluster cannot be deleted.
+                  description: While it is set, neither the Cluster nor its namespace can be deleted.
                   type: boolean
+                maintenanceWindow:
+                  type: object
+                  required:
+                    - start
+                    - durationMinutes
+                  description: A rollout begins only while it is open, or for an Operation. Failovers and node drains never wait.
+                  properties:
+                    days:
+                      description: The days that it opens on. The default is all.
+                      minItems: 1
+                      maxItems: 7
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - Mon
+                          - Tue
+                          - Wed
+                          - Thu
+                          - Fri
+                          - Sat
+                          - Sun
+                    start:
+                      type: string
+                      maxLength: 5
+                      pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                      description: 'When it opens, in quotes: "02:30".'
+                    durationMinutes:
+                      type: integer
+                      minimum: 1
+                      maximum: 10080
+                      description: How long it stays open.
+                    timeZone:
+                      description: Such as Europe/Berlin. The default is UTC.
+                      type: string
+                      minLength: 1
+                      maxLength: 64
                 retention:
                   type: object
                   properties:

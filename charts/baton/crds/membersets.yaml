@@ -136,6 +136,9 @@ spec:
                     ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || size((has(self.volumeClaimTemplates) ?
                     self.volumeClaimTemplates.map(t, t.metadata.name) : [])) == 0'
                   message: "a stateless set has no volumes: remove volumeClaimTemplates"
+                - rule: "!has(self.storage) || size((has(self.volumeClaimTemplates) ? self.volumeClaimTemplates.map(t, t.metadata.name) :
+                    [])) > 0"
+                  message: "this set has no volumes: remove storage"
                 - rule: ((has(self.stateless) && self.stateless) || (has(self.driver) && self.driver in
                     ["nats-leaf","emqx-replicant","rbd-mirror","rbd-admin"])) || !has(self.replicas) || (self.replicas
                     >= 1 && self.replicas <= 15)
@@ -1021,6 +1024,35 @@ spec:
                         type: object
                         description: The claim of each member. Its size is a minimum, and can grow.
                         x-kubernetes-preserve-unknown-fields: true
+                storage:
+                  description: For a set with claims. Only the first of them grows by itself.
+                  type: object
+                  properties:
+                    onNodeLoss:
+                      description: With Rebuild, a member whose node is lost gets new claims elsewhere. The default is Wait.
+                      type: string
+                      enum:
+                        - Wait
+                        - Rebuild
+                    rebuildAfterSeconds:
+                      description: How long a node may be lost before Rebuild gives its volumes up. The default is 600.
+                      type: integer
+                      minimum: 1
+                      maximum: 604800
+                    autoGrow:
+                      description: Grows every member's volume by half whenever one is 80% full.
+                      type: object
+                      required:
+                        - limit
+                      properties:
+                        limit:
+                          x-kubernetes-validations:
+                            - rule: type(self) == int || (isQuantity(self) && !self.startsWith('-'))
+                              message: write a Kubernetes quantity, such as 10Gi, 512Mi or 100m
+                          description: The largest size to ask for.
+                          x-kubernetes-int-or-string: true
+                          minimum: 0
+                          maxLength: 32
                 port:
                   description: The port that clients reach the engine on. The default is the driver's, or the container's first.
                   type: integer
@@ -1302,6 +1334,43 @@ spec:
                       minimum: 1
                       maximum: 86400
                       description: How long a member may drain before it goes with the sessions that it still has. The default is 600.
+                maintenanceWindow:
+                  type: object
+                  required:
+                    - start
+                    - durationMinutes
+                  description: A rollout begins only while it is open, or for an Operation. Failovers and node drains never wait.
+                  properties:
+                    days:
+                      description: The days that it opens on. The default is all.
+                      minItems: 1
+                      maxItems: 7
+                      type: array
+                      items:
+                        type: string
+                        enum:
+                          - Mon
+                          - Tue
+                          - Wed
+                          - Thu
+                          - Fri
+                          - Sat
+                          - Sun
+                    start:
+                      type: string
+                      maxLength: 5
+                      pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                      description: 'When it opens, in quotes: "02:30".'
+                    durationMinutes:
+                      type: integer
+                      minimum: 1
+                      maximum: 10080
+                      description: How long it stays open.
+                    timeZone:
+                      description: Such as Europe/Berlin. The default is UTC.
+                      type: string
+                      minLength: 1
+                      maxLength: 64
                 retention:
                   type: object
                   properties:
@@ -1906,6 +1975,9 @@ spec:
                     stopped:
                       type: boolean
                       description: Removes the pods, and keeps the volumes.
+                hasTurn:
+                  description: Whether its rollout has begun, within its window and the limit on rollouts.
+                  type: boolean
                 replacing:
                   description: The healthy members that the rollout has set out to replace.
                   type: array

@@ -8,6 +8,7 @@ served:
       - get
       - list
       - watch
+      - patch
       - delete
   - apiGroups:
       - baton.dev
@@ -107,6 +108,14 @@ cluster:
       - baton.dev
     resources:
       - engines
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - persistentvolumes
     verbs:
       - list
       - watch

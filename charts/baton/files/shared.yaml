@@ -134,6 +134,48 @@ spec:
   validationActions:
     - Deny
 ---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: baton-namespace-protection
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  failurePolicy: Ignore
+  paramKind:
+    apiVersion: baton.dev/v1alpha1
+    kind: Cluster
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - namespaces
+  variables: []
+  validations:
+    - expression: "!params.spec.?deletionProtection.orValue(false)"
+      reason: Forbidden
+      messageExpression: "'this namespace holds the Cluster ' + params.metadata.name + ', which is protected. Set its
+        spec.deletionProtection to false, and delete the namespace again.'"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: baton-namespace-protection
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  policyName: baton-namespace-protection
+  validationActions:
+    - Deny
+  paramRef:
+    selector: {}
+    parameterNotFoundAction: Allow
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -35,6 +35,7 @@ spec:
             - /baton/operator.cjs
             - --namespace={{ .Release.Namespace }}
             - --agent-image={{ include "baton.image" . }}
+            - --max-concurrent-rollouts={{ int .Values.maxConcurrentRollouts }}
             {{- with .Values.registry }}
             - --registry={{ . }}
             {{- end }}
@@ -67,3 +68,16 @@ spec:
             httpGet: { path: /live, port: 8081 }
             initialDelaySeconds: 10
             timeoutSeconds: 10
+---
+# A leader whose node is drained needs an operator for its handover.
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: baton-operator
+  namespace: {{ .Release.Namespace | quote }}
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: baton-operator
+  unhealthyPodEvictionPolicy: AlwaysAllow

@@ -14,7 +14,7 @@ export class Configurer {
   readonly #options: ConfigurerOptions;
   readonly #onFirst: () => void;
   /** `life` is the signal of one run of the engine. */
-  #inForce: { life: AbortSignal; assignment: Assignment } | undefined;
+  #inForce: { life: AbortSignal; assignment: Assignment; volumeBytes?: number } | undefined;
   #isBusy = false;
 
   constructor(options: ConfigurerOptions, onFirst: () => void) {
@@ -27,7 +27,9 @@ export class Configurer {
     const assignment = this.#options.assignment();
     if (!this.#options.driver.configure || !assignment) return true;
     const isConfigured = this.#inForce?.life === life;
-    if (!this.#isBusy && !(isConfigured && this.#inForce?.assignment === assignment)) {
+    const isSame =
+      this.#inForce?.assignment === assignment && this.#inForce.volumeBytes === this.#options.feed.current.volumeBytes;
+    if (!this.#isBusy && !(isConfigured && isSame)) {
       this.#isBusy = true;
       void this.#configure(assignment, life).finally(() => (this.#isBusy = false));
     }
@@ -36,11 +38,12 @@ export class Configurer {
 
   async #configure(assignment: Assignment, life: AbortSignal): Promise<void> {
     const { driver, feed } = this.#options;
+    const { volumeBytes } = feed.current;
     const verdict = await driver.configure?.(life).catch(messageOf);
     if (life.aborted || verdict === undefined) return;
     if (typeof verdict === 'string') return feed.update({ configurationProblem: verdict });
     const isFirst = this.#inForce?.life !== life;
-    this.#inForce = { life, assignment };
+    this.#inForce = { life, assignment, volumeBytes };
     feed.update({
       generation: assignment.generation,
       documentsVersion: assignment.documentsVersion ?? feed.current.documentsVersion,

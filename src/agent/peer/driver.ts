@@ -65,8 +65,8 @@ export interface PeerDriver extends TakesKeyring {
 
   /**
    * Puts the latest assignment's parameters and documents in force. It is called after a probe has succeeded: once after
-   * each start, before the member counts as ready, and then whenever the assignment changes, so it must be cheap when
-   * nothing is new. One call at a time. It fails if it cannot tell, and is then called again.
+   * each start, before the member counts as ready, and then whenever the assignment or the volume's size changes,
+   * so it must be cheap when nothing is new. One call at a time. It fails if it cannot tell, and is then called again.
    */
   configure?(signal: AbortSignal): Promise<Configuration>;
   /** As of the latest probe. Undefined if that could not tell. */

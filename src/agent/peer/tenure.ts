@@ -59,6 +59,7 @@ export class Tenure {
   #restarts = 0;
   #isCandidateUntil = -Infinity;
   #isChecking = false;
+  #hasBeenFull = false;
   /** Whether the last probe succeeded. */
   #answers = false;
 
@@ -121,6 +122,7 @@ export class Tenure {
     feed.update({ state: 'changing', activity: 'starting its engine' });
     await driver.start(signal, (activity) => feed.update({ activity }));
     this.#startedAt = clock.now();
+    this.#hasBeenFull = false;
     feed.update({ state: 'running' });
     while (!signal.aborted) {
       const pause = new AbortController();
@@ -137,6 +139,11 @@ export class Tenure {
     if (isFirstData && (await driver.hasData())) await volume.update({ data: 'intact' });
     if (signal.aborted) return;
     this.#answers = typeof report !== 'string';
+    const isFull = feed.current.room === 'none';
+    // Some engines give up on their store when it fills, and look at it again only when they start.
+    if (this.#hasBeenFull && !isFull && !this.#answers)
+      throw new Error('its engine is restarted, now that its volume has room again');
+    this.#hasBeenFull = isFull;
     if (typeof report === 'string')
       return feed.update({ ...SERVES_NOBODY, position: driver.position?.(), ...this.#setback(report) });
 

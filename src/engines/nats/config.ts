@@ -1,5 +1,6 @@
 /** The configuration of each kind of server. */
-import { join } from 'node:path';
+import { statfsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
 import { latestPassword } from '../../agent/password-file.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
@@ -80,6 +81,12 @@ function cluster(context: DriverContext, port: number, cores: string[]): Block {
   };
 }
 
+/** Its own default is a share of what is free when it starts: it would refuse messages before any warning, and after growth. */
+function mostOfTheVolume({ dataDirectory }: DriverContext): number {
+  const { blocks, bsize } = statfsSync(dirname(dataDirectory));
+  return Number((0.85 * blocks * bsize).toPrecision(2));
+}
+
 export function coreConfig(context: DriverContext, { name, cores }: Place, live: Record<string, string>): Block {
   const { max_memory_store, max_file_store, ...parameters } = typed({ ...context.startupParameters, ...live });
   const leaf = { user: USER.leaf, password: derivedPassword(context, USER.leaf), account: ACCOUNT.application };
@@ -93,7 +100,7 @@ export function coreConfig(context: DriverContext, { name, cores }: Place, live:
     jetstream: {
       store_dir: context.dataDirectory,
       ...(max_memory_store !== undefined && { max_memory_store }),
-      ...(max_file_store !== undefined && { max_file_store }),
+      max_file_store: max_file_store ?? mostOfTheVolume(context),
     },
     cluster: cluster(context, ROUTE_PORT, cores),
     leafnodes: {

@@ -10,6 +10,7 @@ import type { Load } from '../../protocol/replication.ts';
 import { Companion } from './companion.ts';
 import type { Place } from './config.ts';
 import { coreConfig } from './config.ts';
+import { copyUnderWay } from './groups.ts';
 import { clear, peersIn, removeMember } from './membership.ts';
 import { MetaStanding } from './meta-standing.ts';
 import { confirmHealth, readCounts, readJetStream } from './monitor.ts';
@@ -98,6 +99,9 @@ export class NatsCoreDriver implements PeerDriver {
   async confirmCaughtUp(signal: AbortSignal): Promise<void> {
     await this.#standing.confirm(this.#place.name, signal);
     await confirmHealth(signal);
+    // Once it is ready, a node drain may take the replica that it copies from.
+    const copying = copyUnderWay(await this.#system.survey(signal), this.#place.name);
+    if (copying !== undefined) throw new Error(copying);
   }
 
   async listPeers(signal: AbortSignal): Promise<Peer[]> {

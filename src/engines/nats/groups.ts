@@ -67,11 +67,13 @@ export function streamsOn(server: string, reports: Report[]): StreamGroup[] {
 }
 
 /** Names a stream that some server is still copying. A move drops the old replica without waiting for that. */
-export function copyUnderWay(reports: Report[]): string | undefined {
+export function copyUnderWay(reports: Report[], onlyTo?: string): string | undefined {
   const longest = new Map<string, Stream>();
   const copies = reports.flatMap(({ server, streams }) => streams.map((copy) => ({ server, ...copy })));
   for (const copy of copies)
     if (copy.state.last_seq > (longest.get(copy.name)?.state.last_seq ?? 0)) longest.set(copy.name, copy);
-  const behind = copies.filter((copy) => isBehind(copy, longest.get(copy.name) ?? copy));
+  const behind = copies.filter(
+    (copy) => copy.server === (onlyTo ?? copy.server) && isBehind(copy, longest.get(copy.name) ?? copy),
+  );
   return behind.map(({ name, server }) => `stream ${name} is still being copied to ${memberOf(server)}`).toSorted()[0];
 }

@@ -23,6 +23,9 @@ export interface Posture {
 export const NOBODY: Acknowledgers = { names: [], count: 1 };
 
 const MAX_WAL_KEEP_MB = 512;
+const SEGMENT_MB = 16;
+/** PostgreSQL's own defaults. */
+const WAL_MB = { min: 80, max: 1024 };
 
 export const configPath = (context: DriverContext): string => join(context.runDirectory, 'postgresql.conf');
 export const accessPath = (context: DriverContext): string => join(context.runDirectory, 'pg_hba.conf');
@@ -35,11 +38,15 @@ export function standbyNames({ names, count }: Acknowledgers): string {
 /** What a user's parameters may override. */
 function defaults(volumeBytes: number): Parameters {
   const volumeMb = volumeBytes / 2 ** 20;
+  const walMb = Math.max(2 * SEGMENT_MB, Math.min(WAL_MB.max, Math.ceil(volumeMb / 5)));
   return {
     timezone: 'UTC',
     log_timezone: 'UTC',
     search_path: `"$user", public, ${EXTENSION_SCHEMA}`,
     default_text_search_config: 'pg_catalog.english',
+    // Only a checkpoint frees WAL or enforces the next limit, so one has to come before a small volume is full.
+    max_wal_size: `${walMb}MB`,
+    min_wal_size: `${Math.min(WAL_MB.min, walMb)}MB`,
     // A dead follower's slot must not fill the leader's disk.
     max_slot_wal_keep_size: `${Math.ceil(volumeMb / 5)}MB`,
     // A rewind reads back to the last checkpoint before the fork, which no slot keeps.

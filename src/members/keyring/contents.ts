@@ -1,6 +1,7 @@
 /** What a keyring Secret holds. Each set has an authority of its own, so nothing that one set holds opens another. */
 import { z } from 'zod';
-import { parseJson } from '../../base/json.ts';
+import { ANNOTATION } from '../../api/names.ts';
+import { digestOf, parseJson } from '../../base/json.ts';
 import { fieldOf } from '../../control/secrets.ts';
 import type { Secret } from '../../kube/objects.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
@@ -51,6 +52,23 @@ function readTerms(keyring: Secret): Terms | undefined {
   const whole = { from, until: from + FORMAT_1_LIFETIME_MS };
   return fieldOf(keyring, PRIVATE_FIELD.signerKey) === undefined ? undefined : { signer: whole, member: whole };
 }
+
+const verdicts = new WeakMap<Secret, boolean>();
+
+/** Whether it is a keyring, and as Baton wrote it. */
+export function isWholeKeyring(keyring: Secret): boolean {
+  const digest = keyring.metadata.annotations?.[ANNOTATION.digest];
+  if (!verdicts.has(keyring))
+    verdicts.set(
+      keyring,
+      (digest === undefined || digest === digestOfFields(keyring.data)) && readingOf(keyring).terms !== undefined,
+    );
+  return verdicts.get(keyring) === true;
+}
+
+/** Empty fields are left out, since they may not survive a backup. */
+export const digestOfFields = (data: Secret['data'] = {}): string =>
+  digestOf(Object.fromEntries(Object.entries(data).filter(([, value]) => value)));
 
 export interface OperatorCredentials extends KeyPair {
   authority: string;

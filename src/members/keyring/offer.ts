@@ -2,9 +2,8 @@
 import type { KeyObject } from 'node:crypto';
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import { createSecureContext } from 'node:tls';
-import { LABEL } from '../../api/names.ts';
 import { digestOf } from '../../base/json.ts';
-import { fieldOf } from '../../control/secrets.ts';
+import { fieldOf, noWatchedSecret } from '../../control/secrets.ts';
 import type { Secret } from '../../kube/objects.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { KeyPair, Term } from './contents.ts';
@@ -113,8 +112,7 @@ export function offerOf(snapshot: Snapshot): Offer | string | undefined {
   const name = snapshot.set.spec.tls?.secretName;
   if (name === undefined) return undefined;
   const secret = snapshot.watchedSecret(name);
-  if (!secret)
-    return `spec.tls: there is no Secret ${name} with the label ${LABEL.watch}. Create it, or add that label.`;
+  if (!secret) return `spec.tls: ${noWatchedSecret(name)}`;
   const vetted = verdicts.get(secret) ?? vet(secret);
   verdicts.set(secret, vetted);
   const objection = typeof vetted === 'string' ? vetted : objectionTo(vetted, snapshot);

@@ -12,7 +12,7 @@ import type { ToAgent } from '../../protocol/messages.ts';
 import type { Pod } from '../../kube/objects.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import type { Term, Terms } from './contents.ts';
-import { podFilesOf, readingOf } from './contents.ts';
+import { isWholeKeyring, podFilesOf, readingOf } from './contents.ts';
 import { servingHostsOf } from './hosts.ts';
 import type { Offer } from './offer.ts';
 import { offerOf } from './offer.ts';
@@ -37,7 +37,11 @@ export interface KeyringPlan {
 
 /** Its engine has yet to be given the keyring. An agent that takes none is not waited for. */
 export function lacksKeyring({ keyring }: Snapshot, { observation }: MemberView): boolean {
-  return keyring !== undefined && (observation?.keyringSerial ?? Infinity) < readingOf(keyring).serial;
+  return (
+    keyring !== undefined &&
+    isWholeKeyring(keyring) &&
+    (observation?.keyringSerial ?? Infinity) < readingOf(keyring).serial
+  );
 }
 
 export function rekeyingsOf(snapshot: Snapshot): { pod: Pod; message: ToAgent }[] {
@@ -92,8 +96,10 @@ export function planKeyring(snapshot: Snapshot, clusterDomain: string, timers: T
   if (!keyring)
     return { obstacle, renewal: { addsSuccessor: false, changesSigner: false, renewsMember: true, serving: wanted } };
   const { terms } = readingOf(keyring);
-  if (!terms)
-    return { obstacle: `The Secret ${keyring.metadata.name} is damaged, so no certificate is renewed. Restore it.` };
+  if (!terms || !isWholeKeyring(keyring))
+    return {
+      obstacle: `The Secret ${keyring.metadata.name} is damaged, so no certificate is renewed. Restore it, or delete it to get a new one.`,
+    };
   const renewal = dueIn(terms, snapshot, wanted, obstacle !== undefined, timers);
   return { obstacle, renewal: Object.values(renewal).some(Boolean) ? renewal : undefined };
 }

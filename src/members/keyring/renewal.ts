@@ -6,7 +6,7 @@ import type { Secret } from '../../kube/objects.ts';
 import { KEYRING_FILE, MEMBER_IDENTITY, OPERATOR_IDENTITY } from '../../protocol/pod-layout.ts';
 import { retainedMetadata } from '../labels.ts';
 import type { KeyPair, Term, Terms } from './contents.ts';
-import { KEYRING_FORMAT, PRIVATE_FIELD, readingOf } from './contents.ts';
+import { digestOfFields, KEYRING_FORMAT, PRIVATE_FIELD, readingOf } from './contents.ts';
 import { memberHostsOf } from './hosts.ts';
 import type { Renewal } from './plan.ts';
 import { sourceOf } from './plan.ts';
@@ -104,32 +104,27 @@ export async function renewed(
   };
   const trusted = signer.certificate + (other?.certificate ?? '');
   const metadata = keyring?.metadata ?? retainedMetadata(set, keyringName(set.metadata.name));
-  return {
-    apiVersion: 'v1',
-    kind: 'Secret',
-    metadata: {
-      ...metadata,
-      annotations: { ...metadata.annotations, ...NOT_FROM_GIT, [ANNOTATION.format]: KEYRING_FORMAT },
-    },
-    data: encodeFields({
-      [KEYRING_FILE.authority]: trusted,
-      [KEYRING_FILE.certificate]: member.certificate,
-      [KEYRING_FILE.key]: member.key,
-      [KEYRING_FILE.servingAuthority]: offered + trusted,
-      [KEYRING_FILE.servingCertificate]: certificate,
-      [KEYRING_FILE.servingKey]: key,
-      [KEYRING_FILE.secret]:
-        fieldOf(keyring, KEYRING_FILE.secret) ?? fieldOf(keyring, KEYRING_FILE.key) ?? issuer.newSecret(),
-      // From the time, so that a keyring that is made anew counts as newer too.
-      [KEYRING_FILE.serial]: String(Math.max(now, (before?.serial ?? 0) + 1)),
-      [PRIVATE_FIELD.signer]: signer.certificate,
-      [PRIVATE_FIELD.signerKey]: signer.key,
-      [PRIVATE_FIELD.other]: other?.certificate ?? '',
-      [PRIVATE_FIELD.otherKey]: other?.key ?? '',
-      [PRIVATE_FIELD.operator]: operator.certificate,
-      [PRIVATE_FIELD.operatorKey]: operator.key,
-      [PRIVATE_FIELD.offered]: offered,
-      [PRIVATE_FIELD.terms]: JSON.stringify(terms),
-    }),
-  };
+  const data = encodeFields({
+    [KEYRING_FILE.authority]: trusted,
+    [KEYRING_FILE.certificate]: member.certificate,
+    [KEYRING_FILE.key]: member.key,
+    [KEYRING_FILE.servingAuthority]: offered + trusted,
+    [KEYRING_FILE.servingCertificate]: certificate,
+    [KEYRING_FILE.servingKey]: key,
+    [KEYRING_FILE.secret]:
+      fieldOf(keyring, KEYRING_FILE.secret) ?? fieldOf(keyring, KEYRING_FILE.key) ?? issuer.newSecret(),
+    // From the time, so that a keyring that is made anew counts as newer too.
+    [KEYRING_FILE.serial]: String(Math.max(now, (before?.serial ?? 0) + 1)),
+    [PRIVATE_FIELD.signer]: signer.certificate,
+    [PRIVATE_FIELD.signerKey]: signer.key,
+    [PRIVATE_FIELD.other]: other?.certificate ?? '',
+    [PRIVATE_FIELD.otherKey]: other?.key ?? '',
+    [PRIVATE_FIELD.operator]: operator.certificate,
+    [PRIVATE_FIELD.operatorKey]: operator.key,
+    [PRIVATE_FIELD.offered]: offered,
+    [PRIVATE_FIELD.terms]: JSON.stringify(terms),
+  });
+  const own = { [ANNOTATION.format]: KEYRING_FORMAT, [ANNOTATION.digest]: digestOfFields(data) };
+  const annotations = { ...metadata.annotations, ...NOT_FROM_GIT, ...own };
+  return { apiVersion: 'v1', kind: 'Secret', metadata: { ...metadata, annotations }, data };
 }

@@ -1,7 +1,7 @@
 import type { Wait } from '../../control/conditions.ts';
 import type { Observation } from '../../protocol/messages.ts';
 import { formsQuorum } from '../../protocol/quorum.ts';
-import { diagnose, diagnoseAll } from '../diagnosis.ts';
+import { diagnose, diagnoseAll, RESET_STATUS } from '../diagnosis.ts';
 import { memberNamed, namesOf } from '../facts.ts';
 import type { Finding } from '../regime.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
@@ -11,7 +11,7 @@ export function diagnoseByRecord(snapshot: Snapshot, member: MemberView, observa
   const { name } = member;
   const { record } = snapshot;
   if (record && observation.record && observation.record.epoch > record.epoch) {
-    return ['holds a newer record than this status: delete the MemberSet, and it is made again from the volumes', true];
+    return [`holds a newer record than this status: ${RESET_STATUS}`, true];
   }
   if (
     record &&

@@ -18,7 +18,7 @@ function decide(answers: Record<string, object | 'wiped'>, afterMs = 0, amendmen
     const answer = answers[name];
     const data = answer === 'wiped' ? { data: 'broken' } : { data: 'intact', seal: answer };
     const observation = answer && { volumeId: name, record, state: 'sealed', fenced: true, ...data };
-    return { name, isWanted: true, observation };
+    return { name, isWanted: true, observation, claims: [] };
   });
   const snapshot = { record, members, set: {}, policy: { failsOver: true } } as unknown as Recorded;
   let starts;

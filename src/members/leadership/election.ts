@@ -13,6 +13,7 @@ import type { Timers } from '../../control/timers.ts';
 import { compareSeals, continuedIn, historyEpoch } from '../../protocol/lineage.ts';
 import type { Seal } from '../../protocol/messages.ts';
 import { isAsynchronous, WRITE_LEASE_MS } from '../../protocol/quorum.ts';
+import { goesSoon } from '../abdication.ts';
 import { diagnoseAll } from '../diagnosis.ts';
 import { isBeingReplaced, isLeaving, isOutdated, memberNamed, namesOf, preferring } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
@@ -173,6 +174,7 @@ export function best(snapshot: Recorded, sealed: Sealed[], change: Change): Seal
     ({ name }) => name === change.to,
     ({ name }) => name !== change.avoid,
     (member) => member.isWanted && !isBeingReplaced(snapshot, member),
+    (member) => !goesSoon(member),
     (member) => !isOutdated(snapshot, member),
   );
   return contenders(sealed, change).reduce((a, b) => ((compareSeals(b.seal, a.seal) || byFitness(a, b)) > 0 ? b : a));

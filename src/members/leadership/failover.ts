@@ -1,10 +1,13 @@
 import type { Timers } from '../../control/timers.ts';
+import { HEARTBEAT_MS, MEASURE_EVERY_MS } from '../../protocol/messages.ts';
+import { formsQuorum } from '../../protocol/quorum.ts';
 import { diagnoseAll } from '../diagnosis.ts';
 import { namesOf } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
+import { hasRoom, isFull } from '../space.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { ageOfLastChange, bumped, waiting } from './decision.ts';
-import { completeTheCount, currentView, isCounted, recordedView } from './facts.ts';
+import { canDegrade, completeTheCount, currentView, isCounted, recordedView } from './facts.ts';
 import type { Suspicion } from './suspicion.ts';
 import { suspect } from './suspicion.ts';
 
@@ -25,12 +28,33 @@ export function planFailover(snapshot: Recorded, leader: MemberView, timers: Tim
   return suspicion && replace(snapshot, leader, suspicion, timers);
 }
 
+/** Followers fill up with their leader, and their agents take a moment to say so. */
+function whyNoneHasRoom(
+  { record, policy }: Recorded,
+  leader: MemberView,
+  others: MemberView[],
+  timers: Timers,
+): Decision | undefined {
+  const roomy = namesOf(others.filter(hasRoom));
+  const suffice = canDegrade(policy, record.members.length) ? roomy.length > 0 : formsQuorum(record, roomy);
+  const isKnown = timers.hasLasted(`full/${record.epoch}`, MEASURE_EVERY_MS + HEARTBEAT_MS);
+  if (isKnown && roomy.length > 0 && (suffice || roomy.length === others.length)) return undefined;
+  const futile = others.length > 0 ? ', and too few others are known to have room' : '';
+  return waiting(
+    'DiskFull',
+    `The volume of ${leader.name} is full${futile}. It serves again once the size of the volumes is raised.`,
+  );
+}
+
 function replace(snapshot: Recorded, leader: MemberView, { cause, detail }: Suspicion, timers: Timers): Decision {
   const { record, policy, set } = snapshot;
   const { change } = record;
   const others = snapshot.members.filter((member) => member !== leader && isCounted(record, member.name));
   const fit = others.filter((member) => recordedView(snapshot, member)?.data === 'intact');
   const what = `The leader has failed: ${detail}`;
+
+  const noRoom = isFull(leader) ? whyNoneHasRoom(snapshot, leader, others, timers) : undefined;
+  if (noRoom) return noRoom;
 
   // Sealing a leader that cannot be replaced would only stop it from coming back by itself.
   if (!completeTheCount(record, namesOf(fit))) {

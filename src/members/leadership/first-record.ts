@@ -17,18 +17,23 @@ export function planFirstRecord(snapshot: Snapshot, newDatasetId: string): Decis
   return { record: latest ? adopted(snapshot, latest) : founded(snapshot, heard, newDatasetId) };
 }
 
-function adopted({ date }: Snapshot, found: LeaderRecord): LeaderRecord {
+function adopted({ date, members }: Snapshot, found: LeaderRecord): LeaderRecord {
   const at = date.toISOString();
   const isUnborn = found.change.kind === 'Bootstrap' && found.leader === undefined;
   const from = found.leader ?? found.change.from;
-  const detail = 'the members started again from their volumes';
+  // A leader that still serves is sealed first, as before a halt, so that no write is lost.
+  const isServing = members.some(({ name, observation }) => name === from && observation?.state === 'leader');
+  const cause = isServing ? 'Halt' : 'ColdStart';
+  const detail = isServing
+    ? 'the record was read back from the volumes'
+    : 'the members started again from their volumes';
   return {
     ...found,
     // The lost status may have been one epoch ahead of every member.
     epoch: found.epoch + 2,
     serial: found.serial + 1,
     leader: undefined,
-    change: isUnborn ? found.change : { kind: 'ColdStart', cause: 'ColdStart', detail, from, to: from, at, streak: 1 },
+    change: isUnborn ? found.change : { kind: 'ColdStart', cause, detail, from, to: from, at, streak: 1 },
   };
 }
 

@@ -1,5 +1,5 @@
 import { isHalt } from '../../api/record.ts';
-import { isHalting, isOutdated } from '../facts.ts';
+import { goesWithTheRest, isHalting } from '../facts.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { bumped, waiting } from './decision.ts';
 
@@ -19,6 +19,6 @@ export function planHalt(snapshot: Recorded): Decision | undefined {
     isHalt(record.change) &&
     policy.strategy === 'Parallel' &&
     !policy.isPaused &&
-    members.some((member) => member.isWanted && member.observation && isOutdated(snapshot, member));
+    members.some((member) => member.isWanted && member.observation && goesWithTheRest(snapshot, member));
   return policy.isStopped || isRestarting ? waiting('Halting', 'Every member is being stopped.') : undefined;
 }

@@ -1,6 +1,7 @@
 import { LABEL } from '../../api/names.ts';
 import type { Timers } from '../../control/timers.ts';
 import { formsQuorum } from '../../protocol/quorum.ts';
+import { goesSoon, reasonToAbdicate } from '../abdication.ts';
 import { diagnoseAll } from '../diagnosis.ts';
 import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
 import { hasReachedLeader } from '../replacement.ts';
@@ -36,7 +37,7 @@ function motiveOf(snapshot: Recorded, leader: ServingLeader, timers: Timers): Mo
   if (!leader.isWanted) return { cause: 'ScaleIn', detail: `${leader.name} is being removed` };
   return snapshot.policy.wanted.length > 1 && hasReachedLeader(snapshot, leader, timers)
     ? { cause: 'Rollout', detail: 'the rollout reached the leader' }
-    : undefined;
+    : reasonToAbdicate(snapshot, leader);
 }
 
 export function candidatesFor(snapshot: Recorded, leader: ServingLeader): MemberView[] {
@@ -46,6 +47,7 @@ export function candidatesFor(snapshot: Recorded, leader: ServingLeader): Member
   if (!formsQuorum(record, [leader.name, ...namesOf(healthy)])) return [];
   const byFitness = preferring<MemberView>(
     ({ isWanted }) => isWanted,
+    (member) => !goesSoon(member),
     (member) => !isOutdated(snapshot, member),
     ({ name }) => name !== record.change.avoid,
   );

@@ -1,6 +1,6 @@
 /** Which revision a stateless set is moving to, which is not always the one that its spec asks for. */
 import type { RevisionInputs } from '../../api/member-set.ts';
-import { isOutdated, podRevision, podVersion } from '../facts.ts';
+import { isInService, isOutdated, lagsBehind, podRevision, podVersion } from '../facts.ts';
 import { historyOf } from '../history.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import { isSupported, whyParentHolds } from '../tiers/parent.ts';
@@ -57,7 +57,9 @@ export function isDue(snapshot: Snapshot, { isSpec, source }: Goal, member: Memb
   const { policy } = snapshot;
   if (member.observation?.isSpent) return true;
   if (policy.isPaused || !member.pod) return false;
-  if (isSpec) return isOutdated(snapshot, member) || policy.accepted.retire?.includes(member.name) === true;
+  // A held rollout still replaces a member that takes no clients, which may be what the spec is to repair.
+  const isRepair = lagsBehind(snapshot, member) && !isInService(snapshot, member);
+  if (isSpec) return isOutdated(snapshot, member) || isRepair || policy.accepted.retire?.includes(member.name) === true;
   return source !== undefined && podVersion(member) !== source.inputs.version;
 }
 

@@ -14,7 +14,7 @@ import type { Timers } from '../../control/timers.ts';
 import { isCleared, mayHoldSessions } from '../departures/clearance.ts';
 import { diagnose } from '../diagnosis.ts';
 import { departureOf, isLeaving, isPodReady, namesOf, podRevision, preferring, takesClients } from '../facts.ts';
-import { removePods } from '../presence.ts';
+import { removePods } from '../pod-removal.ts';
 import { isAvailable } from '../replacement.ts';
 import { isAskedToRestart } from '../requests.ts';
 import type { RolloutPlan } from '../rollout.ts';

@@ -1,7 +1,7 @@
 import { listOf } from '../../base/wording.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Observation } from '../../protocol/messages.ts';
-import { diagnoseAll } from '../diagnosis.ts';
+import { diagnoseAll, RESET_STATUS } from '../diagnosis.ts';
 import { hasLeaderRole, namesOf } from '../facts.ts';
 import type { Finding } from '../regime.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
@@ -12,7 +12,7 @@ export function diagnoseByRoster(snapshot: Snapshot, member: MemberView, observa
   const { roster } = snapshot;
   const seat = seatOf(snapshot, name);
   if (roster && (observation.roster?.serial ?? 0) > roster.serial + 1)
-    return ['holds a newer roster than this status: delete the MemberSet, and it is made again from the volumes', true];
+    return [`holds a newer roster than this status: ${RESET_STATUS}`, true];
   if (hasLostItsVolume(snapshot, member))
     return ['has lost its data, and joins anew once a majority has removed it', true];
   if (roster && !seat) return ['waits for its turn to join', false];

@@ -1,4 +1,5 @@
 import type { Timers } from '../../control/timers.ts';
+import { goesSoon } from '../abdication.ts';
 import { diagnose } from '../diagnosis.ts';
 import { isLeaving, isOutdated, preferring } from '../facts.ts';
 import { switchoverAskedOf } from '../requests.ts';
@@ -33,7 +34,8 @@ export function planHandover(snapshot: Rostered, leader: MemberView, detail: str
   const named = isUrgent ? undefined : switchoverAskedOf(snapshot, leader)?.candidate;
   const isAllowed = ({ name }: MemberView): boolean => name === (named ?? name);
   const voters = otherVoters(snapshot, leader).filter(isAllowed);
-  const steady = steadySuccessors(snapshot, leader).filter(isAllowed);
+  const allowed = steadySuccessors(snapshot, leader).filter(isAllowed);
+  const steady = allowed.every(goesSoon) || isUrgent ? allowed : allowed.filter((member) => !goesSoon(member));
   const updated = steady.filter((member) => !isOutdated(snapshot, member));
   const candidates = updated.length > 0 && !isUrgent ? updated : steady;
   const { task } = snapshot.roster;
@@ -43,6 +45,7 @@ export function planHandover(snapshot: Rostered, leader: MemberView, detail: str
       preferring<MemberView>(
         ({ observation }) => !isUrgent || observation?.prepared === true,
         ({ isWanted }) => isWanted,
+        (member) => !goesSoon(member),
         (member) => updated.includes(member),
         ({ name }) => name !== task?.target,
       ),

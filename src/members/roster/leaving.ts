@@ -74,8 +74,10 @@ function planLeave(snapshot: Rostered, member: MemberView, timers: Timers): Deci
 /** Those that are down first, and the leader last. */
 function whoseTurn(snapshot: Snapshot): MemberView | undefined {
   const leader = electedLeader(snapshot);
+  const mustRejoin = (member: MemberView): boolean =>
+    can(snapshot, 'memberLeave') && hasLostItsVolume(snapshot, member);
   return snapshot.members
-    .filter((member) => seatOf(snapshot, member.name) && (!member.isWanted || hasLostItsVolume(snapshot, member)))
+    .filter((member) => seatOf(snapshot, member.name) && (!member.isWanted || mustRejoin(member)))
     .toReversed()
     .toSorted(
       preferring<MemberView>(

@@ -8,6 +8,7 @@ import { faultOf } from '../../control/conditions.ts';
 import type { Effect } from '../../control/effects.ts';
 import { writeStatus } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
+import { reasonToAbdicate } from '../abdication.ts';
 import { can, isHalting, isLeaving, isPodReady, isStillDialling } from '../facts.ts';
 import type { LeadershipPlan } from '../lane.ts';
 import { newerFormat } from '../lane.ts';
@@ -65,12 +66,14 @@ function decide(snapshot: Rostered, timers: Timers): Decision {
   const isRolloutDue = leader !== undefined && hasReachedLeader(snapshot, leader, timers);
   if (task && !task.failure && (task.action === 'switchover' || !isUrgent)) return judgeTask(snapshot, task, timers);
 
+  const abdication = leader && reasonToAbdicate(snapshot, leader);
   const steps = isUrgent
     ? [planHandover(snapshot, leader, `the pod of ${leader.name} is being deleted`, timers)]
     : [
         leader &&
           switchoverAskedOf(snapshot, leader) &&
           planHandover(snapshot, leader, 'an Operation asked for it', timers),
+        abdication && planHandover(snapshot, leader, abdication.detail, timers),
         ...planMembership(snapshot, timers),
         isRolloutDue ? planHandover(snapshot, leader, 'the rollout reached the leader', timers) : undefined,
       ];

@@ -2,16 +2,25 @@ import type { Seat } from '../../api/roster.ts';
 import { isSameJson } from '../../base/json.ts';
 import { normal, warning } from '../../control/effects.ts';
 import type { Occurrence } from '../../kube/events.ts';
+import { hasServed } from '../datasets.ts';
 import { can, isBeingReplaced, isLeaving, isStarting, memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Rostered } from './decision.ts';
 import { amended } from './decision.ts';
-import { electedLeader, hasLostItsVolume, ownView, votes } from './facts.ts';
+import { electedLeader, hasLostItsVolume, ownView, seatedView, votes } from './facts.ts';
+
+/** Members that have all lost their claims' data would serve an empty database, and look well. */
+function hasSurvivor(snapshot: Rostered): boolean {
+  const { set, members } = snapshot;
+  const views = members.flatMap((member) => seatedView(snapshot, member) ?? []);
+  const hasNothingToLose = !set.spec.volumeClaimTemplates?.length || !hasServed(snapshot);
+  return hasNothingToLose || views.some(({ data, ready }) => data === 'intact' || ready);
+}
 
 function seatAsSeen(snapshot: Rostered, member: MemberView, seat: Seat): Seat {
   const volumeId = ownView(snapshot, member)?.volumeId;
   // An engine that cannot remove a member has to cope with one that comes back empty.
-  if (hasLostItsVolume(snapshot, member) && !can(snapshot, 'memberLeave'))
+  if (hasLostItsVolume(snapshot, member) && !can(snapshot, 'memberLeave') && hasSurvivor(snapshot))
     return { ...seat, volumeId, isFounder: false };
   return { ...seat, volumeId: seat.volumeId ?? volumeId, isVoter: votes(snapshot, member) };
 }

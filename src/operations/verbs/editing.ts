@@ -7,7 +7,7 @@ import { judge } from '../../clusters/validation.ts';
 import { repinned } from '../../clusters/version.ts';
 import { faultOf } from '../../control/conditions.ts';
 import { rootOf } from '../../control/operations.ts';
-import { isDueForResize, isMidResize, isOutdated } from '../../members/facts.ts';
+import { isDueForResize, isMidResize, isOutdated, lagsBehind } from '../../members/facts.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { setsNamed } from '../choices.ts';
 import { edited, editOf, planEdit, reversed } from '../edit.ts';
@@ -46,7 +46,7 @@ export function removal(snapshot: Snapshot, member: MemberView, outcome: string)
 function towardsSpec(snapshot: Snapshot, member: MemberView): MemberStanding {
   const { set, policy } = snapshot;
   if (policy.isStopped || !member.isWanted) return removal(snapshot, member, member.isWanted ? 'stopped' : 'removed');
-  if (isOutdated(snapshot, member)) return goingDown(snapshot, member);
+  if (isOutdated(snapshot, member) || lagsBehind(snapshot, member)) return goingDown(snapshot, member);
   if (isDueForResize(snapshot, member)) return isMidResize(member) ? running(member, 'being resized') : pending(member);
   const standing = comingBack(snapshot, member, 'runs the spec');
   const isBehind = standing.phase === 'Succeeded' && member.observation?.generation !== set.metadata.generation;

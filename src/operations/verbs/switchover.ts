@@ -1,4 +1,5 @@
 import type { VerbFields } from '../../api/operation.ts';
+import { goesSoon } from '../../members/abdication.ts';
 import { diagnose, diagnoseAll } from '../../members/diagnosis.ts';
 import { can, isHealthy, memberNamed } from '../../members/facts.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
@@ -8,8 +9,16 @@ import { done, goingDown, running, settledLeader } from '../progress.ts';
 import type { Verb } from '../verb.ts';
 
 function checkCandidate(snapshot: Snapshot, leader: MemberView, candidate: string | undefined): void {
-  const fit = snapshot.regime.successors(snapshot);
+  const able = snapshot.regime.successors(snapshot);
+  // The lead would come straight back from one whose pod is about to go.
+  const fit = goesSoon(leader) ? able : able.filter((member) => !goesSoon(member));
+  const doomed = able.find(({ name }) => name === (candidate ?? name));
   if (candidate === leader.name || fit.some(({ name }) => name === (candidate ?? name))) return;
+  if (doomed)
+    throw new Failure(
+      'UnfitCandidate',
+      `${doomed.name} cannot take over: its node is being drained, or its claim deleted.`,
+    );
   if (candidate === undefined) {
     const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
     const why = diagnoseAll(snapshot, down) || 'No other member votes and has caught up.';

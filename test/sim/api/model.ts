@@ -25,6 +25,8 @@ const createdByReplace = new Set([leases.plural, services.plural]);
 export class ApiModel implements Transport {
   /** Sees every object about to be created or updated. It may default it, or refuse it by throwing an `ApiError`. */
   admit: (kind: Kind, object: KubeObject, before: KubeObject | undefined) => KubeObject = (_, object) => object;
+  /** Each may refuse a new object that `admit` has let through. */
+  readonly policies = new Set<(kind: Kind, object: KubeObject) => void>();
   readonly #clock: Clock;
   readonly #storage = new Storage();
   readonly #direct: Connection;
@@ -89,6 +91,7 @@ export class ApiModel implements Transport {
   execute(request: ApiRequest, actor?: string): unknown {
     if (request.verb === 'list') return this.#storage.page(request);
     const { kind, name } = request;
+    if (request.verb === 'create' && request.dryRun) return this.#admitNew(kind, request.body);
     if (request.verb === 'create') return this.#create(kind, request.body, actor);
 
     const current = this.#storage.get(kind, request);
@@ -115,13 +118,19 @@ export class ApiModel implements Transport {
     }
   }
 
-  #create(kind: Kind, body: KubeObject, actor: Actor): KubeObject {
+  #admitNew(kind: Kind, body: KubeObject): KubeObject {
     const object = this.admit(kind, body, undefined);
+    for (const policy of this.policies) policy(kind, object);
     validate(kind, object);
     if (object.metadata.resourceVersion) throw new ApiError(500, 'InternalError', 'resourceVersion should not be set');
     if (this.#storage.get(kind, object.metadata)) {
       throw new ApiError(409, 'AlreadyExists', `${kind.plural} "${object.metadata.name}" already exists`);
     }
+    return object;
+  }
+
+  #create(kind: Kind, body: KubeObject, actor: Actor): KubeObject {
+    const object = this.#admitNew(kind, body);
     const uid = `uid-${++this.#created}`;
     this.#liveUids.add(uid);
     const fresh: Stored = {

@@ -3,6 +3,7 @@ import { LABEL } from '../../../src/api/names.ts';
 import { pods } from '../../../src/kube/kinds.ts';
 import { completeTheCount } from '../../../src/members/leadership/facts.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
+import { EPISODES } from '../episodes/episodes.ts';
 import type { World } from '../world/world.ts';
 
 const CAUSES = [
@@ -15,7 +16,7 @@ const CAUSES = [
   'Requested',
   'Forced',
 ];
-const MOTIVES = ['Rollout', 'PodDeleted', 'ScaleIn', 'Requested', 'RequestedByName'];
+const MOTIVES = ['Rollout', 'PodDeleted', 'ScaleIn', 'NodeDrain', 'ClaimDeleted', 'Requested', 'RequestedByName'];
 const WAITS = [
   'FailoverUnsafe',
   'FailoverIsManual',
@@ -23,6 +24,7 @@ const WAITS = [
   'WaitingForSeals',
   'Fencing',
   'NoQuorum',
+  'DiskFull',
   'NoCandidate',
   'HandoverFailed',
   'RolloutBlocked',
@@ -49,6 +51,8 @@ export const BRANCHES = [
   'operator steps aside',
   'agent refuses an order',
   'deposed leader resumes',
+  'drain is refused',
+  ...EPISODES.map(({ name }) => `Episode: ${name}`),
   'rewind',
   'rebuild',
   'follower is left behind',

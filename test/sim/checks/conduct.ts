@@ -81,11 +81,21 @@ export class Conduct {
     this.writes++;
     this.lastWrite = `${kind.kind} ${(before ?? after).metadata.name}`;
     const { name, labels } = (before ?? after).metadata;
-    if (before && kind !== clusters && kind !== operations && labels?.[LABEL.managedBy] !== MANAGER)
+    if (
+      before &&
+      kind !== clusters &&
+      kind !== operations &&
+      labels?.[LABEL.managedBy] !== MANAGER &&
+      !labels?.[LABEL.memberSet]
+    )
       stage.violate(NO_DELETION, `${name} is not Baton's`);
     const isRemoval = before && !before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp);
     if (isRemoval && kind === claims) stage.note(actor, `deletes ${name}`);
-    if (isRemoval && kind === claims && this.#world.operations.isRebuilding(before))
+    if (
+      isRemoval &&
+      kind === claims &&
+      (this.#world.operations.isRebuilding(before) || this.#world.hasLostForGood(labels[LABEL.member]))
+    )
       this.#world.durability.onRebuild(labels[LABEL.member]);
     else if (isRemoval && ((kind === claims && before.spec.volumeName) || kind === secrets))
       stage.violate(NO_DELETION, `${name} was deleted`);
@@ -107,9 +117,11 @@ export class Conduct {
     const { stage, record } = this.#world;
     const { name, uid } = pod.metadata;
     stage.note(actor, `${this.#evicted.has(uid) ? 'evicts' : 'deletes'} ${name}`);
+    if (this.#world.kubelet.nodes.lostForMs(pod.spec.nodeName) > 0) return;
+    const owed = this.#world.restartsOwed.filter((member) => member === name).length;
     // A pod that serves nobody may go twice: once to try a revision out, and once more if another member tried it first.
     this.#restarts.set(name, (this.#restarts.get(name) ?? 0) + (isPodReady(pod) ? 1 : 0.5));
-    if (this.#restarts.get(name) > this.#specs + this.#world.operations.restartsOf(name))
+    if (this.#restarts.get(name) > owed + this.#specs + this.#world.operations.restartsOf(name))
       stage.violate(ANY_STEP_LAST, `${name} restarted more often than was asked for`);
     if (!isPodReady(pod) || !record || (this.#world.mayHalt && !this.#evicted.has(uid))) return;
 

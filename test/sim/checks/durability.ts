@@ -24,8 +24,10 @@ export class Durability {
 
   allowLossIn(epoch: number): void {
     const { hasOneCopy, hasSuffered, stage, operations } = this.#world;
+    // A spec that keeps a leader from starting is a fault like any other.
+    const cannotStart = [...this.#world.kubelet.sandboxes.values()].some((sandbox) => sandbox.cannotStart);
     if (operations.isForced(epoch)) this.#forcedEpochs.push(epoch);
-    else if (!hasOneCopy || !hasSuffered)
+    else if (!hasOneCopy || !(hasSuffered || cannotStart))
       stage.violate(NO_LOSS, `epoch ${epoch} may lose writes, with no fault under Async to excuse it`);
     this.#lossyEpochs.push(epoch);
   }

@@ -17,7 +17,7 @@ export function endStateOf(world: World) {
     spec: world.set.spec,
     rule: { members: members.toSorted(), copies, earlier, volumes: Object.keys(volumes).toSorted() },
     pods: byName(api.list(pods), ({ metadata: { name, labels }, spec }) => ({
-      spec,
+      spec: { ...spec, nodeName: undefined },
       labels: { ...labels, [LABEL.role]: labels[LABEL.role] === asRole(name) },
     })),
     claims: byName(

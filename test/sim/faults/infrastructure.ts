@@ -1,4 +1,4 @@
-import { NODES } from '../world/kubelet.ts';
+import { NODES } from '../world/nodes.ts';
 import { API } from '../world/network.ts';
 import type { Site } from '../world/site.ts';
 import type { Fault } from './fault.ts';

@@ -5,6 +5,7 @@ import { API } from '../world/network.ts';
 import type { World } from '../world/world.ts';
 import { CLUSTER } from '../world/world.ts';
 import type { Fault } from './fault.ts';
+import { deleteClaim } from './housekeeping.ts';
 import { submit } from './operations.ts';
 import { onMember, POD_FAULTS, removePod } from './pods.ts';
 
@@ -66,6 +67,22 @@ export const MEMBER_FAULTS: Fault<World>[] = [
   onMember(1, ({ disk }) => {
     disk.isFull = true;
     return { what: 'the disk is full', heal: () => (disk.isFull = false) };
+  }),
+  {
+    weight: 1,
+    inject({ kubelet }) {
+      const fill = (isFull: boolean) => kubelet.disks.forEach((disk) => (disk.isFull = isFull));
+      fill(true);
+      return { what: 'every disk is full', heal: () => fill(false) };
+    },
+  },
+  onMember(2, ({ name }, world) => {
+    if (world.hasLostADisk || isAskedToShrink(world) || !canLoseDisk(world, name) || world.fewestCopies < 2)
+      return undefined;
+    // Its pod may go at any moment, and then the disk is lost whatever the state of the others.
+    world.hasLostADisk = world.mayStayDown = true;
+    deleteClaim(world, name);
+    return { what: 'the claim is deleted under the running pod' };
   }),
   onMember(2, ({ disk }) => {
     disk.discarded = disk.log.length;

@@ -139,7 +139,7 @@ export class GroupConduct {
     stage.note(actor, `removes ${kind.kind} ${before.metadata.name}`);
     if (kind === pods) this.removed.push(name);
     if (kind !== claims || spec.retention?.whenDeleted === 'Delete') return;
-    if (this.#world.operations.isRebuilding(before)) return;
+    if (this.#world.operations.isRebuilding(before) || this.#world.hasLostForGood(name)) return;
     const data = consensus.data.get(kubelet.disks.get(name));
     if (data && consensus.members.get(name)?.id === data.id && traitsOf(spec).actions.includes('memberLeave'))
       stage.violate(NO_DELETION, `the claim of ${name} was deleted while it was a member`);

@@ -6,6 +6,7 @@ import { claims, pods } from '../../../src/kube/kinds.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
 import type { Run } from '../../../tools/sim/pool.ts';
 import { differenceOf } from '../checks/difference.ts';
+import { playEpisode } from '../episodes/episodes.ts';
 import { keepRepairing } from '../faults/operations.ts';
 import { Nemesis } from '../nemesis.ts';
 import { API } from '../world/network.ts';
@@ -111,6 +112,7 @@ export async function simulateGroup(seed: number, keepsTimeline = false): Promis
     'spec',
     JSON.stringify({ ...world.spec, template: undefined, actions: Object.keys(world.spec.actions ?? {}) }),
   );
+  world.kubelet.provisioner.isZonal = stage.chance(0.4);
   const nemesis = new Nemesis(world, { harmful: GROUP_MEMBER_FAULTS, harmless: GROUP_USER_FAULTS, onlyHarmless: 0.4 });
   let leaderChanges = 0;
   stage.api.onWrite(({ kind, before, after }) => {
@@ -125,7 +127,10 @@ export async function simulateGroup(seed: number, keepsTimeline = false): Promis
   await world.until(() => false, FAULTS_MS);
   nemesis.healEverything();
   keepRepairing(world);
-  if ((await comesToRest(world)) && stage.chance(0.15)) await checkIndependence(world);
+  if (await comesToRest(world)) {
+    if (stage.chance(0.15)) await checkIndependence(world);
+    else if (stage.chance(0.1)) await playEpisode(world);
+  }
   const { violation, marks, timeline } = stage;
   return {
     seed,

@@ -123,6 +123,14 @@ export class GroupWorld extends Site<undefined, GroupDriver> {
     return this.consensus.nodes.get(member)?.believesItLeads === true;
   }
 
+  get lastWriteAt(): number {
+    return this.consensus.committedAt;
+  }
+
+  careForStorage(storage: object): void {
+    this.change({ storage });
+  }
+
   create(): void {
     const { apiVersion, kind } = memberSets;
     this.stage.api.create(memberSets, { apiVersion, kind, metadata: GROUP, spec: this.spec });

@@ -7,7 +7,11 @@ export const SETS_PASSWORD = 'alter ';
 
 /** One member's volume. Whatever is here survives any crash. */
 export class Disk {
-  readonly node: string;
+  /** A zonal one moves with its pod. */
+  node: string;
+  bytes = 2 ** 30;
+  /** How much is used while it is not full. */
+  usedBytes = 0;
   state: StoredState | undefined;
   /** Each entry is unique, so two logs that agree on one agree on all before it. */
   log: string[] = [];
@@ -29,6 +33,15 @@ export class Disk {
 
   get password(): string | undefined {
     return this.log.findLast((entry) => entry.startsWith(SETS_PASSWORD))?.split(' ')[1];
+  }
+
+  get space() {
+    const usedBytes = this.isFull ? this.bytes : this.usedBytes;
+    return { usedBytes, freeBytes: this.bytes - usedBytes };
+  }
+
+  growTo(bytes: number): void {
+    if (bytes > this.bytes) Object.assign(this, { usedBytes: this.space.usedBytes, bytes, isFull: false });
   }
 
   storeFor(process: Process): StateStore {

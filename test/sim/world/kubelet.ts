@@ -1,24 +1,24 @@
 import type { Supervised } from '../../../src/agent/departure.ts';
 import { depart } from '../../../src/agent/departure.ts';
+import { followSpace } from '../../../src/agent/space.ts';
 import { claimName } from '../../../src/api/names.ts';
-import { claims, pods } from '../../../src/kube/kinds.ts';
+import { timeOf } from '../../../src/control/conditions.ts';
+import { claims, nodes, pods } from '../../../src/kube/kinds.ts';
 import type { Pod } from '../../../src/kube/objects.ts';
 import { isPodReady } from '../../../src/members/facts.ts';
 import { isWithdrawn } from '../../../src/protocol/messages.ts';
 import { ENV } from '../../../src/protocol/pod-layout.ts';
 import { Disk } from './disk.ts';
 import { API } from './network.ts';
+import { NODES, Nodes, zoneOf } from './nodes.ts';
 import { Process } from './process.ts';
 import { Provisioner } from './provisioner.ts';
 import type { Stage } from './stage.ts';
 
-export const NODES = ['n1', 'n2', 'n3', 'n4', 'n5', 'n6', 'n7'];
 export const UNSCHEDULABLE_CPU = 1000;
 export const UNSTARTABLE_BUFFERS = '1TB';
 
 const UNREADY_AFTER_MS = 3000;
-const NODE_IS_LOST_AFTER_MS = 40_000;
-const SPARE_NODE = 'spare';
 
 /** The real agent, running on the engine model. */
 export interface Container<Engine = unknown, Driver = unknown> {
@@ -58,7 +58,8 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   readonly #launch: Launch<Engine, Driver>;
   readonly namespace: string;
   readonly #missed = new Set<string>();
-  readonly #lost = new Set<string>();
+  readonly #unplaced = new Set<string>();
+  readonly nodes: Nodes;
   readonly provisioner: Provisioner;
   #addresses = 0;
 
@@ -66,11 +67,13 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
     this.#stage = stage;
     this.#launch = launch;
     this.namespace = namespace;
+    this.nodes = new Nodes(stage);
     this.provisioner = new Provisioner(stage);
     stage.api.onWrite(({ kind, before, after }) => {
       const isNews = !before || !after || before.metadata.deletionTimestamp !== after.metadata.deletionTimestamp;
       const { name, ownerReferences } = (after ?? before).metadata;
       if (kind === pods && isNews && ownerReferences) this.#syncIn(name, stage.between(20, 500));
+      if (kind === nodes) for (const waiting of this.#unplaced) this.#syncIn(waiting, 100);
       if (kind === claims && !before) this.#syncIn(name.replace('data-', ''), 500);
     });
   }
@@ -81,14 +84,9 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
 
   /** It never returns. Kubernetes notices in time, and puts new volumes elsewhere. */
   lose(node: string): void {
-    const { api, clock } = this.#stage;
     this.powerOff(node);
-    this.#lost.add(node);
+    this.nodes.stopReporting(node);
     for (const [name, { disk }] of this.sandboxes) if (disk.node === node) this.sandboxes.delete(name);
-    clock.after(NODE_IS_LOST_AFTER_MS, () => {
-      for (const { metadata } of api.list(pods).filter(({ spec }) => spec.nodeName === node))
-        api.patchStatus(pods, metadata, { status: { conditions: [{ type: 'Ready', status: 'False' }] } });
-    });
   }
 
   powerOff(node: string): void {
@@ -102,9 +100,44 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
     for (const name of this.#missed) if (this.#nodeFor(name) === node) this.#syncIn(name, 500);
   }
 
-  #nodeFor(member: string): string {
-    const home = NODES[Number(member.split('-').at(-1)) % NODES.length];
-    return this.disks.get(member)?.node ?? (this.#lost.has(home) ? SPARE_NODE : home);
+  /** Where it runs or is bound, or else where the scheduler would put it. */
+  #nodeFor(name: string): string | undefined {
+    const bound =
+      this.sandboxes.get(name)?.disk.node ??
+      this.#stage.api.get(pods, { name, namespace: this.namespace })?.spec.nodeName;
+    if (bound !== undefined) return bound;
+    const last = this.disks.get(name)?.node;
+    if (last === undefined)
+      return this.nodes.firstOpen([NODES[Number(name.split('-').at(-1)) % NODES.length]]) ?? this.#emptiest();
+    return this.nodes.firstOpen([last, ...(this.provisioner.isZonal ? this.nodes.inZone(zoneOf(last)) : [])]);
+  }
+
+  #emptiest(): string | undefined {
+    const taken = [...this.disks.values()].map(({ node }) => node);
+    return (
+      this.nodes.firstOpen(this.nodes.all.filter((node) => !taken.includes(node))) ??
+      this.nodes.firstOpen(this.nodes.all)
+    );
+  }
+
+  #refuse(pod: Pod): void {
+    const conditions = [{ type: 'PodScheduled', status: 'False', message: 'no node fits' }];
+    this.#stage.api.patchStatus(pods, pod.metadata, { status: { conditions } });
+  }
+
+  /** Binds the pod, and gives whether its volume is there to be mounted. */
+  #attach(pod: Pod, node: string): boolean {
+    const { api, clock } = this.#stage;
+    const scheduled = pod.status.conditions?.find(({ type, status }) => type === 'PodScheduled' && status === 'True');
+    const sinceMs = scheduled ? clock.date().getTime() - Date.parse(scheduled.lastTransitionTime) : 0;
+    if (sinceMs >= this.provisioner.attachMs) return true;
+    if (!scheduled) {
+      const conditions = [{ type: 'PodScheduled', status: 'True', lastTransitionTime: timeOf(clock.date()) }];
+      api.patch(pods, pod.metadata, { spec: { nodeName: node } });
+      api.patchStatus(pods, pod.metadata, { status: { conditions } });
+    }
+    this.#syncIn(pod.metadata.name, 2000);
+    return false;
   }
 
   #syncIn(name: string, delayMs: number): void {
@@ -114,6 +147,12 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   #sync(name: string): void {
     const { api, network, clock } = this.#stage;
     const node = this.#nodeFor(name);
+    this.#unplaced.delete(name);
+    if (node === undefined) {
+      const waiting = api.get(pods, { name, namespace: this.namespace });
+      if (waiting) this.#refuse(waiting);
+      return void this.#unplaced.add(name);
+    }
     if (this.poweredOff.has(node)) return void this.#missed.add(name);
     const sandbox = this.sandboxes.get(name);
     if (sandbox && !sandbox.container && !sandbox.isStopping && clock.now() >= sandbox.restartAt) this.#start(sandbox);
@@ -138,12 +177,11 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
     const [{ image, resources, env }] = pod.spec.containers;
     const claim = api.get(claims, { name: claimName(name), namespace });
     const hasClaim = pod.spec.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim);
-    if ((hasClaim && (!claim || claim.metadata.deletionTimestamp)) || resources?.requests?.cpu === UNSCHEDULABLE_CPU) {
-      const conditions = [{ type: 'PodScheduled', status: 'False', message: 'no node fits' }];
-      api.patchStatus(pods, pod.metadata, { status: { conditions } });
-      return;
-    }
+    if ((hasClaim && (!claim || claim.metadata.deletionTimestamp)) || resources?.requests?.cpu === UNSCHEDULABLE_CPU)
+      return this.#refuse(pod);
     if (hasClaim && !claim.spec.volumeName) this.provisioner.bind(claim, node);
+    if (hasClaim && !this.#attach(pod, node)) return;
+    if (hasClaim) this.provisioner.mount(claim, node);
     const ip = this.#freeAddress(node);
     const startupParameters = JSON.parse(env.find((variable) => variable.name === ENV.startupParameters).value);
     const sandbox = {
@@ -190,6 +228,7 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
       this.#syncIn(name, sandbox.restartAt - stage.clock.now());
     });
     void started.then((member) => {
+      followSpace(member.feed, () => disk.space, process);
       container.member = member;
       this.#probeReadiness(sandbox, container);
     });

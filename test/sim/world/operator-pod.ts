@@ -19,7 +19,7 @@ function rightFor({ verb, kind, subresource }): string {
 /** One replica of the real operator, restarted whenever it dies. */
 export class OperatorPod {
   readonly name: string;
-  readonly node: string;
+  node: string;
   process: Process;
   agentImage = 'baton:1';
   /** Set while it is to stay down. */

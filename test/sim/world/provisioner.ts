@@ -1,8 +1,10 @@
 import { LABEL } from '../../../src/api/names.ts';
 import { amountOf } from '../../../src/api/quantity.ts';
-import { claims, pods } from '../../../src/kube/kinds.ts';
+import { timeOf } from '../../../src/control/conditions.ts';
+import { claims, pods, volumes } from '../../../src/kube/kinds.ts';
 import type { Claim } from '../../../src/kube/objects.ts';
 import { Disk } from './disk.ts';
+import { HOST, ZONE, zoneOf } from './nodes.ts';
 import type { Stage } from './stage.ts';
 
 const PROTECTION = 'kubernetes.io/pvc-protection';
@@ -15,6 +17,11 @@ export class Provisioner {
   readonly disks = new Map<string, Disk>();
   /** The storage refuses to grow beyond this. */
   largest = '1Pi';
+  /** Whether volumes are a cloud's, which any node of their zone can attach. */
+  isZonal = false;
+  attachMs = 0;
+  /** Whether a file system grows only when it is next mounted. */
+  needsRemount = false;
   readonly #stage: Stage;
 
   constructor(stage: Stage) {
@@ -23,12 +30,20 @@ export class Provisioner {
       const isRemoval = kind === claims ? after?.metadata.deletionTimestamp : kind === pods && !after;
       if (isRemoval) stage.clock.after(stage.between(10, 200), () => this.#release());
       if (kind === claims && after && before && after.spec.resources !== before.spec.resources)
-        stage.clock.after(stage.between(100, 4000), () => this.#provide(after));
+        stage.clock.after(stage.between(100, 4000), () => this.#provide(after, true));
     });
   }
 
   bind(claim: Claim, node: string): void {
     const { api } = this.#stage;
+    const where = this.isZonal ? { key: ZONE, values: [zoneOf(node)] } : { key: HOST, values: [node] };
+    const nodeAffinity = { required: { nodeSelectorTerms: [{ matchExpressions: [{ ...where, operator: 'In' }] }] } };
+    api.create(volumes, {
+      apiVersion: 'v1',
+      kind: volumes.kind,
+      metadata: { name: claim.metadata.uid },
+      spec: { nodeAffinity },
+    });
     this.disks.set(memberOf(claim), new Disk(node));
     api.patch(claims, claim.metadata, {
       metadata: { finalizers: [PROTECTION] },
@@ -37,16 +52,25 @@ export class Provisioner {
     this.#provide(claim);
   }
 
-  #provide({ metadata }: Claim): void {
-    const { api } = this.#stage;
+  mount(claim: Claim, node: string): void {
+    this.disks.get(memberOf(claim)).node = node;
+    if (claim.status.conditions?.[0].type === 'FileSystemResizePending') this.#provide(claim);
+  }
+
+  #provide({ metadata }: Claim, isMounted = false): void {
+    const { api, clock } = this.#stage;
     const claim = api.get(claims, metadata);
     if (claim?.metadata.uid !== metadata.uid) return;
     const { requests } = claim.spec.resources;
-    const status =
-      amountOf(requests.storage) > amountOf(this.largest)
-        ? { conditions: [{ type: 'ControllerResizeError', status: 'True', message: 'over the quota' }] }
-        : { phase: 'Bound', capacity: requests, conditions: null };
-    api.patchStatus(claims, metadata, { status });
+    const report = (status: object): void => void api.patchStatus(claims, metadata, { status });
+    if (amountOf(requests.storage) > amountOf(this.largest))
+      return report({ conditions: [{ type: 'ControllerResizeError', status: 'True', message: 'over the quota' }] });
+    if (isMounted && this.needsRemount)
+      return report({
+        conditions: [{ type: 'FileSystemResizePending', status: 'True', lastTransitionTime: timeOf(clock.date()) }],
+      });
+    this.disks.get(memberOf(claim))?.growTo(amountOf(requests.storage));
+    report({ phase: 'Bound', capacity: requests, conditions: null });
   }
 
   #release(): void {

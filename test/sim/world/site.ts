@@ -5,7 +5,7 @@ import { leases, pods } from '../../../src/kube/kinds.ts';
 import { OPERATOR_NAME } from '../../../src/api/names.ts';
 import { OperationConduct } from '../checks/operations.ts';
 import type { Kubelet } from './kubelet.ts';
-import { NODES } from './kubelet.ts';
+import { NODES } from './nodes.ts';
 import { OperatorPod } from './operator-pod.ts';
 import type { Requests } from './requests.ts';
 import type { Stage } from './stage.ts';
@@ -25,8 +25,11 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   hasSuffered = false;
   harmedAt = -Infinity;
   hasLostADisk = false;
+  hasLostEverything = false;
   /** Whether a rebuild has ever been asked for. */
   mayRebuild = false;
+  /** A member for each restart that something other than the spec or an Operation has made necessary. */
+  readonly restartsOwed: string[] = [];
   requests: Requests;
   readonly operations: OperationConduct;
 
@@ -45,6 +48,7 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   /** What an upgrade moves to. */
   abstract get newestImage(): string;
   abstract get repair(): Repair | undefined;
+  abstract get isConverged(): boolean;
   /** As its engine shows, whatever Baton believes. */
   abstract serves(member: string): boolean;
   abstract leads(member: string): boolean;
@@ -56,6 +60,13 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
   get activeOperator(): OperatorPod | undefined {
     const holder = this.stage.api.get(leases, { name: OPERATOR_NAME, namespace: 'baton-system' })?.spec?.holderIdentity;
     return this.operators.find(({ name }) => name === holder);
+  }
+
+  /** Whether `onNodeLoss` allows the member's claim to be deleted by now. */
+  hasLostForGood(member: string): boolean {
+    const { onNodeLoss, rebuildAfterSeconds } = this.set?.spec.storage ?? {};
+    const node = this.kubelet.disks.get(member)?.node;
+    return onNodeLoss === 'Rebuild' && this.kubelet.nodes.lostForMs(node) >= rebuildAfterSeconds * 1000;
   }
 
   podOf(name: string) {

@@ -36,6 +36,7 @@ export interface Intent {
   restartedAt?: string;
   paused?: boolean;
   stopped?: boolean;
+  maintenanceWindow?: object;
   postgres: ComponentSpec;
 }
 
@@ -158,6 +159,14 @@ export class World extends Site<Engine, ModelDriver> {
 
   leads(member: string): boolean {
     return this.engineOf(member)?.mode === 'leader';
+  }
+
+  get lastWriteAt(): number {
+    return this.durability.lastAcknowledgedAt;
+  }
+
+  careForStorage(care: object): void {
+    this.change({}, { storage: { ...this.intent.postgres.storage, ...care } });
   }
 
   createCluster(): void {

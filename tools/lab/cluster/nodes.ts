@@ -1,11 +1,12 @@
 import { existsSync, rmSync, statSync } from 'node:fs';
+import { nodes } from '../../../src/kube/kinds.ts';
+import type { KubeNode } from '../../../src/kube/objects.ts';
 import { removeNodeDisks } from '../storage/disks.ts';
 import { cgroupLayout, destroyGroup } from '../system/cgroups.ts';
 import { assertRunning, ensureDaemon, isRunning } from '../system/daemons.ts';
 import { waitFor } from '../system/wait.ts';
 import { nodeName, possibleNodes } from './addresses.ts';
 import { withAdmin } from './api.ts';
-import { type KubeNode, nodeKind } from './kinds.ts';
 import { healLinks } from './link-faults.ts';
 import { inNodeNetwork, plugIn, unplug } from './network.ts';
 import { containerdSocket, nodeHome, writeNodeFiles } from './node-files.ts';
@@ -43,7 +44,7 @@ export async function stopNode(node: number): Promise<void> {
 
 export async function deleteNode(node: number): Promise<void> {
   await stopNode(node);
-  await withAdmin((client) => client.remove(nodeKind, { name: nodeName(node) }));
+  await withAdmin((client) => client.remove(nodes, { name: nodeName(node) }));
   await healLinks([node]);
   await removeNodeDisks(nodeName(node));
   rmSync(nodeHome(node), { recursive: true });
@@ -55,7 +56,7 @@ export async function awaitNodeReady(node: number): Promise<void> {
   await withAdmin((client) =>
     waitFor(`node ${name} to be ready`, 120_000, async () => {
       assertRunning(name);
-      return whyNotReady(await client.get(nodeKind, { name }), bootedAtMs);
+      return whyNotReady(await client.get(nodes, { name }), bootedAtMs);
     }),
   );
 }

@@ -3,11 +3,10 @@ import { systemClock as clock } from '../../../src/base/clock.ts';
 import { Cache } from '../../../src/kube/cache.ts';
 import { Client } from '../../../src/kube/client.ts';
 import { HttpsTransport } from '../../../src/kube/https-transport.ts';
-import { claims, type Kind } from '../../../src/kube/kinds.ts';
+import { claims, type Kind, volumes } from '../../../src/kube/kinds.ts';
 import { keyOf, type KubeObject } from '../../../src/kube/objects.ts';
 import { WorkQueue } from '../../../src/kube/queue.ts';
 import { accessAs } from '../cluster/credentials.ts';
-import { volumeKind } from '../cluster/kinds.ts';
 import { reclaimVolume, serveClaim } from '../storage/provisioning.ts';
 
 const log = pino();
@@ -28,4 +27,4 @@ function control<T extends KubeObject>(
   return cache.run(new AbortController().signal);
 }
 
-await Promise.all([control(claims, serveClaim), control(volumeKind, reclaimVolume)]);
+await Promise.all([control(claims, serveClaim), control(volumes, reclaimVolume)]);

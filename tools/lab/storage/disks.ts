@@ -41,6 +41,8 @@ export async function ensureSizedDisk(path: string, bytes: number): Promise<void
   await exec(['mkfs.xfs', '-q', image]);
   // A loop device made this way goes with its last mount.
   await exec(['mount', '-t', 'xfs', '-o', 'loop', image, path]);
+  // As on the ext4 that cloud disks come with.
+  await mkdir(join(path, 'lost+found'), { mode: 0o700 });
 }
 
 export async function removeDisk(path: string): Promise<void> {

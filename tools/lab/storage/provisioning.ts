@@ -1,7 +1,6 @@
 import type { Client } from '../../../src/kube/client.ts';
-import { claims } from '../../../src/kube/kinds.ts';
-import type { Claim } from '../../../src/kube/objects.ts';
-import { type Volume, volumeKind } from '../cluster/kinds.ts';
+import { claims, volumes } from '../../../src/kube/kinds.ts';
+import type { Claim, PersistentVolume } from '../../../src/kube/objects.ts';
 import { provisionerName, sizedClass } from './classes.ts';
 import { diskPath, ensurePlainDisk, ensureSizedDisk, removeDisk, smallestSizedDisk } from './disks.ts';
 import { bytesOf } from './quantity.ts';
@@ -19,23 +18,23 @@ export async function serveClaim(client: Client, claim: Claim): Promise<void> {
   }
 }
 
-export async function reclaimVolume(client: Client, volume: Volume): Promise<void> {
+export async function reclaimVolume(client: Client, volume: PersistentVolume): Promise<void> {
   const path = ownPath(volume);
   if (!path || volume.status?.phase !== 'Released' || volume.spec.persistentVolumeReclaimPolicy !== 'Delete') return;
   await removeDisk(path);
-  await client.remove(volumeKind, volume.metadata, { uid: volume.metadata.uid });
+  await client.remove(volumes, volume.metadata, { uid: volume.metadata.uid });
 }
 
 async function provision(client: Client, claim: Claim, node: string): Promise<void> {
   const { name, namespace, uid } = claim.metadata;
   const volumeName = `pvc-${uid}`;
-  if (await client.get(volumeKind, { name: volumeName })) return;
+  if (await client.get(volumes, { name: volumeName })) return;
   const path = diskPath(node, volumeName);
   const storage = capacityFor(claim);
   if (claim.spec.storageClassName === sizedClass) await ensureSizedDisk(path, bytesOf(storage));
   else await ensurePlainDisk(path);
   const onNode = { key: 'kubernetes.io/hostname', operator: 'In' as const, values: [node] };
-  await client.create(volumeKind, {
+  await client.create(volumes, {
     apiVersion: 'v1',
     kind: 'PersistentVolume',
     metadata: { name: volumeName, annotations: { [provisionedBy]: provisionerName } },
@@ -55,11 +54,11 @@ async function grow(client: Client, claim: Claim, volumeName: string): Promise<v
   const storage = capacityFor(claim);
   const held = claim.status?.capacity?.storage;
   if (held === undefined || bytesOf(held) >= bytesOf(storage)) return;
-  const volume = await client.get(volumeKind, { name: volumeName });
+  const volume = await client.get(volumes, { name: volumeName });
   const path = volume && ownPath(volume);
   if (!path) return;
   if (claim.spec.storageClassName === sizedClass) await ensureSizedDisk(path, bytesOf(storage));
-  await client.patch(volumeKind, { name: volumeName }, { spec: { capacity: { storage } } });
+  await client.patch(volumes, { name: volumeName }, { spec: { capacity: { storage } } });
   await client.patchStatus(claims, claim.metadata, { status: { capacity: { storage } } });
 }
 
@@ -70,7 +69,7 @@ function capacityFor({ spec }: Claim): string {
 }
 
 /** A volume that someone else made, or pointed elsewhere, is never touched. */
-function ownPath({ metadata, spec }: Volume): string | undefined {
+function ownPath({ metadata, spec }: PersistentVolume): string | undefined {
   const node = spec.nodeAffinity?.required?.nodeSelectorTerms[0]?.matchExpressions?.[0]?.values?.[0];
   if (!node || metadata.annotations?.[provisionedBy] !== provisionerName) return undefined;
   const path = diskPath(node, metadata.name);
