@@ -101,7 +101,7 @@ function rowsOf(section) {
 
 test.each(Object.entries(SECTIONS))('the page has each reason of %s once, and no other', (section, folders) => {
   const listed = rowsOf(section).flatMap(([first]) => [...first.matchAll(/`(\w+)`/g)].map(([, reason]) => reason));
-  expect(listed.toSorted()).toEqual([...new Set(folders.flatMap(reasonsIn))].toSorted());
+  expect(listed.toSorted()).toEqual([...new Set<string>(folders.flatMap(reasonsIn))].toSorted());
 });
 
 test.each(Object.keys(SECTIONS))('each row of %s says what it means, and what to do', (section) => {

@@ -12,7 +12,7 @@ export interface Space {
 }
 
 /** Coarse, since each change is a message to the operator. */
-export function spaceFacts({ usedBytes, freeBytes }: Space): Pick<Observation, 'volumeBytes' | 'usedPercent' | 'room'> {
+function spaceFacts({ usedBytes, freeBytes }: Space): Pick<Observation, 'volumeBytes' | 'usedPercent' | 'room'> {
   const bytes = usedBytes + freeBytes;
   const least = Math.min(SEGMENT_BYTES, bytes / 10);
   const some = freeBytes < Math.max(2 * least, bytes / 100) ? 'little' : 'enough';

@@ -198,7 +198,7 @@ export async function simulate(seed: number, keepsTimeline = false): Promise<Run
     else if (stage.chance(0.2)) await checkFailover(world);
     else if (stage.chance(0.05)) await checkForcedFailover(world, conduct);
     else if (stage.chance(0.03)) await checkLostNode(world);
-    else if (!isUpgraded && stage.chance(0.15)) {
+    else if (!isUpgraded && stage.chance(0.12)) {
       await playEpisode(world);
       const isWriting = () => world.isConverged && stage.clock.now() - world.lastWriteAt < 1000;
       if (!world.hasLostEverything && (await world.until(isWriting, 30_000))) checkData(world);

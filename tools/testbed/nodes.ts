@@ -1,7 +1,6 @@
 import { nodes } from '../../src/kube/kinds.ts';
 import { addNode, removeNode } from '../lab/lab.ts';
 import { api, kubectl } from './api.ts';
-import type { Database } from './database.ts';
 
 const DRAIN_SECONDS = 400;
 const STANDARD_NODES = 3;
@@ -34,9 +33,8 @@ export async function rotateNodes(old: number[], onStep: (what: string) => void)
   }
 }
 
-/** Leaves the three nodes that the lab begins with. The databases' volumes may be on any, so they go first. */
-export async function restoreNodes(databases: Database[]): Promise<void> {
-  await Promise.all(databases.map((database) => database.removeWithData()));
+/** Leaves the three nodes that the lab begins with. */
+export async function restoreNodes(): Promise<void> {
   while ((await nodeNumbers()).filter((node) => node <= STANDARD_NODES).length < STANDARD_NODES) await addNode();
   await kubectl(['uncordon', ...(await nodeNumbers()).map((node) => `n${node}`)]);
   for (const node of (await nodeNumbers()).filter((one) => one > STANDARD_NODES)) {

@@ -5,7 +5,7 @@ import type { MemberView } from '../snapshot.ts';
 
 const NAMED = 3;
 
-export const isUp = ({ state }: Host): boolean => state === 'ready' || state === 'draining';
+const isUp = ({ state }: Host): boolean => state === 'ready' || state === 'draining';
 
 export const isBeingDrained = ({ host }: MemberView): boolean => host?.state === 'draining';
 

@@ -19,8 +19,8 @@ async function running(database, component) {
 }
 
 beforeAll(async () => void (clients = await addSparedNode()));
-afterEach(async () => void (await kubectl(['uncordon', ...(await nodeNumbers()).map((node) => `n${node}`)])));
-afterAll(() => restoreNodes([]));
+afterEach(async () => kubectl(['uncordon', ...(await nodeNumbers()).map((node) => `n${node}`)]));
+afterAll(() => restoreNodes());
 
 test('members spread over zones, although one zone has two nodes', async () => {
   const zones = { n1: 'a', n2: 'a', n3: 'b', [`n${clients}`]: 'c' };

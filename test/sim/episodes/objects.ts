@@ -10,7 +10,7 @@ import { conditionOf, demand, UNATTENDED, watchPauses } from './episode.ts';
 const datasetOf = ({ set }: Host) => (set?.status?.record ?? set?.status?.roster)?.datasetId;
 
 /** As a backup tool does it: with no status and no owners, and with the volumes' data or without. */
-export async function restoreObjects(world: Host, keepsData: boolean): Promise<void> {
+async function restoreObjects(world: Host, keepsData: boolean): Promise<void> {
   const { stage, kubelet } = world;
   const kinds = [
     secrets,

@@ -22,6 +22,7 @@ export class OperatorPod {
   node: string;
   process: Process;
   agentImage = 'baton:1';
+  maxRollouts: number | undefined;
   /** Set while it is to stay down. */
   isHeldDown = false;
   /** In force on top of the network's own. */
@@ -63,6 +64,7 @@ export class OperatorPod {
       identity: this.name,
       namespace: 'baton-system',
       installation: { agentImage: this.agentImage },
+      maxRollouts: this.maxRollouts,
       onSynced: () => {},
     };
     void runOperator(surroundings, new AbortController().signal);
