@@ -25,7 +25,11 @@ function spaceFacts({ usedBytes, freeBytes }: Space): Pick<Observation, 'volumeB
 
 /** It has to listen before any operator does, so that the news of a crash already says whether the volume is full. */
 export function followSpace(feed: ObservationFeed, measure: () => Space, clock: Clock): void {
-  const report = (): void => feed.update(spaceFacts(measure()));
+  const first = spaceFacts(measure()).volumeBytes ?? 0;
+  const report = (): void => {
+    const facts = spaceFacts(measure());
+    feed.update({ ...facts, hasGrown: (facts.volumeBytes ?? 0) > first || undefined });
+  };
   let { engine } = feed.current;
   feed.onChange(() => {
     const hasChanged = engine !== feed.current.engine;

@@ -47,6 +47,8 @@ export const ANNOTATION = {
   template: 'baton.dev/template',
   /** On one claim of a set: the dataset that it has held. */
   dataset: 'baton.dev/dataset',
+  /** On a claim: the UID of a node that is newer than its local volume, and has that all the same. */
+  foundOn: 'baton.dev/found-on',
   /** On an Operation that has ended. */
   ended: 'baton.dev/ended',
   /** On a keyring: a digest of all that it holds. */

@@ -22,8 +22,8 @@ const ONE_NODE = /hostname|\/node(name)?$/;
 export interface Host {
   name: string;
   state: 'ready' | 'draining' | 'down' | 'gone';
-  /** Of a local volume's home: it came later than the volume, and so may only have the name of the node that held it. */
-  isNewer?: boolean;
+  /** Set for a local volume's home that came later than the volume, and so may only be a namesake of its node. */
+  newerUid?: string;
 }
 
 export interface Whereabouts {
@@ -49,7 +49,11 @@ function homesAmong(all: KubeNode[], { metadata, spec }: PersistentVolume): Host
     (node.metadata.creationTimestamp ?? '') > (metadata.creationTimestamp ?? '');
   return all
     .filter((node) => selectsNode(selector, node))
-    .map((node) => ({ name: node.metadata.name, state: stateOf(node), isNewer: isLocal && isNewer(node) }));
+    .map((node) => ({
+      name: node.metadata.name,
+      state: stateOf(node),
+      newerUid: isLocal && isNewer(node) ? node.metadata.uid : undefined,
+    }));
 }
 
 function identityOf({ apiVersion, kind, metadata }: KubeObject): KubeObject {

@@ -23,8 +23,8 @@ import { claims, secrets } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
-import { rehearsingFirst } from './admission.ts';
 import { holdOf, planTurn } from './fleet/hold.ts';
+import { rehearsalOf } from './fleet/rehearsal.ts';
 import type { RolloutTurns } from './fleet/turns.ts';
 import type { Installation } from './installation.ts';
 import { isWholeKeyring } from './keyring/contents.ts';
@@ -66,8 +66,8 @@ interface Memory {
   timing?: Timing;
   isRecording?: boolean;
   refusals: string[];
-  /** The pods whose successors admission has let through. */
-  admitted?: string[];
+  /** Whether a new pod would be admitted, if the last pass asked. */
+  isAdmitted?: boolean;
 }
 
 type Next = { againInMs?: number } | undefined;
@@ -226,15 +226,17 @@ export class MemberSetController {
     return { againInMs: timers.nextInMs };
   }
 
-  /** Gives whether the set has a turn to roll, and takes its hold off the snapshot if so. */
-  #takeTurn(snapshot: Snapshot, timers: Timers): boolean {
-    const { rollouts } = this.#options;
+  /** Takes the hold off the snapshot once the set has its turn. Gives what has to succeed before that, if anything. */
+  #takeTurn(snapshot: Snapshot, timers: Timers, { isAdmitted }: Memory): Effect | undefined {
+    const { rollouts, installation } = this.#options;
     const { set } = snapshot;
     const step = planTurn(snapshot, rollouts, timers);
     if (step === 'end') rollouts.end(set);
-    if (step === 'ask') rollouts.ask(set, () => this.#members.add(keyOf(set)));
+    const isNext = step === 'ask' && rollouts.isNext(set, () => this.#members.add(keyOf(set)));
+    const rehearsal = isNext && !isAdmitted ? rehearsalOf(snapshot, installation) : undefined;
+    if (isNext && !rehearsal) rollouts.take(set);
     snapshot.hold = holdOf(snapshot, rollouts);
-    return rollouts.has(set);
+    return rehearsal;
   }
 
   async #keepKeyring(snapshot: Snapshot, timers: Timers): Promise<{ effect?: Effect; obstacle?: string }> {
@@ -252,33 +254,33 @@ export class MemberSetController {
   }
 
   async #maintain(snapshot: Snapshot, memory: Memory): Promise<Next> {
-    const { appliers, installation, clock } = this.#options;
+    const { appliers, rollouts, installation, clock } = this.#options;
     const { set, keyring } = snapshot;
     const timers = new Timers(memory.membersTimers, clock.now());
     // The pods and Services of a deleted set go by garbage collection.
     const ownsKeyring = set.spec.dependsOn === undefined;
-    const planned = planRetention(memberSets, set, () => [
+    const effects = planRetention(memberSets, set, () => [
       [claims, snapshot.members.flatMap((member) => member.claims)],
       [secrets, keyring && ownsKeyring ? [keyring] : []],
     ]);
-    if (set.metadata.deletionTimestamp) this.#options.rollouts.end(set);
+    const rehearsal = set.metadata.deletionTimestamp ? undefined : this.#takeTurn(snapshot, timers, memory);
+    if (set.metadata.deletionTimestamp) rollouts.end(set);
     else {
-      const hasTurn = this.#takeTurn(snapshot, timers);
       const { effect, obstacle } = ownsKeyring ? await this.#keepKeyring(snapshot, timers) : {};
       const refusals = memory.refusals.concat(obstacle ?? []);
-      const context = { installation, leadership: memory.leadership, refusals, hasTurn };
-      planned.push(...planMembers(snapshot, timers, context), ...(effect ? [effect] : []));
+      const context = { installation, leadership: memory.leadership, refusals, hasTurn: rollouts.has(set) };
+      effects.push(...planMembers(snapshot, timers, context), ...[effect ?? [], rehearsal ?? []].flat());
       for (const { pod, message } of rekeyingsOf(snapshot)) this.#links.send(keyOf(set), pod, message);
     }
     memory.membersTimers = timers.starts;
 
-    const { effects, admitted } = rehearsingFirst(snapshot, planned, { installation, admitted: memory.admitted ?? [] });
-    // A status would be out of date at once, and could take the compare-and-swap from the record.
-    const due = effects.filter(({ verb }) => verb !== 'writeStatus' || !memory.isRecording);
+    // A status would be out of date at once, and beside a record could take the compare-and-swap from it.
+    const isFleeting = memory.isRecording === true || (rehearsal !== undefined && memory.isAdmitted === undefined);
+    const due = effects.filter(({ verb }) => verb !== 'writeStatus' || !isFleeting);
     const { refusals, done, error } = await appliers.members.apply(rootOf(set), due);
-    const rehearsed = done.flatMap(({ verb, object }) => (verb === 'rehearse' ? [object.metadata.name] : []));
-    if (rehearsed.length > 0 || !isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
-    memory.admitted = [...admitted, ...rehearsed];
+    memory.isAdmitted = rehearsal && done.includes(rehearsal);
+    if (memory.isAdmitted === false) rollouts.end(set);
+    if (memory.isAdmitted || !isSameJson(memory.refusals, refusals)) this.#members.add(keyOf(set));
     memory.refusals = refusals;
     if (error) throw error;
     return { againInMs: timers.nextInMs };

@@ -6,6 +6,7 @@ import type { Departure } from '../api/tiers.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Claim, Pod } from '../kube/objects.ts';
 import { isWithdrawn } from '../protocol/messages.ts';
+import { isBeingDrained, isStranded } from './nodes/facts.ts';
 import { isAskedToRestart, isDueForRebuild, losesClaim } from './requests.ts';
 import { whyRestart } from './resizability.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -114,8 +115,11 @@ export function msUntilRemount({ date }: Snapshot, { pod, claims }: MemberView):
 }
 
 /** Only a new pod mends it, and that waits for no maintenance window. */
-export const needsMending = (snapshot: Snapshot, member: MemberView): boolean =>
-  member.observation?.isSpent === true || msUntilRemount(snapshot, member) <= 0;
+export function needsMending(snapshot: Snapshot, member: MemberView): boolean {
+  const { isSpent, needsRestart, hasGrown } = member.observation ?? {};
+  const lacksNewRoom = needsRestart === true && hasGrown === true && !rejectsDocuments(snapshot);
+  return isSpent === true || lacksNewRoom || msUntilRemount(snapshot, member) <= 0;
+}
 
 /** Whether its pod has to be replaced now. */
 export function isOutdated(snapshot: Snapshot, member: MemberView): boolean {
@@ -143,9 +147,12 @@ export const isHealthy = (snapshot: Snapshot, member: MemberView): boolean =>
 export const takesClients = (snapshot: Snapshot, member: MemberView): boolean =>
   isHealthy(snapshot, member) && !isWithdrawn(member.observation);
 
-/** `Parallel` asks for an outage to restart, and not for one that also deletes copies. */
-export const goesWithTheRest = (snapshot: Snapshot, member: MemberView): boolean =>
-  isOutdated(snapshot, member) && !isDueForRebuild(snapshot, member) && !snapshot.members.some(losesClaim);
+/** `Parallel` asks for an outage to roll out. It asks for none to mend a member, nor for one that not all return from. */
+export function goesWithTheRest(snapshot: Snapshot, member: MemberView): boolean {
+  const wouldStayAway = (one: MemberView): boolean => losesClaim(one) || (isBeingDrained(one) && isStranded(one));
+  if (snapshot.hold || !lagsBehind(snapshot, member) || isDueForRebuild(snapshot, member)) return false;
+  return !snapshot.members.some(wouldStayAway);
+}
 
 /** Whether all members are to go at once, the leader among them. */
 export function isHalting(snapshot: Snapshot): boolean {

@@ -71,6 +71,11 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
     const message = `Stopping ${listOf(namesOf(running))}.${whichAreStuck(snapshot, running)}`;
     return running.length > 0 ? { reason: 'Stopping', message } : undefined;
   }
+  if (policy.accepted.stopped) {
+    const message = 'The members are stopped once none runs on a deleted claim. To give that data up, delete its pod.';
+    return { reason: 'Blocked', message };
+  }
+
   const step = PLANNED_STEPS.includes(leadership?.reason ?? '') ? leadership : undefined;
   if (rollout.wait) return step ?? rollout.wait;
 

@@ -9,13 +9,20 @@ import { isControlledBy, keyOf } from '../kube/objects.ts';
 import { documentsOf } from './documents.ts';
 import { policyOf } from './policy.ts';
 import { regimeOf } from './regimes.ts';
-import { observeOperations } from './requests.ts';
+import { losesClaim, observeOperations } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import type { Hearing, MemberView, Snapshot } from './snapshot.ts';
 import { UNHEARD } from './snapshot.ts';
 import { dependentsOf, keyringOwnerOf, parentOf } from './tiers/relatives.ts';
 
 const memberOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.member] ?? '';
+
+/** A stop would take its data with it, and so waits until it has a new claim. */
+const runsOnDeletedClaim = (member: MemberView): boolean =>
+  member.isWanted &&
+  losesClaim(member) &&
+  member.pod?.spec.nodeName !== undefined &&
+  !member.pod.metadata.deletionTimestamp;
 
 function rootIn({ clusters }: Sources, set: MemberSet): KubeObject | undefined {
   const root = rootOf(set);
@@ -97,7 +104,7 @@ function observeAlone(
     regime: regimeOf(policy.traits),
     record,
     roster,
-    policy,
+    policy: policy.isStopped && members.some(runsOnDeletedClaim) ? { ...policy, isStopped: false } : policy,
     updateRevision: revisionOf(set.spec),
     members,
     orphans: labelledPods.filter((pod) => isOrphanOf(set, LABEL.memberSet, pod)),

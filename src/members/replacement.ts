@@ -2,8 +2,11 @@
 import type { RevisionInputs } from '../api/member-set.ts';
 import { access } from '../api/roles.ts';
 import type { Timers } from '../control/timers.ts';
+import { goesSoon } from './abdication.ts';
 import {
   departureOf,
+  isHalting,
+  lagsBehind,
   isBeingReplaced,
   isHealthy,
   isLeaving,
@@ -16,6 +19,7 @@ import {
 import { describeHomes, isStranded } from './nodes/facts.ts';
 import { claimsAskedFor, hasSourceFor, losesClaim } from './requests.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { isFull } from './space.ts';
 import { isKept, keptInputs } from './tiers/keepers.ts';
 
 /** Nobody says that it serves: not Kubernetes, not its agent, and not the other members. */
@@ -60,25 +64,30 @@ export function inRolloutOrder(snapshot: Snapshot, members: MemberView[]): Membe
   return members.toReversed().toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
 }
 
-/** Why a new pod would not bring the member back, as a sentence. */
-export function whyItWouldNotReturn(snapshot: Snapshot, member: MemberView): string | undefined {
+/** Why a healthy member is not restarted although it is outdated, as a sentence. */
+export function whyItIsLeftAlone(snapshot: Snapshot, member: MemberView): string | undefined {
   const { name } = member;
-  if (losesClaim(member))
-    return hasSourceFor(snapshot, member)
-      ? undefined
-      : `${name} is not restarted, since its claim would go with its pod.`;
-  if (!isStranded(member) || claimsAskedFor(snapshot, member).length > 0) return undefined;
-  return `${name} is not restarted while its volume is on ${describeHomes(member)}.`;
+  if (claimsAskedFor(snapshot, member).length > 0) return undefined;
+  if (losesClaim(member) && !hasSourceFor(snapshot, member))
+    return `${name} is not restarted, since its claim would go with its pod.`;
+  if (!losesClaim(member) && isStranded(member))
+    return `${name} is not restarted while its volume is on ${describeHomes(member)}.`;
+  if (lagsBehind(snapshot, member) || member.observation?.isSpent || isFull(member)) return undefined;
+  const { names, minAvailable } = snapshot.regime.budget(snapshot);
+  const isOutage = names.length === minAvailable && names.includes(name);
+  return isOutage
+    ? `${name} needs a new pod, and the set cannot serve without it: add a member, or restart it.`
+    : undefined;
 }
 
-/** The healthy members that are outdated and would return, and that no dependent set keeps up. */
+/** The healthy members that are outdated and not left alone, and that no dependent set keeps up. */
 export function dueInOrder(snapshot: Snapshot): MemberView[] {
   const isDue = (member: MemberView): boolean =>
     member.isWanted &&
     isOutdated(snapshot, member) &&
     isHealthy(snapshot, member) &&
     !isKept(snapshot, member) &&
-    whyItWouldNotReturn(snapshot, member) === undefined;
+    whyItIsLeftAlone(snapshot, member) === undefined;
   return inRolloutOrder(snapshot, snapshot.members.filter(isDue));
 }
 
@@ -106,6 +115,9 @@ export function soaking(snapshot: Snapshot, timers: Timers): MemberView[] {
 /** Whether the leader is all that the rollout waits for. */
 export function hasReachedLeader(snapshot: Snapshot, leader: MemberView, timers: Timers): boolean {
   const { set, policy } = snapshot;
-  if (!isOutdated(snapshot, leader) || policy.isPaused || policy.strategy === 'Parallel') return false;
+  if (!isOutdated(snapshot, leader) || policy.isPaused || isHalting(snapshot)) return false;
+  // A successor whose pod is about to go would hand the lead straight back.
+  const successors = snapshot.regime.successors(snapshot);
+  if (!goesSoon(leader) && successors.length > 0 && successors.every(goesSoon)) return false;
   return soaking(snapshot, timers).length === 0 && !set.status?.replacing && dueInOrder(snapshot)[0] === leader;
 }

@@ -34,7 +34,7 @@ import {
   podRevision,
 } from './facts.ts';
 import { removePods } from './pod-removal.ts';
-import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking, whyItWouldNotReturn } from './replacement.ts';
+import { dueInOrder, hasSoaked, inputsFor, isBroken, soaking, whyItIsLeftAlone } from './replacement.ts';
 import { isAskedToRestart, losesClaim } from './requests.ts';
 import { revisionOf } from './revision.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -146,7 +146,7 @@ function waveOf(snapshot: Snapshot, timers: Timers): Record<'pending' | 'coming'
     // A pod that cannot end is on a lost node. That is no fault of the revision, and only uses up budget.
     if (!member?.isWanted || timers.isOver(msUntilStuckStopping(snapshot, member))) continue;
     if (member.pod?.metadata.uid === podUid && !isLeaving(member)) {
-      if (isOutdated(snapshot, member) && !isKept(snapshot, member) && !whyItWouldNotReturn(snapshot, member))
+      if (isOutdated(snapshot, member) && !isKept(snapshot, member) && !whyItIsLeftAlone(snapshot, member))
         wave.pending.push(member);
     } else if (!isHealthy(snapshot, member) || !hasSoaked(snapshot, member, timers)) wave.coming.push(member);
   }
@@ -185,7 +185,7 @@ function planNext(snapshot: Snapshot, fresh: MemberView[]): RolloutPlan {
   }
   const pinned = snapshot.members
     .filter((member) => member.isWanted && isOutdated(snapshot, member) && isHealthy(snapshot, member))
-    .flatMap((member) => whyItWouldNotReturn(snapshot, member) ?? []);
+    .flatMap((member) => whyItIsLeftAlone(snapshot, member) ?? []);
   if (due.length === 0 && pinned.length > 0) return { effects: [], wait: rolling(pinned.join(' '), true) };
   const isInDoubt = down.some(
     (member) => isOutdated(snapshot, member) && snapshot.regime.mayBeServing(snapshot, member),

@@ -10,6 +10,8 @@ import type { MemberView, Snapshot } from './snapshot.ts';
 /** The warning stays until the lower figure, so that a volume near the line does not keep status changing. */
 const FILLING_PERCENT = { from: 80, until: 75 };
 const GROWTH = 1.5;
+/** Of a claim's capacity. A larger file system is shared, and a smaller one has not followed: neither gains by growth. */
+const OWN_SHARE = { least: 0.72, most: 1.5 };
 /** Longer than an agent takes to measure a volume that has just grown. */
 const MEASURED_MS = 5000;
 
@@ -21,13 +23,14 @@ const usedBy = ({ observation }: MemberView): number => observation?.usedPercent
 const declaredSize = ({ set }: Snapshot): number =>
   amountOf(set.spec.volumeClaimTemplates?.[0]?.spec.resources?.requests?.storage ?? 0);
 
-/** A claim that shares a larger file system, as a folder on its node does, gains nothing by growing. */
-function sizeNeededBy(member: MemberView, timers: Timers): number {
+function sizeNeededBy(member: MemberView, limit: number, timers: Timers): number {
   const { claim, observation } = member;
   if (!claim || claim.metadata.deletionTimestamp) return 0;
   const [request, capacity] = [amountOf(requestOf(claim)), amountOf(capacityOf(claim))];
-  const isSettled = capacity >= request && timers.hasLasted(`capacity/${claim.metadata.uid}/${capacity}`, MEASURED_MS);
-  const isOwn = (observation?.volumeBytes ?? Infinity) < GROWTH * capacity;
+  if (request > capacity) return request > limit ? capacity : request;
+  const isSettled = timers.hasLasted(`capacity/${claim.metadata.uid}/${capacity}`, MEASURED_MS);
+  const share = (observation?.volumeBytes ?? 0) / capacity;
+  const isOwn = share > OWN_SHARE.least && share < OWN_SHARE.most;
   return isSettled && isOwn && usedBy(member) >= FILLING_PERCENT.from ? GROWTH * capacity : request;
 }
 
@@ -36,7 +39,7 @@ export function grownSizeOf(snapshot: Snapshot, timers: Timers): string | undefi
   const limit = snapshot.set.spec.storage?.autoGrow?.limit;
   if (limit === undefined) return undefined;
   const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
-  const needed = Math.max(...wanted.map((member) => sizeNeededBy(member, timers)));
+  const needed = Math.max(...wanted.map((member) => sizeNeededBy(member, amountOf(limit), timers)));
   if (Math.min(needed, amountOf(limit)) <= declaredSize(snapshot)) return undefined;
   const asked = wanted
     .flatMap(({ claim }) => (claim ? [requestOf(claim)] : []))

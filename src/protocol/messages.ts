@@ -177,6 +177,8 @@ export const observation = z.object({
   volumeBytes: z.number().optional(),
   usedPercent: z.number().optional(),
   room: z.enum(['enough', 'little', 'none']).optional(),
+  /** Whether it has grown since this agent started. */
+  hasGrown: z.boolean().optional(),
   /** Of the contents that a leader has last tried to provide, and what it could not. */
   contentsVersion: z.string().optional(),
   contentsProblem: z.string().optional(),

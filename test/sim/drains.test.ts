@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { faultOf } from '../../src/control/conditions.ts';
-import { keepEvicting, refusePods } from './faults/housekeeping.ts';
+import { deleteClaim, keepEvicting, refusePods } from './faults/housekeeping.ts';
 import { ClusterScenario } from './world/scenario.ts';
 
 const nodeOf = ({ kubelet }, member) => kubelet.disks.get(member).node;
@@ -41,18 +41,64 @@ test('a switchover to a cordoned node is refused (simulated)', async () => {
   });
 });
 
-test('a set of one is not restarted while a policy would refuse its new pod (simulated)', async () => {
-  const world = await ClusterScenario.converged({ replicas: 1 });
-  const lift = refusePods(world);
+test.each([{ replicas: 1 }, { replicas: 2 }, { update: { strategy: 'Parallel' } }])(
+  'with %j, a policy that would refuse the new pods costs nothing (simulated)',
+  async (spec) => {
+    const world = await ClusterScenario.converged(spec);
+    const [lift, { record }] = [refusePods(world), world];
+    world.change({ restartedAt: 'a' });
+    await world.passes(30_000);
+    expect(faultOf(world.cluster, 'UpToDate')).toMatchObject({
+      reason: 'Blocked',
+      message: expect.stringContaining('denied'),
+    });
+    expect([faultOf(world.cluster, 'Ready'), world.record]).toEqual([undefined, record]);
+    lift();
+    await world.converges();
+  },
+);
+
+test('a rollout does not hand the lead to a cordoned node, from where it would come straight back (simulated)', async () => {
+  const world = await ClusterScenario.converged();
+  const { epoch } = world.record;
+  for (const member of world.followers) world.kubelet.nodes.close(nodeOf(world, member), 'cordon');
+  keepEvicting(world, nodeOf(world, world.followers[0]), 0);
+  await world.passes(5000);
   world.change({ restartedAt: 'a' });
   await world.passes(30_000);
-  expect(faultOf(world.cluster, 'UpToDate')).toMatchObject({
-    reason: 'Blocked',
-    message: expect.stringContaining('denied'),
-  });
-  expect(faultOf(world.cluster, 'Available')).toBeUndefined();
-  lift();
-  await world.converges();
+  expect(world.record.epoch).toBe(epoch);
+});
+
+test.each([
+  [1, 'Blocked'],
+  [3, undefined],
+])(
+  'a stop of %i members waits for as long as it would take a deleted claim along (simulated)',
+  async (replicas, reason) => {
+    const world = await ClusterScenario.converged({ replicas });
+    world.hasLostADisk = true;
+    for (const member of world.wanted) deleteClaim(world, member);
+    await world.passes(500);
+    world.change({ stopped: true });
+    await world.passes(60_000);
+    expect(faultOf(world.cluster, 'UpToDate')?.reason).toBe(reason);
+    world.change({ stopped: undefined });
+    await world.reaches(() => !faultOf(world.cluster, 'Available'));
+    expect(world.record.lineage.length).toBeGreaterThan(1);
+  },
+);
+
+test.each([
+  [{ replicas: 1 }, []],
+  [{ update: { strategy: 'Parallel' } }, [0, 1, 2]],
+])('with %j, a file system that needs a remount causes no outage (simulated)', async (spec, restarted) => {
+  const world = await ClusterScenario.converged(spec);
+  world.kubelet.provisioner.needsRemount = true;
+  world.restartsOwed.push(...world.wanted);
+  world.change({}, { storage: { size: '20Gi' } });
+  await world.passes(230_000);
+  expect(world.created.toSorted()).toEqual(restarted.map((index) => `db-postgres-${index}`));
+  expect(world.record.change.cause).not.toBe('Halt');
 });
 
 test('Rebuild deletes nothing while no leader serves, nor under a pause (simulated)', async () => {

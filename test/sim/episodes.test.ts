@@ -8,6 +8,7 @@ const WORLDS = {
   'three members on local disks': (stage) => new ClusterScenario(stage, { postgres: { replicas: 3 } }),
   'five members on zonal disks': (stage) => zonal(new ClusterScenario(stage, { postgres: { replicas: 5 } })),
   'an engine that elects': (stage) => new GroupWorld(stage, ABILITIES['built in']),
+  'an engine that elects, of five': (stage) => new GroupWorld(stage, { ...ABILITIES['built in'], replicas: 5 }),
   'an engine that cannot change its members': (stage) => new GroupWorld(stage, ABILITIES['fixed members']),
 };
 

@@ -6,6 +6,7 @@ import { describeWindow, msUntilOpen, windowFault } from '../../api/window.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Timers } from '../../control/timers.ts';
 import { lagsBehind } from '../facts.ts';
+import { whyItIsLeftAlone } from '../replacement.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { RolloutTurns } from './turns.ts';
 
@@ -22,7 +23,9 @@ function msUntilAllowed({ set, operations, date }: Snapshot): number {
 }
 
 const isDue = (snapshot: Snapshot): boolean =>
-  snapshot.members.some((member) => member.isWanted && lagsBehind(snapshot, member));
+  snapshot.members.some(
+    (member) => member.isWanted && lagsBehind(snapshot, member) && whyItIsLeftAlone(snapshot, member) === undefined,
+  );
 
 /** A pause and a stop hold restarts back by themselves. */
 const mayBegin = (snapshot: Snapshot): boolean =>
@@ -43,11 +46,10 @@ export function holdOf(snapshot: Snapshot, turns: RolloutTurns): Wait | undefine
 }
 
 export function planTurn(snapshot: Snapshot, turns: RolloutTurns, timers: Timers): 'ask' | 'keep' | 'end' {
-  const { set, members } = snapshot;
-  if (turns.has(set)) {
-    const { replacing, pool } = set.status ?? {};
-    return (replacing ?? pool?.outgoing) || members.some((member) => lagsBehind(snapshot, member)) ? 'keep' : 'end';
-  }
+  const { set } = snapshot;
+  // One that can do nothing for now gives its turn up, or any later edit would roll whatever the time.
+  if (turns.has(set))
+    return (set.status?.replacing ?? set.status?.pool?.outgoing) || mayBegin(snapshot) ? 'keep' : 'end';
   if (!mayBegin(snapshot)) return 'end';
   return turns.isSharedWith(set) || timers.isOver(Math.min(LOOK_AGAIN_MS, msUntilAllowed(snapshot))) ? 'ask' : 'end';
 }

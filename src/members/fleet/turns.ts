@@ -36,13 +36,15 @@ export class RolloutTurns {
     return [...this.#holders.values()].some((holder) => ownerOf(holder) === ownerOf(set));
   }
 
-  /** `askAgain` is called when it may be this set's turn. */
-  ask(set: MemberSet, askAgain: () => void): void {
-    const key = keyOf(set);
-    this.#waiting.set(key, askAgain);
-    if (!this.isSharedWith(set) && !this.#next().includes(key)) return;
-    this.#waiting.delete(key);
-    this.#holders.set(key, set);
+  /** Joins the line, and gives whether the set may take a turn now. `askAgain` is called when that may have changed. */
+  isNext(set: MemberSet, askAgain: () => void): boolean {
+    this.#waiting.set(keyOf(set), askAgain);
+    return this.isSharedWith(set) || this.#next().includes(keyOf(set));
+  }
+
+  take(set: MemberSet): void {
+    this.#waiting.delete(keyOf(set));
+    this.#holders.set(keyOf(set), set);
     this.#callNext();
   }
 

@@ -66,9 +66,11 @@ export function isWholeKeyring(keyring: Secret): boolean {
   return verdicts.get(keyring) === true;
 }
 
-/** Empty fields are left out, since they may not survive a backup. */
+const OWN_FIELDS = [...Object.values(KEYRING_FILE), ...Object.values(PRIVATE_FIELD)];
+
+/** An empty field may not survive a backup. */
 export const digestOfFields = (data: Secret['data'] = {}): string =>
-  digestOf(Object.fromEntries(Object.entries(data).filter(([, value]) => value)));
+  digestOf(OWN_FIELDS.map((field) => data[field] ?? ''));
 
 export interface OperatorCredentials extends KeyPair {
   authority: string;

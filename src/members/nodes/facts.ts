@@ -1,4 +1,5 @@
 /** What the nodes mean for one member. */
+import { ANNOTATION } from '../../api/names.ts';
 import { listOf } from '../../base/wording.ts';
 import type { Host } from '../../control/infrastructure.ts';
 import type { MemberView } from '../snapshot.ts';
@@ -13,12 +14,16 @@ export const isBeingDrained = ({ host }: MemberView): boolean => host?.state ===
 export const isStranded = ({ homes }: MemberView): boolean =>
   homes !== undefined && !homes.some(({ state }) => state === 'ready');
 
+/** The UID of its pod's node, if that is newer than the volume and has not been seen to hold it. */
+export function doubtedNodeOf({ host, homes, claim }: MemberView): string | undefined {
+  const uid = homes?.find(({ name }) => name === host?.name)?.newerUid;
+  return uid === claim?.metadata.annotations?.[ANNOTATION.foundOn] ? undefined : uid;
+}
+
 /** Its node was replaced by one of the same name, which cannot mount the volume. */
-export function isOnNamesake({ pod, host, homes }: MemberView): boolean {
-  const hasMounted = pod?.status?.conditions?.some(
-    ({ type, status }) => type === 'PodReadyToStartContainers' && status === 'True',
-  );
-  return !hasMounted && homes?.some(({ name, isNewer }) => isNewer && name === host?.name) === true;
+export function isOnNamesake(member: MemberView): boolean {
+  const sandbox = member.pod?.status?.conditions?.find(({ type }) => type === 'PodReadyToStartContainers');
+  return sandbox?.status !== 'True' && doubtedNodeOf(member) !== undefined;
 }
 
 /** A node that only Kubernetes has lost may run its member as well as ever, so the agent has to be missing too. */

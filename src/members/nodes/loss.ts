@@ -6,32 +6,39 @@
  * 2. Under `Rebuild` a member's claims are deleted after a grace period: one member at a time, and only while another
  *    serves the data. From there on it is rebuilt like any member whose claims are deleted.
  */
+import { ANNOTATION } from '../../api/names.ts';
 import { DEFAULT_REBUILD_AFTER_SECONDS } from '../../api/storage.ts';
 import type { Effect } from '../../control/effects.ts';
 import { normal, warning } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
+import { claims } from '../../kube/kinds.ts';
 import { deleteClaims } from '../claims.ts';
 import { isHealthy, isNeeded, msUntilStuckStopping } from '../facts.ts';
 import { forceOut } from '../pod-removal.ts';
 import { hasSourceFor, losesClaim } from '../requests.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
-import { isLost, isOnNamesake, isStranded } from './facts.ts';
+import { doubtedNodeOf, isLost, isOnNamesake, isStranded } from './facts.ts';
 
 const rebuilds = ({ set }: Snapshot): boolean => set.spec.storage?.onNodeLoss === 'Rebuild';
 
 const graceSecondsOf = ({ set }: Snapshot): number =>
   set.spec.storage?.rebuildAfterSeconds ?? DEFAULT_REBUILD_AFTER_SECONDS;
 
-/** A volume that is tied to nodes is a disk, which one of them mounts at a time. Any other may be a shared folder. */
+/** A disk is mounted by one node at a time. A volume that names no nodes, or allows several, may be a shared folder. */
+const isOnDisks = (member: MemberView): boolean =>
+  member.homes !== undefined && !member.claims.some(({ status }) => status?.accessModes?.includes('ReadWriteMany'));
+
 function mayForceOut(snapshot: Snapshot, member: MemberView): boolean {
   if (snapshot.policy.traits.isStateless) return true;
   const goesForGood = !isNeeded(snapshot, member) || snapshot.policy.isStopped;
-  return member.homes !== undefined && (goesForGood || !isStranded(member));
+  return isOnDisks(member) && (goesForGood || !isStranded(member));
 }
 
 function isOnItsWayBack(snapshot: Snapshot, member: MemberView): boolean {
   if (losesClaim(member) && !isHealthy(snapshot, member)) return true;
-  if (isLost(member)) return false;
+  const { action, target, failures = 0 } = snapshot.roster?.task ?? {};
+  // An engine may admit nobody for as long as it counts on a member that is lost.
+  if (isLost(member) || (action === 'memberJoin' && target === member.name && failures > 0)) return false;
   const isFresh = member.observation ? member.observation.data !== 'intact' : !member.claim?.spec.volumeName;
   return (
     (isFresh && !isHealthy(snapshot, member)) ||
@@ -53,6 +60,8 @@ export function outlookOf(snapshot: Snapshot, member: MemberView): string {
   if (rebuilds(snapshot))
     return `It is rebuilt elsewhere ${whyNotNow(snapshot, member) ?? `once that has lasted ${graceSecondsOf(snapshot)} s`}.`;
   if (isOnNamesake(member)) return 'If the volume went with an earlier node, rebuild the member.';
+  if (!isStranded(member) && !isOnDisks(member))
+    return 'Bring it back, or delete the node once you know that it is off.';
   if (!isStranded(member)) return 'It moves once Kubernetes has evicted it, or at once if you delete the node.';
   return hasSourceFor(snapshot, member) ? 'Bring that back, or rebuild the member.' : 'Bring that back.';
 }
@@ -61,7 +70,7 @@ function planRebuilding(snapshot: Snapshot, timers: Timers): Effect[] {
   if (!rebuilds(snapshot)) return [];
   const graceSeconds = graceSecondsOf(snapshot);
   const member = snapshot.members
-    .filter((one) => one.isWanted && isLost(one) && !losesClaim(one))
+    .filter((one) => one.isWanted && isLost(one) && deleteClaims(one.claims).length > 0)
     .filter(({ claim }) => claim && timers.hasLasted(`lost/${claim.metadata.uid}`, graceSeconds * 1000))
     .find((one) => whyNotNow(snapshot, one) === undefined);
   if (!member) return [];
@@ -69,6 +78,16 @@ function planRebuilding(snapshot: Snapshot, timers: Timers): Effect[] {
   return deleteClaims(member.claims).map((effect) =>
     effect.object === member.claim ? { ...effect, events: [warning('Rebuilding', news)] } : effect,
   );
+}
+
+/** A node that has only registered again still has its disks, and is not suspected a second time. */
+function noteFoundVolume(member: MemberView): Effect[] {
+  const { claim, observation } = member;
+  const uid = doubtedNodeOf(member);
+  if (!claim || !observation || uid === undefined) return [];
+  return [
+    { verb: 'patch', kind: claims, object: claim, patch: { metadata: { annotations: { [ANNOTATION.foundOn]: uid } } } },
+  ];
 }
 
 export function planNodeLoss(snapshot: Snapshot, timers: Timers): Effect[] {
@@ -80,5 +99,6 @@ export function planNodeLoss(snapshot: Snapshot, timers: Timers): Effect[] {
       forceOut(member, normal('PodAbandoned', `${member.name} is removed by force, since its node does not answer.`)),
     ),
     ...planRebuilding(snapshot, timers),
+    ...snapshot.members.flatMap(noteFoundVolume),
   ];
 }

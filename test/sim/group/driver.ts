@@ -111,6 +111,10 @@ export class GroupDriver implements PeerDriver {
     if (!consensus.serves(this.node) || !consensus.hasQuorum(consensus.leader)) throw new Error('no leader');
     const [member, node] = [consensus.members.get(target), consensus.nodes.get(target)];
     if (action === 'switchover' && this.node === consensus.leader && consensus.hasQuorum(node)) consensus.elect(node);
+    // As etcd's strict check does.
+    const isStrict = this.#world.spec.driver !== undefined && action === 'memberJoin' && !member;
+    if (isStrict && !consensus.voters.every((voter) => consensus.serves(consensus.nodes.get(voter))))
+      throw new Error('unhealthy cluster');
     if (action === 'memberJoin' && !member)
       consensus.change(this.#can('promote') ? 'add learner' : 'add voter', target);
     if (action === 'promote' && member?.isVoter === false && consensus.serves(node))
