@@ -8,6 +8,7 @@ import { benchFailover } from './failover/failover.ts';
 import { benchFleet } from './fleet/fleet.ts';
 import { benchMirror } from './mirror.ts';
 import { benchOverhead } from './overhead.ts';
+import { benchRotation } from './rotation.ts';
 
 const inLab =
   (benchmark: Benchmark): Benchmark =>
@@ -19,6 +20,7 @@ const BENCHMARKS = new Map([
   ['fleet', benchFleet],
   ['overhead', inLab(benchOverhead)],
   ['drain', inLab(benchDrain)],
+  ['rotation', inLab(benchRotation)],
   ['mirror', inLab(benchMirror)],
   ['cli', inLab(benchCli)],
 ]);

@@ -19,6 +19,7 @@ export const state = {
   images: join(stateDirectory, 'images.json'),
   logs: join(stateDirectory, 'logs'),
   namespaces: join(stateDirectory, 'namespaces'),
+  nodeImage: join(stateDirectory, 'node-image'),
   nodes: join(stateDirectory, 'nodes'),
   started: join(stateDirectory, 'started'),
   volumes: join(stateDirectory, 'volumes'),

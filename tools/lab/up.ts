@@ -6,6 +6,7 @@ import { awaitControllers, startApiAndStore, startControlPlane } from './cluster
 import { ensureCredentials } from './cluster/credentials.ts';
 import { healLinks } from './cluster/link-faults.ts';
 import { createControlNetwork, hasControlNetwork } from './cluster/network.ts';
+import { keepNodeImage } from './cluster/node-image.ts';
 import { awaitNodeReady, existingNodes, startNode } from './cluster/nodes.ts';
 import { removeEverything } from './down.ts';
 import { provideEmqx } from './emqx.ts';
@@ -114,14 +115,17 @@ async function startKubernetes(progress: Progress): Promise<void> {
 
 async function startNodes(nodes: number[], images: Promise<Image[]>, progress: Progress): Promise<void> {
   progress('Starting the nodes');
+  const [first, later] = isUp() ? [nodes, []] : [nodes.slice(0, 1), nodes.slice(1)];
   await together([
-    ...nodes.map(startNode),
+    ...first.map(startNode),
     runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', '-f', '-'], JSON.stringify(storageClasses)),
   ]);
   const built = await images;
   progress('Loading the images into the nodes');
   recordImages(built);
-  await together(nodes.map((node) => loadImages(node, built)));
+  await together(first.map((node) => loadImages(node, built)));
+  if (later.length > 0) await keepNodeImage(standardNodes[0] ?? 1);
+  await together(later.map((node) => startNode(node).then(() => loadImages(node, built))));
   progress('Waiting for the nodes to be ready');
   await together([awaitControllers(), ...nodes.map(awaitNodeReady)]);
   writeFileSync(state.started, '');

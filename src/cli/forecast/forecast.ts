@@ -1,6 +1,7 @@
 /** What the operator would make of some edits. It is pure: all that it knows of the cluster is passed in. */
 import type { Operation } from '../../api/operation.ts';
 import { hasEnded } from '../../api/operation.ts';
+import { describeWindow } from '../../api/window.ts';
 import { faultOf } from '../../control/conditions.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
 import { keyOf } from '../../kube/objects.ts';
@@ -46,6 +47,8 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
   const waits = operations.all().filter((operation) => !hasEnded(operation));
   const hold = root && faultOf(root, 'UpToDate')?.message;
   const endings = rehearsal.endings();
+  const restarts = rehearsal.steps.some(({ action }) => action === 'restart');
+  const window = restarts && asked.length === 0 ? root?.spec.maintenanceWindow : undefined;
   return {
     steps: rehearsal.steps,
     memberSets: endings.map(({ name, leaderBefore, leaderAfter }) => ({ name, leaderBefore, leaderAfter })),
@@ -71,6 +74,7 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
         )
         .map(({ metadata }) => `Operation ${metadata.name} is open, and its steps are included.`),
       ...endings.flatMap(({ notes }) => notes),
+      ...(window ? [`The restarts wait for the maintenance window, which opens ${describeWindow(window)}.`] : []),
       ...([...objects, ...edits].some(isFailover) ? [FAILOVER] : []),
       ...(isComplete ? [] : [GAVE_UP]),
     ],

@@ -6,7 +6,7 @@ import { hasEnded, verbOf } from '../../api/operation.ts';
 import type { Operation } from '../../api/operation.ts';
 import type { MemberStatus } from '../../api/replication.ts';
 import { listOf } from '../../base/wording.ts';
-import { faultOf } from '../../control/conditions.ts';
+import { ALARMS, faultOf, remarksIn } from '../../control/conditions.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { Pod } from '../../kube/objects.ts';
 import type { Replication } from '../../protocol/replication.ts';
@@ -155,6 +155,8 @@ function waitsOf({ cluster, mirror, sets }: Target): Wait[] {
   // An RbdMirror's own status says why it has paused its daemons.
   const objects = mirror ? [mirror] : [cluster ?? [], sets].flat();
   const waits = objects.flatMap((object) => CONDITIONS.flatMap((type) => faultOf(object, type) ?? []));
+  const alarms = sets.flatMap(({ status }) => remarksIn(status)).filter(({ type }) => ALARMS.includes(type));
+  waits.push(...alarms.map(({ reason, message }) => ({ reason, message })));
   if (objects.some(({ metadata, status }) => status?.observedGeneration !== metadata.generation))
     waits.unshift({ reason: 'NotObserved', message: 'The operator has not yet seen the latest spec.' });
   const repeats = (wait: Wait, index: number): boolean =>

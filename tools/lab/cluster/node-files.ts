@@ -15,6 +15,8 @@ export function nodeHome(node: number): string {
   return join(state.nodes, nodeName(node));
 }
 
+export const containerdRoot = (node: number): string => join(nodeHome(node), 'containerd');
+
 export function containerdSocket(node: number): string {
   return join(nodeHome(node), 'containerd.sock');
 }
@@ -97,7 +99,7 @@ function podNetwork(node: number): object {
 
 function containerdConfig(node: number): string {
   return `version = 2
-root = "${nodeHome(node)}/containerd"
+root = "${containerdRoot(node)}"
 disabled_plugins = ["io.containerd.internal.v1.opt"]
 
 [debug]

@@ -10,6 +10,7 @@ import { withAdmin } from './api.ts';
 import { healLinks } from './link-faults.ts';
 import { inNodeNetwork, plugIn, unplug } from './network.ts';
 import { containerdSocket, nodeHome, writeNodeFiles } from './node-files.ts';
+import { seedFromNodeImage } from './node-image.ts';
 
 /** Those that are powered off too. */
 export function existingNodes(): number[] {
@@ -25,6 +26,7 @@ export async function startNode(node: number): Promise<void> {
   const name = nodeName(node);
   if (!isPoweredOn(node)) {
     await stopNode(node);
+    await seedFromNodeImage(node);
     const script = writeNodeFiles(node, cgroupLayout());
     await plugIn(node);
     await ensureDaemon(name, inNodeNetwork(node, ['unshare', '--cgroup', 'sh', '-e', script]));
