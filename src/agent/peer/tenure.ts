@@ -10,13 +10,13 @@ import { PasswordCheck } from '../password-check.ts';
 import type { Volume } from '../volume.ts';
 import { Configurer } from './configurer.ts';
 import type { PeerDriver } from './driver.ts';
+import { SpaceRecovery } from './space-recovery.ts';
 import { checkVolume, isSeated } from './volume-check.ts';
 
 const RESTART_MS = { first: 250, last: 10_000 };
 /** An engine that has never answered may be reading its data, or waiting for the others to start. */
 const STARTS_WITHIN_MS = 60_000;
 const CANDIDATE_FOR_MS = 10_000;
-const SUSPECT_AFTER_FULL_MS = 120_000;
 
 const SERVES_NOBODY = {
   ready: false,
@@ -60,7 +60,7 @@ export class Tenure {
   #restarts = 0;
   #isCandidateUntil = -Infinity;
   #isChecking = false;
-  #wasFullAt = -Infinity;
+  #recovery: SpaceRecovery | undefined;
   /** Whether the last probe succeeded. */
   #answers = false;
 
@@ -123,7 +123,7 @@ export class Tenure {
     feed.update({ state: 'changing', activity: 'starting its engine' });
     await driver.start(signal, (activity) => feed.update({ activity }));
     this.#startedAt = clock.now();
-    this.#wasFullAt = -Infinity;
+    this.#recovery = new SpaceRecovery();
     feed.update({ state: 'running' });
     while (!signal.aborted) {
       const pause = new AbortController();
@@ -140,7 +140,8 @@ export class Tenure {
     if (isFirstData && (await driver.hasData())) await volume.update({ data: 'intact' });
     if (signal.aborted) return;
     this.#answers = typeof report !== 'string';
-    this.#checkRecoveryFromFullVolume();
+    if (this.#recovery?.needsRestart(this.#answers, feed.current, this.#options.clock.now()))
+      throw new Error('its engine is restarted, now that its volume has room again');
     if (typeof report === 'string')
       return feed.update({ ...SERVES_NOBODY, position: driver.position?.(), ...this.#setback(report) });
 
@@ -164,14 +165,6 @@ export class Tenure {
     else this.#checkCaughtUp(signal);
     if (feed.current.ready) void this.#password.run(this.#options.assignment() ?? {}, signal);
     if (lists) await this.#listPeers(signal);
-  }
-
-  /** Some engines give up on their store when it fills, and look at it again only when they start. */
-  #checkRecoveryFromFullVolume(): void {
-    const { feed, clock } = this.#options;
-    if (feed.current.room === 'none') this.#wasFullAt = clock.now();
-    else if (!this.#answers && clock.now() - this.#wasFullAt < SUSPECT_AFTER_FULL_MS)
-      throw new Error('its engine is restarted, now that its volume has room again');
   }
 
   /** An engine may answer before it has joined, with no data to answer from. */

@@ -1,3 +1,4 @@
+import { listOf } from '../../base/wording.ts';
 import type { Timers } from '../../control/timers.ts';
 import { HEARTBEAT_MS, MEASURE_EVERY_MS } from '../../protocol/messages.ts';
 import { formsQuorum } from '../../protocol/quorum.ts';
@@ -28,21 +29,27 @@ export function planFailover(snapshot: Recorded, leader: MemberView, timers: Tim
   return suspicion && replace(snapshot, leader, suspicion, timers);
 }
 
-/** Followers fill up with their leader, and their agents take a moment to say so. */
+/**
+ * A leader that fails while short of room has probably run out, and its followers with it, although their agents take a
+ * moment to say so. Whatever it failed of, full followers could not even seal.
+ */
 function whyNoneHasRoom(
-  { record, policy }: Recorded,
+  snapshot: Recorded,
   leader: MemberView,
   others: MemberView[],
   timers: Timers,
 ): Decision | undefined {
-  const roomy = namesOf(others.filter(hasRoom));
+  const { record, policy } = snapshot;
+  const isShort = !hasRoom(leader);
+  const cramped = others.filter((member) => (isShort ? !hasRoom(member) : isFull(member)));
+  const roomy = namesOf(others.filter((member) => !cramped.includes(member)));
   const suffice = canDegrade(policy, record.members.length) ? roomy.length > 0 : formsQuorum(record, roomy);
-  const isKnown = timers.hasLasted(`full/${record.epoch}`, MEASURE_EVERY_MS + HEARTBEAT_MS);
-  if (isKnown && roomy.length > 0 && (suffice || roomy.length === others.length)) return undefined;
-  const futile = others.length > 0 ? ', and too few others are known to have room' : '';
+  const isKnown = !isShort || timers.hasLasted(`full/${record.epoch}`, MEASURE_EVERY_MS + HEARTBEAT_MS);
+  if (isKnown && (suffice || cramped.length === 0) && (others.length > 0 || !isFull(leader))) return undefined;
+  const full = listOf(namesOf([...(isShort ? [leader] : []), ...cramped]));
   return waiting(
     'DiskFull',
-    `The volume of ${leader.name} is full${futile}. It serves again once the size of the volumes is raised.`,
+    `The leader has failed, and there is no room on the volume of ${full}. Raise the size of the volumes.`,
   );
 }
 
@@ -53,7 +60,7 @@ function replace(snapshot: Recorded, leader: MemberView, { cause, detail }: Susp
   const fit = others.filter((member) => recordedView(snapshot, member)?.data === 'intact');
   const what = `The leader has failed: ${detail}`;
 
-  const noRoom = isFull(leader) ? whyNoneHasRoom(snapshot, leader, others, timers) : undefined;
+  const noRoom = whyNoneHasRoom(snapshot, leader, others, timers);
   if (noRoom) return noRoom;
 
   // Sealing a leader that cannot be replaced would only stop it from coming back by itself.

@@ -122,3 +122,13 @@ test('Rebuild deletes nothing while no leader serves, nor under a pause (simulat
   expect(world.cluster.status.message).toContain('rebuilt elsewhere only once the other members serve');
   expect(world.kubelet.disks).toEqual(disks);
 });
+
+test('a leader that fails with some room left is not replaced by followers that have none (simulated)', async () => {
+  const world = await ClusterScenario.converged();
+  const { epoch, leader } = world.record;
+  for (const member of world.followers) world.kubelet.disks.get(member).isFull = true;
+  await world.passes(3000);
+  world.engineOf(leader).crash('killed');
+  await world.passes(10_000);
+  expect(world.record.epoch).toBe(epoch);
+});
