@@ -58,6 +58,8 @@ export interface PeerDriver extends TakesKeyring {
   asksFor?(password: string, signal: AbortSignal): Promise<boolean>;
   /** Fails unless the member holds what its group had committed a moment ago. */
   confirmCaughtUp(signal: AbortSignal): Promise<void>;
+  /** Fails unless its store works, for an engine whose probe does not tell. Asked for a while after its volume has grown. */
+  confirmStore?(signal: AbortSignal): Promise<void>;
   /** The engine's own list of its members, or undefined if the driver has no way to get one. */
   listPeers(signal: AbortSignal): Promise<Peer[] | undefined>;
   /** Gives the action's output. It counts as done only when a later probe or list shows it. */

@@ -13,6 +13,7 @@ test.each([
     true,
     [
       [0, false, FULL],
+      [1, false, SMALL],
       [11, false, SMALL],
     ],
   ],
@@ -51,8 +52,10 @@ test.each([
       [60, false, SMALL],
     ],
   ],
-])('an engine that %s is restarted: %s', (_, isRestarted, probes) => {
+])('an engine that %s is restarted: %s', async (_, isRestarted, probes) => {
   const recovery = new SpaceRecovery();
-  const verdicts = probes.map(([seconds, answers, space]) => recovery.needsRestart(answers, space, seconds * 1000));
+  const verdicts = [];
+  for (const [seconds, works, space] of probes)
+    verdicts.push(await recovery.needsRestart(async () => works, space, seconds * 1000));
   expect(verdicts).toEqual(probes.map((__, index) => isRestarted && index === probes.length - 1));
 });

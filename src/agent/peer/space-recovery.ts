@@ -11,16 +11,15 @@ export class SpaceRecovery {
   #failingSince: number | undefined;
 
   /** To be asked after each probe. A volume that grows may have been full between two measurements. */
-  needsRestart(
-    answers: boolean,
+  async needsRestart(
+    works: () => Promise<boolean>,
     { room, volumeBytes }: Pick<Observation, 'room' | 'volumeBytes'>,
     now: number,
-  ): boolean {
+  ): Promise<boolean> {
     if (room === 'none' || (volumeBytes ?? 0) > (this.#volumeBytes ?? Infinity)) this.#relievedAt = now;
     this.#volumeBytes = volumeBytes;
-    this.#failingSince = answers ? undefined : (this.#failingSince ?? now);
-    return (
-      room !== 'none' && now - this.#relievedAt < SUSPECT_FOR_MS && now - (this.#failingSince ?? now) >= FAILS_FOR_MS
-    );
+    const isSuspect = room !== 'none' && now - this.#relievedAt < SUSPECT_FOR_MS;
+    this.#failingSince = isSuspect && !(await works()) ? (this.#failingSince ?? now) : undefined;
+    return now - (this.#failingSince ?? now) >= FAILS_FOR_MS;
   }
 }

@@ -60,7 +60,6 @@ export class Tenure {
   #restarts = 0;
   #isCandidateUntil = -Infinity;
   #isChecking = false;
-  #recovery: SpaceRecovery | undefined;
   /** Whether the last probe succeeded. */
   #answers = false;
 
@@ -123,12 +122,16 @@ export class Tenure {
     feed.update({ state: 'changing', activity: 'starting its engine' });
     await driver.start(signal, (activity) => feed.update({ activity }));
     this.#startedAt = clock.now();
-    this.#recovery = new SpaceRecovery();
+    const recovery = new SpaceRecovery();
+    const works = async (): Promise<boolean> =>
+      this.#answers && (await driver.confirmStore?.(signal).catch(messageOf)) === undefined;
     feed.update({ state: 'running' });
     while (!signal.aborted) {
       const pause = new AbortController();
       this.#pause = pause;
       await this.#probe(signal);
+      if (await recovery.needsRestart(works, feed.current, clock.now()))
+        throw new Error('its engine is restarted, now that its volume has room again');
       await sleep(clock, driver.probeEveryMs, pause.signal);
     }
   }
@@ -140,8 +143,6 @@ export class Tenure {
     if (isFirstData && (await driver.hasData())) await volume.update({ data: 'intact' });
     if (signal.aborted) return;
     this.#answers = typeof report !== 'string';
-    if (this.#recovery?.needsRestart(this.#answers, feed.current, this.#options.clock.now()))
-      throw new Error('its engine is restarted, now that its volume has room again');
     if (typeof report === 'string')
       return feed.update({ ...SERVES_NOBODY, position: driver.position?.(), ...this.#setback(report) });
 

@@ -104,6 +104,11 @@ export class NatsCoreDriver implements PeerDriver {
     if (copying !== undefined) throw new Error(copying);
   }
 
+  /** After a failed write, nats-server 2.9.10 can hang in one stream and answer all else. */
+  confirmStore(signal: AbortSignal): Promise<void> {
+    return confirmHealth(signal);
+  }
+
   async listPeers(signal: AbortSignal): Promise<Peer[]> {
     const leader = this.#metaLeader;
     const { meta_cluster: meta } = await readJetStream(
