@@ -1,5 +1,5 @@
 // The drivers against the stand-in, which is not EMQX.
-import { existsSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LICENCE, LoopbackCluster, PASSWORD, preparesStandIn, signal, until } from './loopback.ts';
@@ -48,6 +48,20 @@ describe.concurrent('against the stand-in for EMQX', () => {
     await core.driver.configure(signal);
     expect(await core.driver.asksFor('n'.repeat(200), signal)).toBe(true);
     expect(await core.driver.asksFor(PASSWORD, signal)).toBe(false);
+  });
+
+  test('a core that died without a word returns at another address, and rejoins', async ({ onTestFinished }) => {
+    const cluster = new LoopbackCluster(onTestFinished, LICENCE);
+    const [survivor, lost] = await cluster.serve('b-core-0', 'b-core-1');
+    const [pid, home] = [pidOf(lost), lost.context.runDirectory];
+    process.kill(pid, 'SIGSTOP');
+    onTestFinished(() => process.kill(pid, 'SIGKILL'));
+    expect(await survivor.api('GET', '/nodes')).toHaveLength(1);
+    renameSync(home, `${home}.lost`);
+    const returned = cluster.add('b-core-1');
+    cpSync(join(`${home}.lost`, 'data'), returned.context.dataDirectory, { recursive: true });
+    await returned.serve();
+    expect((await returned.api('GET', '/cluster')).nodes).toEqual([survivor.node, returned.node]);
   });
 
   test('a refused configuration leaves the old one in force, across a restart too', async ({ onTestFinished }) => {

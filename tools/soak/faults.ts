@@ -17,6 +17,7 @@ import type { Site, Subject } from './site.ts';
 import { giveLease, untilWell } from './site.ts';
 
 const OPERATION_MS = 600_000;
+const OPERATOR_WORKS_MS = 3000;
 
 interface Weighted {
   name: string;
@@ -181,27 +182,20 @@ export const SITE_FAULTS: SiteFault[] = [
   },
 ];
 
+const onOperator = (name: string, before: (pod: Pod) => unknown): SiteFault => ({
+  name,
+  weight: 1,
+  isPlanned: true,
+  async inject(site) {
+    const pod = await giveLease(site, 'other');
+    await sleep(OPERATOR_WORKS_MS);
+    before(pod);
+    await api().remove(pods, pod.metadata);
+  },
+});
+
 /** They strike whatever else is under way. The operator on the spared node takes over, and is never restarted. */
 export const OPERATOR_FAULTS: SiteFault[] = [
-  {
-    name: 'operator killed',
-    weight: 1,
-    isPlanned: true,
-    async inject(site) {
-      const pod = await giveLease(site, 'other');
-      await sleep(3000);
-      signalProcesses(pod, /operator\.cjs/, 'SIGKILL');
-      await api().remove(pods, pod.metadata);
-    },
-  },
-  {
-    name: 'operator restarted',
-    weight: 1,
-    isPlanned: true,
-    async inject(site) {
-      const pod = await giveLease(site, 'other');
-      await sleep(3000);
-      await api().remove(pods, pod.metadata);
-    },
-  },
+  onOperator('operator killed', (pod) => signalProcesses(pod, /operator\.cjs/, 'SIGKILL')),
+  onOperator('operator restarted', () => {}),
 ];

@@ -12,6 +12,8 @@ const CONNECT_MS = 10_000;
 
 export const procedures = {};
 const links = new Map();
+const incarnation = crypto.randomUUID();
+const incarnations = new Map();
 let calls = 0;
 
 const read = (key) => readFileSync(boot.rpc[key]);
@@ -54,7 +56,7 @@ function dial(node) {
   const tooSlow = setTimeout(() => socket.destroy(), CONNECT_MS);
   socket.once('secureConnect', () => clearTimeout(tooSlow));
   socket.once('close', () => {
-    links.delete(node);
+    if (links.get(node) === link) links.delete(node);
     for (const settle of link.awaited.values()) settle({ error: 'nodedown' });
   });
   onMessage(socket, (answer) => link.awaited.get(answer.id)?.(answer));
@@ -68,7 +70,7 @@ export async function call(node, procedure, argument = {}, deadlineMs = CALL_MS)
   const { socket, awaited } = links.get(node) ?? dial(node);
   const id = ++calls;
   const timer = setTimeout(() => awaited.get(id)({ error: 'timeout' }), deadlineMs);
-  send(socket, { id, node, cookie: boot.node.cookie, procedure, argument });
+  send(socket, { id, node, caller: [self, incarnation], cookie: boot.node.cookie, procedure, argument });
   const { result, error } = await new Promise((resolve) => awaited.set(id, resolve));
   clearTimeout(timer);
   awaited.delete(id);
@@ -76,8 +78,18 @@ export async function call(node, procedure, argument = {}, deadlineMs = CALL_MS)
   return result;
 }
 
-async function answerTo({ node, cookie, procedure, argument }) {
+/** As in Erlang, a node that has started again ends the connection to its predecessor, which may have died unheard. */
+function forgetPredecessor([node, its]) {
+  if ((incarnations.get(node) ?? its) !== its) {
+    links.get(node)?.socket.destroy();
+    links.delete(node);
+  }
+  incarnations.set(node, its);
+}
+
+async function answerTo({ node, caller, cookie, procedure, argument }) {
   if (cookie !== boot.node.cookie || node !== self) throw new Error('nodedown');
+  forgetPredecessor(caller);
   return { result: await procedures[procedure](argument) };
 }
 
