@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { faultOf } from '../../src/control/conditions.ts';
+import { secrets } from '../../src/kube/kinds.ts';
 import { deleteClaim, keepEvicting, refusePods } from './faults/housekeeping.ts';
 import { ClusterScenario } from './world/scenario.ts';
 
@@ -131,4 +132,21 @@ test('a leader that fails with some room left is not replaced by followers that 
   world.engineOf(leader).crash('killed');
   await world.passes(10_000);
   expect(world.record.epoch).toBe(epoch);
+});
+
+test('a keyring that is edited while no operator watches is reported, and serves again once restored (simulated)', async () => {
+  const world = await ClusterScenario.converged();
+  const { api } = world.stage;
+  const keyring = { name: 'db-postgres-keyring', namespace: world.kubelet.namespace };
+  const { data } = api.get(secrets, keyring);
+  for (const { process } of world.operators) process.kill();
+  api.patch(secrets, keyring, { data: { 'ca.crt': 'AAAA' } });
+  await world.passes(30_000);
+  expect(faultOf(world.cluster, 'UpToDate')).toMatchObject({
+    reason: 'Blocked',
+    message: expect.stringContaining('db-postgres-keyring is damaged'),
+  });
+  expect([faultOf(world.cluster, 'Ready'), world.created]).toEqual([undefined, []]);
+  api.patch(secrets, keyring, { data });
+  await world.converges();
 });

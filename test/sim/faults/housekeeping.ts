@@ -7,6 +7,8 @@ import type { Fault } from './fault.ts';
 import { victimOf } from './fault.ts';
 
 const EVICT_AGAIN_MS = 1000;
+const USER_RESTORES_MS = 60_000;
+const DAMAGE = 'AAAA';
 
 /** Evicts the node's pods until the function that it gives is called. */
 export function keepEvicting({ stage }: Site, node: string, firstInMs: number): () => void {
@@ -39,6 +41,18 @@ export function deleteClaim(world: Site, member: string): void {
   world.stage.api.remove(claims, { name: claimName(member), namespace: world.kubelet.namespace });
 }
 
+/** The only copy of a keyring is in the memory of the operator that saw the edit. If that one is gone, a user restores it. */
+function restoreIfUnwitnessed(world: Site, keyring): void {
+  const { api, clock } = world.stage;
+  const authority = () => api.get(secrets, keyring)?.data['ca.crt'];
+  const [whole, witness] = [authority(), world.activeOperator?.process];
+  if (whole === DAMAGE) return;
+  clock.after(USER_RESTORES_MS, () => {
+    const isWitnessActing = witness?.isAlive && world.activeOperator?.process === witness;
+    if (!isWitnessActing && authority() === DAMAGE) api.patch(secrets, keyring, { data: { 'ca.crt': whole } });
+  });
+}
+
 const EDITS = [
   [services, { spec: { selector: { stray: 'label' } } }],
   [services, { spec: { selector: { [LABEL.member]: 'nobody' } } }],
@@ -60,12 +74,14 @@ export const HOUSEKEEPING_FAULTS: Fault[] = [
   },
   {
     weight: 2,
-    inject({ stage, set }) {
+    inject(world) {
+      const { stage, set } = world;
       if (!set) return undefined;
       const { name, namespace } = set.metadata;
-      const [kind, edit] = stage.pick([...EDITS, [services], [secrets], [secrets, { data: { 'ca.crt': 'AAAA' } }]]);
+      const [kind, edit] = stage.pick([...EDITS, [services], [secrets], [secrets, { data: { 'ca.crt': DAMAGE } }]]);
       const ref = { name: kind === secrets ? keyringName(name) : name, namespace };
       if (!stage.api.get(kind, ref)) return undefined;
+      if (edit && kind === secrets) restoreIfUnwitnessed(world, ref);
       if (edit) stage.api.patch(kind, ref, edit);
       else stage.api.remove(kind, ref);
       return { what: `${kind.kind} ${ref.name} ${edit ? `gets ${JSON.stringify(edit)}` : 'is removed'}` };
