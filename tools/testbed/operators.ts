@@ -3,9 +3,11 @@ import type { Pod } from '../../src/kube/objects.ts';
 import { isPodReady } from '../../src/members/facts.ts';
 import { OPERATOR_NAME } from '../../src/api/names.ts';
 import { api, kubectl, nodeOf } from './api.ts';
+import { nodeNumbers } from './nodes.ts';
 import { waitFor } from '../../src/check/waiting.ts';
 
 const NAMESPACE = 'baton-system';
+const BARRED = 'lab.baton.dev/barred:NoSchedule';
 const LEASE = { namespace: NAMESPACE, name: OPERATOR_NAME };
 
 /** Both replicas, once both are ready. */
@@ -30,23 +32,26 @@ export async function activeOperator(): Promise<Pod> {
   });
 }
 
-/** With two replicas on three nodes, the one that cannot return to its node goes to the node that has none. */
-async function moveAnOperator([pod]: Pod[]): Promise<void> {
-  const node = pod?.spec.nodeName ?? '';
-  // A node keeps its taints for a while after a fault, and both operators would then end up on one of the others.
+/** Bars the other nodes with a taint of its own, since a leader would hand over at a cordon. */
+async function ensureAnOperator(isWanted: (node: number) => boolean): Promise<void> {
+  const operators = await readyOperators();
+  if (operators.map(nodeOf).some(isWanted)) return;
+  // A node keeps its taints for a while after a fault.
   const taints = ['get', 'nodes', '--output=jsonpath={.items[*].spec.taints[*].key}'];
   await waitFor('every node to take pods', async () => (await kubectl(taints)) === '', { everyMs: 500 });
-  await kubectl(['cordon', node]);
-  await kubectl(['delete', 'pod', '-n', NAMESPACE, pod?.metadata.name ?? '']);
+  const barred = (await nodeNumbers()).filter((node) => !isWanted(node)).map((node) => `n${node}`);
+  await kubectl(['taint', 'node', ...barred, BARRED]);
+  await kubectl(['delete', 'pod', '-n', NAMESPACE, operators[0]?.metadata.name ?? '']);
   await readyOperators();
-  await kubectl(['uncordon', node]);
+  await kubectl(['taint', 'node', ...barred, `${BARRED}-`]);
 }
 
-/** Puts the active operator on a node, or anywhere but there. */
+/** Puts the active operator on a node and the standby elsewhere, or the active one anywhere but there. */
 export async function placeActiveOperator(where: 'on' | 'off', node: number): Promise<void> {
   const fits = (pod: Pod): boolean => (nodeOf(pod) === node) === (where === 'on');
-  const operators = await readyOperators();
-  if (!operators.some(fits)) await moveAnOperator(operators);
+  // Two drains at once leave both on the third node.
+  await ensureAnOperator((other) => other !== node);
+  if (where === 'on') await ensureAnOperator((other) => other === node);
   await waitFor(`the active operator to be ${where} node ${node}`, async () => {
     if (fits(await activeOperator())) return true;
     const holderIdentity = (await readyOperators()).find(fits)?.metadata.name;
