@@ -16,8 +16,8 @@ test.each([
   expect(msUntilOpen(window, new Date(time))).toBe(ms);
 });
 
-test('a window in an unknown zone is refused, and never opens', () => {
-  const window = { ...sundayNight, timeZone: 'Mars/Olympus' };
-  expect(windowFault(window)).toContain('no zone "Mars/Olympus"');
+test.each(['Mars/Olympus', 'BST', 'CEST'])('a window in the zone %s is refused, and never opens', (timeZone) => {
+  const window = { ...sundayNight, timeZone };
+  expect(windowFault(window)).toContain(`no zone "${timeZone}"`);
   expect(msUntilOpen(window, new Date('2027-01-03T23:30:00Z'))).toBe(Infinity);
 });

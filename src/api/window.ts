@@ -24,6 +24,8 @@ const formats = new Map<string, Intl.DateTimeFormat>();
 function formatFor(timeZone = DEFAULT_ZONE): Intl.DateTimeFormat | undefined {
   const parts = { weekday: 'short', hour: 'numeric', minute: 'numeric', hourCycle: 'h23' } as const;
   const key = timeZone.toLowerCase();
+  // Intl takes some abbreviations, and its BST is in Bangladesh.
+  if (key !== 'utc' && !key.includes('/')) return undefined;
   try {
     if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat('en-US', { ...parts, timeZone }));
   } catch {
@@ -34,7 +36,7 @@ function formatFor(timeZone = DEFAULT_ZONE): Intl.DateTimeFormat | undefined {
 
 export function windowFault(window: MaintenanceWindow | undefined): string | undefined {
   if (!window || formatFor(window.timeZone)) return undefined;
-  return `spec.maintenanceWindow.timeZone: there is no zone "${window.timeZone}". Write one such as UTC or Europe/Berlin.`;
+  return `spec.maintenanceWindow.timeZone: there is no zone "${window.timeZone}". Write UTC, or a region and a city, such as Europe/Berlin.`;
 }
 
 /** Zero while it is open. It goes by the zone's clock, so a change to or from summer time is not foreseen. */

@@ -54,8 +54,8 @@ function remedyFor({ set }: Snapshot, filling: MemberView[]): string {
   if (limit === undefined || claims.length === 0) return 'Raise the size of the volumes, or delete data.';
   if (claims.some((claim) => growthErrorOf(claim) !== undefined))
     return 'The storage does not let them grow: mend that, or delete data.';
-  const isAtLimit = claims.some((claim) => amountOf(capacityOf(claim)) >= amountOf(limit));
-  return isAtLimit ? `Raise storage.autoGrow.limit above ${limit}, or delete data.` : 'autoGrow asks for more.';
+  const reached = claims.map(capacityOf).find((capacity) => amountOf(capacity) >= amountOf(limit));
+  return reached ? `Raise storage.autoGrow.limit above ${reached}, or delete data.` : 'autoGrow asks for more.';
 }
 
 export function diskPressure(snapshot: Snapshot): Wait | undefined {
