@@ -114,6 +114,7 @@ export const REFUSED = [
 
 /** Here the server and `validate` say the same. */
 export const AGAINST_A_RULE = [
+  [cluster('maintenanceWindow: {start: "2:30 am", durationMinutes: 60}'), 'write hours and minutes'],
   [mirror({ ceph: {} }), 'give either rookCluster or secretName'],
   [mirror({ ceph: { secretName: 'ceph' } }), 'there is no default image'],
   [operation('promote: {pool: rbd}'), 'are for an RbdMirror'],

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { listOf } from '../base/wording.ts';
-import { text } from './schema.ts';
+import { checked, text } from './schema.ts';
 
 const DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'] as const;
 const DAY_MINUTES = 24 * 60;
@@ -10,9 +10,10 @@ const DEFAULT_ZONE = 'UTC';
 export const maintenanceWindow = z
   .object({
     days: z.array(z.enum(DAYS)).min(1).max(7).optional().describe('The days that it opens on. The default is all.'),
-    start: text(5)
-      .regex(/^([01][0-9]|2[0-3]):[0-5][0-9]$/)
-      .describe('When it opens, in quotes: "02:30".'),
+    start: checked(text(16), {
+      rule: "self.matches('^([01][0-9]|2[0-3]):[0-5][0-9]$')",
+      message: 'write hours and minutes, from "00:00" to "23:59", in quotes',
+    }).describe('When it opens, in quotes: "02:30".'),
     durationMinutes: z.int32().min(1).max(WEEK_MINUTES).describe('How long it stays open.'),
     timeZone: text(64).min(1).optional().describe('Such as Europe/Berlin. The default is UTC.'),
   })

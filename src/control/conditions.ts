@@ -39,8 +39,9 @@ export const VERSION_CHANGE_IS_OUTAGE = 'VersionChangeIsOutage';
 export const DISK_PRESSURE = 'DiskPressure';
 export const DRAIN_BLOCKED = 'DrainBlocked';
 export const DATA_AT_RISK = 'DataAtRisk';
+export const NODE_SHARED = 'NodeShared';
 /** Those of the remarks that should not wait until somebody reads the conditions. */
-export const ALARMS = [DISK_PRESSURE, DRAIN_BLOCKED, DATA_AT_RISK];
+export const ALARMS = [DISK_PRESSURE, DRAIN_BLOCKED, DATA_AT_RISK, NODE_SHARED];
 /** The conditions that appear only while they are true. */
 const REMARKS = [VOLUMES_ABOVE_SPEC, VERSION_CHANGE_IS_OUTAGE, ...ALARMS];
 /** The reasons of `UpToDate` under which work is put off, as the spec asks. */

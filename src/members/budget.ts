@@ -7,7 +7,7 @@ import { disruptionBudgets } from '../kube/kinds.ts';
 import type { DisruptionBudget } from '../kube/objects.ts';
 import { departureOf, isHealthy, isPodReady, namesOf } from './facts.ts';
 import { ownedMetadata, selectorOf } from './labels.ts';
-import { isBeingDrained } from './nodes/facts.ts';
+import { isBeingDrained, isStranded } from './nodes/facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 const countsAsReady = ({ pod }: MemberView): boolean => isPodReady(pod) && !pod?.metadata.deletionTimestamp;
@@ -61,15 +61,20 @@ export function drainBlockage(snapshot: Snapshot): Wait | undefined {
   const covered = snapshot.members.some(isBeingDrained) ? coveredBy(snapshot) : [];
   const blocking = covered.filter((member) => isBeingDrained(member) && countsAsReady(member));
   if (blocking.length === 0 || covered.filter(countsAsReady).length > minAvailableOf(snapshot)) return undefined;
-  const nodes = listOf([...new Set(blocking.flatMap(({ host }) => host?.name ?? []))]);
-  const what = `A drain of node ${nodes} cannot evict ${listOf(namesOf(blocking))}`;
+  const nodes = [...new Set(blocking.flatMap(({ host }) => host?.name ?? []))];
+  const what = `A drain of node ${listOf(nodes)} cannot evict ${listOf(namesOf(blocking))}`;
   const { names, minAvailable } = regime.budget(snapshot);
   if (names.length === minAvailable && policy.size <= minAvailable) {
     const remedy = 'Raise replicas to 3, or accept an outage and delete the pod.';
     return { reason: 'NoMemberToSpare', message: `${what}, since the set cannot serve without it. ${remedy}` };
   }
-  const down = namesOf(snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member)));
+  const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
   const until =
-    down.length > 0 ? `${listOf(down)} ${down.length > 1 ? 'are' : 'is'} back` : 'the others can do without it';
-  return { reason: 'OthersAreDown', message: `${what} until ${until}.` };
+    down.length > 0
+      ? `${listOf(namesOf(down))} ${down.length > 1 ? 'are' : 'is'} back`
+      : 'the others can do without it';
+  const shutOut = down.filter((member) => isStranded(member) && member.homes?.some(({ name }) => nodes.includes(name)));
+  const remedy =
+    shutOut.length > 0 ? ` The volume of ${listOf(namesOf(shutOut))} is on that node too: rebuild it elsewhere.` : '';
+  return { reason: 'OthersAreDown', message: `${what} until ${until}.${remedy}` };
 }

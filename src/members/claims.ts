@@ -5,7 +5,7 @@ import { ANNOTATION, claimName, LABEL } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
 import { digestOf } from '../base/json.ts';
 import type { Effect } from '../control/effects.ts';
-import { create } from '../control/effects.ts';
+import { create, normal } from '../control/effects.ts';
 import { claims } from '../kube/kinds.ts';
 import type { Claim } from '../kube/objects.ts';
 import { PATH } from '../protocol/pod-layout.ts';
@@ -77,7 +77,10 @@ function planClaim(claim: Claim, template: ClaimTemplate, grownSize: string | un
   // Kubernetes lets a request that the storage could not meet be lowered, to anything above what the volume holds.
   const isRetry = size < request && size > amountOf(capacityOf(claim)) && growthErrorOf(claim) !== undefined;
   if (size <= request && !isRetry) return [];
-  return [{ verb: 'patch', kind: claims, object: claim, patch: { spec: { resources: { requests: { storage } } } } }];
+  const news = `autoGrow raises ${claim.metadata.name} from ${requestOf(claim)} to ${storage}.`;
+  const events = grownSize === undefined || isRetry ? [] : [normal('GrowingVolume', news)];
+  const patch = { spec: { resources: { requests: { storage } } } };
+  return [{ verb: 'patch', kind: claims, object: claim, patch, events }];
 }
 
 const claimFor = (member: MemberView, { metadata }: ClaimTemplate): Claim | undefined =>

@@ -26,6 +26,7 @@ import { lacksKeyring } from './keyring/plan.ts';
 import { pausableOf } from './policy.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import { whyRoomIsLacking } from './space.ts';
 import { growthLeft } from './volume-growth.ts';
 
 /** Pods are unschedulable, and evictions refused, for a moment in the ordinary course of things. */
@@ -191,7 +192,7 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     };
   }
   const outage = snapshot.regime.unavailability(snapshot, progress.leadership);
-  const unavailable = outage && (whyNothingIsLeft(snapshot) ?? outage);
+  const unavailable = outage && (whyNothingIsLeft(snapshot) ?? whyRoomIsLacking(snapshot, outage) ?? outage);
   // One that is on its way out can be the very member that an outage waits for.
   const matters = (member: MemberView): boolean => (unavailable ? isNeeded(snapshot, member) : member.isWanted);
   const down = snapshot.members.filter((member) => matters(member) && !isHealthy(snapshot, member));

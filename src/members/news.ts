@@ -1,13 +1,13 @@
 /** Events are derived from the change of status that they report, so each is raised once, by whoever wrote that status. */
 import { traitsOf } from '../api/drivers.ts';
-import type { MemberSet, MemberSetStatus } from '../api/member-set.ts';
+import type { MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { isHalted } from '../api/record.ts';
 import { faultOf, remarksIn, STUCK } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
-import { HOLDS } from './fleet/hold.ts';
 import { describeDifference } from './revision.ts';
+import type { Snapshot } from './snapshot.ts';
 
 const OUTAGES = [
   'FailoverUnsafe',
@@ -20,6 +20,8 @@ const OUTAGES = [
   'DiskFull',
   'LeaderDisputed',
 ];
+/** Every new set, and every new leader, has these for a moment. */
+const PASSING_OUTAGES = ['NoQuorum', 'NoLeader', 'NoMemberServes'];
 
 function leaderNews({ leader, epoch, change }: LeaderRecord): Occurrence {
   const instead = leader === change.from ? '' : ` in place of ${change.from}`;
@@ -36,14 +38,12 @@ function isRolling({ replacing, members, currentRevision, updateRevision }: Memb
   return (replacing !== undefined && currentRevision !== updateRevision) || isOutdated === true;
 }
 
-const isHeld = ({ conditions }: MemberSetStatus): boolean =>
-  conditions?.some(({ reason }) => HOLDS.includes(reason)) ?? false;
-
-function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetStatus): Occurrence[] {
+function rolloutNews({ set, hold, policy }: Snapshot, before: MemberSetStatus, after: MemberSetStatus): Occurrence[] {
   const news: Occurrence[] = [];
   const { updateRevision, replacing } = after;
-  const isNew = before.updateRevision !== undefined && (before.updateRevision !== updateRevision || isHeld(before));
-  if (isNew && isRolling(after) && !isHeld(after)) {
+  const isNew = before.updateRevision !== undefined && before.updateRevision !== updateRevision;
+  const isReleased = after.hasTurn && !before.hasTurn;
+  if ((isNew || isReleased) && isRolling(after) && !hold && !policy.isPaused) {
     const cause = before.proven ? describeDifference(before.proven.inputs, set.spec) : 'the spec changed';
     news.push(normal('RolloutStarted', `Rolling out revision ${updateRevision}: ${cause}.`));
   }
@@ -59,7 +59,8 @@ function rolloutNews(set: MemberSet, before: MemberSetStatus, after: MemberSetSt
   return news;
 }
 
-export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
+export function newsOf(snapshot: Snapshot, after: MemberSetStatus): Occurrence[] {
+  const { set } = snapshot;
   const before = set.status ?? {};
   const fresh = (type: 'Available' | 'UpToDate' | 'Degraded', reasons: string[]): Occurrence[] => {
     const fault = faultOf({ ...set, status: after }, type);
@@ -68,8 +69,7 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   };
   const leaders = after.record && after.servedEpoch !== before.servedEpoch ? [leaderNews(after.record)] : [];
   const isDegraded = faultOf({ ...set, status: after }, 'Degraded') !== undefined;
-  // Every new leader is without its copies for a moment.
-  const outages = isDegraded && leaders.length === 0 ? [...OUTAGES, 'NoQuorum'] : OUTAGES;
+  const outages = isDegraded && leaders.length === 0 ? [...OUTAGES, ...PASSING_OUTAGES] : OUTAGES;
   const wasAskedFor = isHalted(after.record) && !isDegraded;
   const failures = [...fresh('Available', wasAskedFor ? [] : outages), ...fresh('UpToDate', STUCK)];
   const isExplained = [...leaders, ...failures].some(({ type }) => type === 'Warning');
@@ -79,7 +79,7 @@ export function newsOf(set: MemberSet, after: MemberSetStatus): Occurrence[] {
   );
   return [
     ...leaders,
-    ...rolloutNews(set, before, after),
+    ...rolloutNews(snapshot, before, after),
     ...failures,
     ...remarks.map(({ reason, message }) => warning(reason, message)),
     ...(isExplained ? [] : fresh('Degraded', ['MembersDown', 'WritingAlone'])),

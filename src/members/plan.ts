@@ -106,7 +106,7 @@ export function planMembers(snapshot: Snapshot, timers: Timers, context: Members
   const removal = needsClearing(snapshot) ? regime.nextToLeave(snapshot, timers) : undefined;
   const departures = planDepartures(snapshot, [rollout.going ?? [], removal ?? []].flat(), timers);
   const status = statusOf(snapshot, { ...context, rollout, departures, obstacles }, timers);
-  const news = (): Occurrence[] => [...newsOf(set, status), ...departureNews(snapshot, departures)];
+  const news = (): Occurrence[] => [...newsOf(snapshot, status), ...departureNews(snapshot, departures)];
   return [
     ...upkeep,
     ...(rollout.pool ? planPoolPods(snapshot, rollout.pool.members, context.installation) : []),

@@ -7,11 +7,13 @@ import {
   DATA_AT_RISK,
   DISK_PRESSURE,
   DRAIN_BLOCKED,
+  NODE_SHARED,
   VERSION_CHANGE_IS_OUTAGE,
   VOLUMES_ABOVE_SPEC,
 } from '../control/conditions.ts';
 import { drainBlockage } from './budget.ts';
 import { isLeaving, namesOf } from './facts.ts';
+import { crowding } from './nodes/crowding.ts';
 import { isLost } from './nodes/facts.ts';
 import { hasSourceFor, losesClaim } from './requests.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -38,6 +40,7 @@ export function remarksOn(snapshot: Snapshot): Condition[] {
     [DATA_AT_RISK]: deletedClaims(snapshot),
     [DISK_PRESSURE]: diskPressure(snapshot),
     [DRAIN_BLOCKED]: drainBlockage(snapshot),
+    [NODE_SHARED]: crowding(snapshot),
     [VOLUMES_ABOVE_SPEC]: oversizeOf(snapshot),
     [VERSION_CHANGE_IS_OUTAGE]: loneParentWarning(snapshot),
   }).flatMap(([type, remark]) =>

@@ -51,11 +51,26 @@ export function grownSizeOf(snapshot: Snapshot, timers: Timers): string | undefi
 function remedyFor({ set }: Snapshot, filling: MemberView[]): string {
   const limit = set.spec.storage?.autoGrow?.limit;
   const claims = filling.flatMap(({ claim }) => claim ?? []);
-  if (limit === undefined || claims.length === 0) return 'Raise the size of the volumes, or delete data.';
+  // An engine on a full volume may take no command at all.
+  const orElse = filling.some(isFull) ? '' : ', or delete data';
+  if (limit === undefined || claims.length === 0) return `Raise the size of the volumes${orElse}.`;
   if (claims.some((claim) => growthErrorOf(claim) !== undefined))
-    return 'The storage does not let them grow: mend that, or delete data.';
+    return `The storage does not let them grow: mend that${orElse}.`;
   const reached = claims.map(capacityOf).find((capacity) => amountOf(capacity) >= amountOf(limit));
-  return reached ? `Raise storage.autoGrow.limit above ${reached}, or delete data.` : 'autoGrow asks for more.';
+  return reached ? `Raise storage.autoGrow.limit above ${reached}${orElse}.` : 'autoGrow asks for more.';
+}
+
+/** The outages that say only that members are missing, and whose remedies would not help. */
+const SYMPTOMS = ['NoQuorum', 'NoLeader', 'NoMemberServes'];
+
+/** The cause behind an outage, if the full volumes alone are enough to bring it about. */
+export function whyRoomIsLacking(snapshot: Snapshot, outage: Wait): Wait | undefined {
+  const { names, minAvailable } = snapshot.regime.budget(snapshot);
+  const full = snapshot.members.filter((member) => names.includes(member.name) && isFull(member));
+  if (!SYMPTOMS.includes(outage.reason) || full.length === 0 || names.length - full.length >= minAvailable)
+    return undefined;
+  const message = `There is no room on the volume of ${listOf(full.map(({ name }) => name))}. ${remedyFor(snapshot, full)}`;
+  return { reason: 'DiskFull', message };
 }
 
 export function diskPressure(snapshot: Snapshot): Wait | undefined {

@@ -100,6 +100,17 @@ describe('where Baton elects', () => {
     expect([result.holds, result.failures]).toEqual([[], []]);
   });
 
+  test.each([
+    ['restart', ROLLING],
+    ['switchover', ['handOver']],
+  ])('a %s while a rollout waits for its window', async (verb, actions) => {
+    const world = await database();
+    const start = new Date(world.stage.clock.date().getTime() + 36_000_000).toISOString().slice(11, 16);
+    world.change({ maintenanceWindow: { start, durationMinutes: 1 }, restartedAt: 'a' });
+    await world.until(() => false, 5000);
+    expect(actionsOf(await expectToComeTrue(world, operation({ [verb]: {} })))).toEqual(actions);
+  });
+
   test('a pause holds a restart, and lets a volume grow', async () => {
     const paused = component({ storage: { size: '20Gi' } }, { paused: true, restartedAt: 'now' });
     const result = await expectToComeTrue(await database(), paused);

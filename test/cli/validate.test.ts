@@ -101,6 +101,14 @@ test('a component that is left empty draws a warning, and a parameter of another
   expect(said(nats({ core: { parameters: { max_connections: 20 } } })).join()).toContain('only the component leaf');
 });
 
+test.each([
+  ['{rebuildAfterSeconds: 60}', [/warning: .*storage.rebuildAfterSeconds: .* onNodeLoss: Rebuild/]],
+  ['{size: 1Gi, autoGrow: {limit: 1000Mi}}', [/warning: .*storage.autoGrow.limit: .* above the size, 1Gi/]],
+  ['{size: 1Gi, autoGrow: {limit: 2Gi}, onNodeLoss: Rebuild, rebuildAfterSeconds: 60}', []],
+])('storage: %s draws a warning for each field that does nothing', (storage, warnings) => {
+  expect(said(`${CLEAN}      storage: ${storage}\n`)).toEqual(warnings.map((one) => expect.stringMatching(one)));
+});
+
 test("another operator's Cluster is skipped", () => {
   expect(said(CLEAN.replace('baton.dev/v1alpha1', 'postgresql.cnpg.io/v1'))).toEqual([
     "1: note: skipped Cluster (postgresql.cnpg.io/v1), which is not Baton's.",

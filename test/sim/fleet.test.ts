@@ -27,6 +27,21 @@ test('a rollout waits for its window, a failover does not, and one that has begu
   expect(world.created.toSorted()).toEqual(world.wanted);
 });
 
+test.each([
+  ['its window', (world) => ({ maintenanceWindow: openingIn(world, 600) })],
+  ['a pause', () => ({ paused: true })],
+])('a rollout that waits for %s is announced once, when it begins (simulated)', async (_, holding) => {
+  const world = await ClusterScenario.converged();
+  world.change({ ...holding(world), restartedAt: 'a' });
+  await world.passes(10_000);
+  world.change({}, { parameters: { work_mem: '8MB' } });
+  await world.passes(10_000);
+  expect(world.eventsOf('RolloutStarted')).toEqual([]);
+  world.change({ maintenanceWindow: undefined, paused: undefined });
+  await world.converges();
+  expect(world.eventsOf('RolloutStarted')).toHaveLength(1);
+});
+
 test('a restart needs no window, and a switchover begins no rollout (simulated)', async () => {
   const world = await ClusterScenario.converged();
   world.change({ maintenanceWindow: openingIn(world, 600), restartedAt: 'a' });

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
-import { faultOf } from '../../src/control/conditions.ts';
+import { faultOf, remarksIn } from '../../src/control/conditions.ts';
 import { secrets } from '../../src/kube/kinds.ts';
 import { deleteClaim, keepEvicting, refusePods } from './faults/housekeeping.ts';
+import { Scenario } from './group/scenario.ts';
 import { ClusterScenario } from './world/scenario.ts';
 
 const nodeOf = ({ kubelet }, member) => kubelet.disks.get(member).node;
@@ -132,6 +133,58 @@ test('a leader that fails with some room left is not replaced by followers that 
   world.engineOf(leader).crash('killed');
   await world.passes(10_000);
   expect(world.record.epoch).toBe(epoch);
+});
+
+test('followers that fill up first are named as the cause, and growth says what it asks for (simulated)', async () => {
+  const world = await ClusterScenario.converged();
+  for (const member of world.followers) world.kubelet.disks.get(member).isFull = true;
+  await world.passes(10_000);
+  expect(faultOf(world.cluster, 'Available')).toEqual({
+    reason: 'DiskFull',
+    message: expect.stringMatching(/^There is no room on the volume of \S+ and \S+ Raise the size of the volumes\.$/),
+  });
+  world.careForStorage({ autoGrow: { limit: '12Gi' } });
+  await world.converges();
+  expect(world.eventsOf('GrowingVolume')).toContain('autoGrow raises data-db-postgres-0 from 10Gi to 12Gi.');
+});
+
+test('members that a rebuild has put on one node say so until one is rebuilt elsewhere (simulated)', async () => {
+  const world = await ClusterScenario.converged();
+  const { nodes } = world.kubelet;
+  const remark = (type) => remarksIn(world.cluster.status).find((one) => one.type === type)?.message;
+  const [host, guest] = world.followers;
+  const shared = nodeOf(world, host);
+  const others = nodes.all.filter((node) => node !== shared);
+  const rebuild = async () => {
+    await world.ends(world.requests.submit({ rebuild: { member: guest } }));
+    await world.passes(5000);
+  };
+  for (const node of others) nodes.close(node, 'cordon');
+  await rebuild();
+  for (const node of others) nodes.open(node);
+  world.change({ restartedAt: 'a' });
+  await world.passes(60_000);
+  expect(remark('NodeShared')).toContain(`${host} and ${guest} share node ${shared}`);
+  expect(world.eventsOf('QuorumOnOneNode')).toHaveLength(1);
+
+  nodes.close(shared, 'cordon');
+  const stop = keepEvicting(world, shared, 0);
+  await world.passes(30_000);
+  expect(remark('DrainBlocked')).toContain('is on that node too: rebuild it elsewhere');
+  stop();
+  nodes.open(shared);
+  await world.converges();
+  await rebuild();
+  expect(remark('NodeShared')).toBeUndefined();
+});
+
+test('a group that has lost its leader for good raises an Event (simulated)', async () => {
+  const group = await Scenario.converged();
+  group.hasSuffered = true;
+  for (const member of [group.leader, group.followers[0]])
+    group.kubelet.sandboxes.get(member).container.process.pause();
+  await group.passes(30_000);
+  expect(group.eventsOf('NoLeader')).not.toEqual([]);
 });
 
 test('a keyring that is edited while no operator watches is reported, and serves again once restored (simulated)', async () => {

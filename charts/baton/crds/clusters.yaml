@@ -503,8 +503,10 @@ spec:
                           - Sun
                     start:
                       type: string
-                      maxLength: 5
-                      pattern: ^([01][0-9]|2[0-3]):[0-5][0-9]$
+                      maxLength: 16
+                      x-kubernetes-validations:
+                        - rule: self.matches('^([01][0-9]|2[0-3]):[0-5][0-9]$')
+                          message: write hours and minutes, from "00:00" to "23:59", in quotes
                       description: 'When it opens, in quotes: "02:30".'
                     durationMinutes:
                       type: integer

@@ -37,7 +37,8 @@ const isFailover = (object: KubeObject): boolean => isOperation(object) && objec
 
 export function forecast({ objects, hear, date }: Present, edits: KubeObject[]): Forecast {
   const world = new World(objects.filter((object) => !isFailover(object)));
-  const rehearsal = new Rehearsal(world, hear, date);
+  // An Operation runs now, whatever waits for a window. An edit is shown as it will go once the window is open.
+  const rehearsal = new Rehearsal(world, hear, date, edits.some(isOperation));
   for (const edit of edits) if (!isFailover(edit)) world.put(edit, date);
   const isComplete = rehearsal.run();
 

@@ -15,6 +15,8 @@ import type { TimerStarts } from '../../control/timers.ts';
 import { Timers } from '../../control/timers.ts';
 import type { Pod } from '../../kube/objects.ts';
 import { keyOf } from '../../kube/objects.ts';
+import { holdOf, planTurn } from '../../members/fleet/hold.ts';
+import { RolloutTurns } from '../../members/fleet/turns.ts';
 import { observe } from '../../members/observe.ts';
 import { planMembers } from '../../members/plan.ts';
 import { policyOf } from '../../members/policy.ts';
@@ -49,14 +51,20 @@ export class Rehearsal {
   readonly #kubelet: Kubelet;
   readonly #casts = new Map<string, Cast>();
   readonly #timers = new Map<string, TimerStarts>();
+  /** Unset where every window is taken to be open. */
+  readonly #turns: RolloutTurns | undefined;
   #date: Date;
 
   /** `hear` gives what the agents say now. */
-  constructor(world: World, hear: (pod: Pod) => Hearing, date: Date) {
+  constructor(world: World, hear: (pod: Pod) => Hearing, date: Date, heedsWindows: boolean) {
     this.#world = world;
+    this.#turns = heedsWindows ? new RolloutTurns(Infinity) : undefined;
     this.#date = date;
     this.#kubelet = new Kubelet(world);
-    for (const set of world.sources.memberSets.all()) this.#cast(observe(set, world.sources, hear, date));
+    for (const set of world.sources.memberSets.all()) {
+      this.#turns?.follow(undefined, set);
+      this.#cast(observe(set, world.sources, hear, date));
+    }
   }
 
   /** False if it gave up before the planners came to rest. */
@@ -79,7 +87,8 @@ export class Rehearsal {
   observe(set: MemberSet): Snapshot {
     const hear = (pod: Pod): Hearing =>
       this.#casts.get(labelledKey(pod, LABEL.memberSet) ?? '')?.troupe.hear(pod) ?? { contact: 'absent' };
-    return observe(set, this.#world.sources, hear, this.#date);
+    const snapshot = observe(set, this.#world.sources, hear, this.#date);
+    return Object.assign(snapshot, { hold: this.#turns && holdOf(snapshot, this.#turns) });
   }
 
   /** How each set has come out. */
@@ -150,6 +159,12 @@ export class Rehearsal {
       cast.troupe.receive(messages);
       cast.leadership = wait;
       return effects;
+    });
+    lane('turn', (snapshot, timers) => {
+      const step = this.#turns && planTurn(snapshot, this.#turns, timers);
+      if (step === 'ask') this.#turns?.take(snapshot.set);
+      if (step === 'end') this.#turns?.end(snapshot.set);
+      return [];
     });
     lane('members', (snapshot, timers) =>
       planMembers(snapshot, timers, {

@@ -1,4 +1,5 @@
 /** Finds Baton's objects among the documents, and checks each by itself. */
+import type { Cluster } from '../../api/cluster.ts';
 import { resources } from '../../api/resources.ts';
 import type { Resource } from '../../api/schema.ts';
 import { API_VERSION, GROUP } from '../../api/schema.ts';
@@ -10,6 +11,7 @@ import { readDocuments } from './documents.ts';
 import type { Fault, Finding } from './finding.ts';
 import { fieldOf, quoted } from './finding.ts';
 import { suggestion } from './issues.ts';
+import { storageSlips } from './slips.ts';
 import type { Source } from './sources.ts';
 import type { Tree } from './tree.ts';
 import { nearestAt } from './tree.ts';
@@ -120,6 +122,8 @@ function readObject(file: string, tree: Tree): Reading {
   if (value.kind === 'Cluster') remarks.push(...emptyComponents(file, tree));
   const faults = admissionFaults(resource, value, tree);
   const manifest = { file, tree, resource, object: soundPartOf(value, faults, resource) };
+  const slips = value.kind === 'Cluster' && faults.length === 0 ? storageSlips(manifest.object as Cluster) : [];
+  remarks.push(...slips.map((slip): Finding => ({ ...located({ file, tree }, slip), severity: 'warning' })));
   return { manifests: [manifest], findings: [...remarks, ...errors(faults)] };
 }
 

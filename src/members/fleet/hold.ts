@@ -10,8 +10,6 @@ import { whyItIsLeftAlone } from '../replacement.ts';
 import type { Snapshot } from '../snapshot.ts';
 import type { RolloutTurns } from './turns.ts';
 
-export const HOLDS = ['OutsideWindow', 'WaitingForTurn'];
-
 /** Whoever asks for one of these wants the members restarted now. */
 const RESTARTING_VERBS = ['restart', 'upgrade', 'reconfigure', 'resize', 'rotateCredentials'];
 /** Summer time begins and ends on the hour or the half. */

@@ -3,7 +3,7 @@ import { clusters } from '../../../src/api/cluster.ts';
 import { engines } from '../../../src/api/engine.ts';
 import { LABEL } from '../../../src/api/names.ts';
 import { faultOf } from '../../../src/control/conditions.ts';
-import { events, services } from '../../../src/kube/kinds.ts';
+import { services } from '../../../src/kube/kinds.ts';
 import { Stage } from '../world/stage.ts';
 import type { Flavour } from './flavours.ts';
 import { FLAVOURS } from './flavours.ts';
@@ -66,10 +66,6 @@ export class Scenario extends TierWorld {
 
   wait(set = EDGE) {
     return faultOf(this.setNamed(set), 'UpToDate');
-  }
-
-  eventsOf(reason: string): string[] {
-    return this.stage.api.list(events).flatMap((event) => (event.reason === reason ? [event.message] : []));
   }
 
   isDraining(member: string): boolean {

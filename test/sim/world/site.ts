@@ -1,7 +1,7 @@
 import type { Cluster } from '../../../src/api/cluster.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import type { OperationSpec } from '../../../src/api/operation.ts';
-import { leases, pods } from '../../../src/kube/kinds.ts';
+import { events, leases, pods } from '../../../src/kube/kinds.ts';
 import { OPERATOR_NAME } from '../../../src/api/names.ts';
 import { OperationConduct } from '../checks/operations.ts';
 import type { Kubelet } from './kubelet.ts';
@@ -67,6 +67,10 @@ export abstract class Site<Engine = unknown, Driver = unknown> {
     const { onNodeLoss, rebuildAfterSeconds } = this.set?.spec.storage ?? {};
     const node = this.kubelet.disks.get(member)?.node;
     return onNodeLoss === 'Rebuild' && this.kubelet.nodes.lostForMs(node) >= rebuildAfterSeconds * 1000;
+  }
+
+  eventsOf(reason: string): string[] {
+    return this.stage.api.list(events).flatMap((event) => (event.reason === reason ? [event.message] : []));
   }
 
   podOf(name: string) {
