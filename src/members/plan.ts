@@ -18,6 +18,7 @@ import type { Installation } from './installation.ts';
 import { ownersFor } from './labels.ts';
 import { newsOf } from './news.ts';
 import { planNodeLoss } from './nodes/loss.ts';
+import { planRescheduling } from './nodes/misplacement.ts';
 import { planPodMetadata } from './pod-metadata.ts';
 import { planPool } from './pool/plan.ts';
 import { planPoolPods } from './pool/presence.ts';
@@ -95,6 +96,7 @@ export function planMembers(snapshot: Snapshot, timers: Timers, context: Members
     ...adoptPods(snapshot),
     ...(policy.traits.isStateless ? [] : planPresence(snapshot, provisions)),
     ...planNodeLoss(snapshot, timers),
+    ...planRescheduling(snapshot, timers),
   ];
   // What is said of these two changes with nothing but time.
   for (const member of snapshot.members)

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { faultOf, remarksIn } from '../../src/control/conditions.ts';
-import { secrets } from '../../src/kube/kinds.ts';
+import { claims, secrets } from '../../src/kube/kinds.ts';
 import { deleteClaim, keepEvicting, refusePods } from './faults/housekeeping.ts';
 import { Scenario } from './group/scenario.ts';
 import { ClusterScenario } from './world/scenario.ts';
@@ -102,6 +102,23 @@ test.each([
   expect(world.created.toSorted()).toEqual(restarted.map((index) => `db-postgres-${index}`));
   expect(world.record.change.cause).not.toBe('Halt');
 });
+
+test.each(['stays unbound', 'is bound elsewhere'])(
+  'a pod that was sent to its old volume, while the new claim %s, is made again (simulated)',
+  async (fate) => {
+    const world = await ClusterScenario.converged();
+    const { kubelet, stage, followers } = world;
+    const [member, other] = followers;
+    kubelet.staleHomes.set(member, nodeOf(world, member));
+    deleteClaim(world, member);
+    await world.passes(8000);
+    const claim = stage.api.get(claims, { name: `data-${member}`, namespace: kubelet.namespace });
+    expect([kubelet.staleHomes.size, claim.spec.volumeName]).toEqual([0, undefined]);
+    if (fate === 'is bound elsewhere') kubelet.provisioner.bind(claim, nodeOf(world, other));
+    await world.converges();
+    expect(world.created).toEqual([member, member]);
+  },
+);
 
 test('Rebuild deletes nothing while no leader serves, nor under a pause (simulated)', async () => {
   const world = await ClusterScenario.converged({

@@ -59,6 +59,8 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
   readonly namespace: string;
   readonly #missed = new Set<string>();
   readonly #unplaced = new Set<string>();
+  /** By member: the node where a lagging scheduler believes its volume to be, when it next has a new claim. */
+  readonly staleHomes = new Map<string, string>();
   readonly nodes: Nodes;
   readonly provisioner: Provisioner;
   #addresses = 0;
@@ -179,7 +181,11 @@ export class Kubelet<Engine = unknown, Driver = unknown> {
     const hasClaim = pod.spec.volumes.some(({ persistentVolumeClaim }) => persistentVolumeClaim);
     if ((hasClaim && (!claim || claim.metadata.deletionTimestamp)) || resources?.requests?.cpu === UNSCHEDULABLE_CPU)
       return this.#refuse(pod);
-    if (hasClaim && !claim.spec.volumeName) this.provisioner.bind(claim, node);
+    if (hasClaim && !claim.spec.volumeName && !pod.spec.nodeName) {
+      const nodeName = this.staleHomes.get(name);
+      if (this.staleHomes.delete(name)) return void api.patch(pods, pod.metadata, { spec: { nodeName } });
+      this.provisioner.bind(claim, node);
+    } else if (hasClaim && !this.provisioner.isWithinReach(claim, node)) return;
     if (hasClaim && !this.#attach(pod, node)) return;
     if (hasClaim) this.provisioner.mount(claim, node);
     const ip = this.#freeAddress(node);

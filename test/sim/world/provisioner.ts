@@ -52,6 +52,11 @@ export class Provisioner {
     this.#provide(claim);
   }
 
+  isWithinReach(claim: Claim, node: string): boolean {
+    const home = claim.spec.volumeName && this.disks.get(memberOf(claim))?.node;
+    return Boolean(home) && (this.isZonal ? zoneOf(home) === zoneOf(node) : home === node);
+  }
+
   mount(claim: Claim, node: string): void {
     this.disks.get(memberOf(claim)).node = node;
     if (claim.status.conditions?.[0].type === 'FileSystemResizePending') this.#provide(claim);
