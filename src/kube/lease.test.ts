@@ -7,6 +7,7 @@ import type { Clock } from '../base/clock.ts';
 import { Client } from './client.ts';
 import { leases } from './kinds.ts';
 import { LeaseElector } from './lease.ts';
+import { Outages } from './outages.ts';
 import { ApiError } from './transport.ts';
 
 const ref = { namespace: 'ns', name: 'operator' };
@@ -25,7 +26,8 @@ function contend(world: Fixture, identity: string, clock: Clock = world.clock): 
   const client = new Client({ transport: connection, clock, timeoutMs: 2000 });
   const changes: boolean[] = [];
   const onChange = (isHolder: boolean): void => void changes.push(isHolder);
-  const elector = new LeaseElector({ ...world, ...ref, clock, client, identity, durationMs: 3000, onChange });
+  const outages = new Outages(clock);
+  const elector = new LeaseElector({ ...world, ...ref, clock, client, identity, durationMs: 3000, onChange, outages });
   const running = new AbortController();
   const done = elector.run(running.signal);
   const stop = (): Promise<void> => {

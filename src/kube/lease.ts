@@ -5,6 +5,7 @@ import { DeadlineError } from './client.ts';
 import type { Client } from './client.ts';
 import { leases } from './kinds.ts';
 import type { Lease } from './objects.ts';
+import type { Outages } from './outages.ts';
 import { isAlreadyExists, isConflict, retryAfterMsOf } from './transport.ts';
 
 export interface LeaseElectorOptions {
@@ -18,6 +19,8 @@ export interface LeaseElectorOptions {
   identity: string;
   durationMs: number;
   onChange: (isHolder: boolean) => void;
+  /** Told how each call ends, since holder and standby alike call all the time. */
+  outages: Outages;
 }
 
 const renewalsPerDuration = 4;
@@ -144,6 +147,7 @@ export class LeaseElector {
     const { client, clock, durationMs } = this.#options;
     const sentAt = clock.now();
     const lease = await send(client.withTimeout(this.#timeoutMs));
+    this.#options.outages.noteAnswer();
     this.#roundTripMs = clock.now() - sentAt;
     this.#limitCallsTo(Math.max(durationMs / 3, 2 * this.#roundTripMs));
     if (lease?.metadata.resourceVersion !== this.#seen?.lease.metadata.resourceVersion) {
@@ -152,7 +156,8 @@ export class LeaseElector {
   }
 
   #recover(error: unknown): number {
-    const { log, name } = this.#options;
+    const { log, name, outages } = this.#options;
+    outages.noteFailure(error);
     if (isConflict(error) || isAlreadyExists(error)) return this.#isHolder ? 0 : this.#pollMs();
     log.warn({ lease: name, error: messageOf(error) }, 'a call for the Lease failed');
     if (!(error instanceof DeadlineError)) return retryAfterMsOf(error) ?? this.#pollMs();

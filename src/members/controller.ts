@@ -22,6 +22,7 @@ import { Timers } from '../control/timers.ts';
 import { claims, secrets } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
+import type { Outages } from '../kube/outages.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import { holdOf, planTurn } from './fleet/hold.ts';
 import { rehearsalOf } from './fleet/rehearsal.ts';
@@ -48,6 +49,7 @@ export interface MemberSetControllerOptions {
   appliers: { leadership: Applier; members: Applier };
   infrastructure: Infrastructure;
   rollouts: RolloutTurns;
+  outages: Outages;
   dial: Dial;
   dialling: Turns;
   issuer: Issuer;
@@ -152,10 +154,11 @@ export class MemberSetController {
 
   /** The set with what its agents say now. */
   observe(set: MemberSet): Snapshot {
-    const { caches, infrastructure, rollouts, clock } = this.#options;
+    const { caches, infrastructure, rollouts, outages, clock } = this.#options;
     const hear = (pod: Pod): Hearing => this.#links.hear(labelledKey(pod, LABEL.memberSet) ?? '', pod);
     const snapshot = observe(set, caches, hear, clock.date(), infrastructure);
     snapshot.hold = holdOf(snapshot, rollouts);
+    snapshot.proxyLagMs = outages.lagMs;
     return snapshot;
   }
 

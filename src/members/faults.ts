@@ -33,7 +33,9 @@ import { growthLeft } from './volume-growth.ts';
 const TROUBLE_LASTS_MS = 5000;
 
 /** What the leadership lane waits for under these reasons is work that is left, and says more than the rollout can. */
-const PLANNED_STEPS = ['HandingOver', 'HandoverFailed', 'NoCandidate', 'Scaling', 'ActionFailed'];
+/** These are work that is left even when every member runs the spec. */
+const OWN_STEPS = ['Scaling', 'ActionFailed', 'WaitingForProxies'];
+const PLANNED_STEPS = ['HandingOver', 'HandoverFailed', 'NoCandidate', ...OWN_STEPS];
 
 export interface Progress {
   leadership: Wait | undefined;
@@ -85,7 +87,7 @@ function outdatedness(snapshot: Snapshot, { leadership, rollout }: Progress): Wa
     return (
       step ?? { reason: 'Scaling', message: `Removing ${listOf(namesOf(leaving))}.${whichAreStuck(snapshot, leaving)}` }
     );
-  if (step?.reason === 'Scaling' || step?.reason === 'ActionFailed') return step;
+  if (step && OWN_STEPS.includes(step.reason)) return step;
   const unborn = members.filter((member) => member.isWanted && !regime.knows(snapshot, member));
   if (unborn.length > 0 && !policy.traits.isStateless)
     return { reason: (record ?? roster) ? 'Scaling' : 'Creating', message: diagnoseAll(snapshot, unborn) };

@@ -70,5 +70,7 @@ export interface Snapshot {
   requests: (Request & { operationUid: string })[];
   /** Why a rollout that is due may not begin yet. */
   hold?: Wait | undefined;
+  /** For how much longer the nodes' proxies may miss a change of a Service. */
+  proxyLagMs?: number;
   date: Date;
 }

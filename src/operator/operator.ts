@@ -11,6 +11,7 @@ import { Infrastructure } from '../control/infrastructure.ts';
 import { Client } from '../kube/client.ts';
 import { EventRecorder } from '../kube/events.ts';
 import { LeaseElector } from '../kube/lease.ts';
+import { Outages } from '../kube/outages.ts';
 import type { Transport } from '../kube/transport.ts';
 import { MemberSetController } from '../members/controller.ts';
 import { RolloutTurns } from '../members/fleet/turns.ts';
@@ -57,6 +58,7 @@ interface Shared {
   dialling: Turns;
   infrastructure: Infrastructure;
   rollouts: RolloutTurns;
+  outages: Outages;
   onCutOff: (memberSet: string) => void;
 }
 
@@ -124,6 +126,7 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
     dialling: new Turns(clock, DIALLING),
     infrastructure: new Infrastructure({ client, clock, random, log }),
     rollouts: new RolloutTurns(surroundings.maxRollouts ?? DEFAULT_MAX_ROLLOUTS),
+    outages: new Outages(clock),
     onCutOff(memberSet) {
       if (clock.now() - steppedAsideAt < STEP_ASIDE_EVERY_MS) return;
       steppedAsideAt = clock.now();
@@ -141,6 +144,7 @@ export async function runOperator(surroundings: Surroundings, signal: AbortSigna
     name: OPERATOR_NAME,
     identity,
     durationMs: LEASE_MS,
+    outages: shared.outages,
     onChange: (isHolder) => scopes.forEach((scope) => scope.follow(isHolder)),
   });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { faultOf, remarksIn } from '../../src/control/conditions.ts';
-import { claims, secrets } from '../../src/kube/kinds.ts';
+import { claims, pods, secrets } from '../../src/kube/kinds.ts';
 import { deleteClaim, keepEvicting, refusePods } from './faults/housekeeping.ts';
 import { Scenario } from './group/scenario.ts';
 import { ClusterScenario } from './world/scenario.ts';
@@ -119,6 +119,35 @@ test.each(['stays unbound', 'is bound elsewhere'])(
     expect(world.created).toEqual([member, member]);
   },
 );
+
+async function afterApiOutage(ms) {
+  const world = await ClusterScenario.converged();
+  for (const operator of world.operators) operator.faults = { request: () => ({ refuseWith: new Error('refused') }) };
+  await world.passes(ms);
+  for (const operator of world.operators) operator.faults = {};
+  await world.passes(4000);
+  return world;
+}
+
+test('a switchover waits for the proxies after an outage of the API server, and says so (simulated)', async () => {
+  const world = await afterApiOutage(10_000);
+  const { epoch } = world.record;
+  const operation = world.requests.submit({ switchover: {} });
+  await world.passes(50_000);
+  expect(world.record.epoch).toBe(epoch);
+  expect(faultOf(world.cluster, 'UpToDate').message).toContain('The API server was down');
+  await world.passes(10_000);
+  expect(world.record.epoch).toBe(epoch + 1);
+  expect(await world.ends(operation)).toMatchObject({ reason: 'Succeeded' });
+});
+
+test('a leader whose pod is deleted does not wait for the proxies (simulated)', async () => {
+  const world = await afterApiOutage(30_000);
+  const { leader } = world.record;
+  world.stage.api.remove(pods, world.podOf(leader).metadata);
+  await world.passes(4000);
+  expect(world.record.change).toMatchObject({ kind: 'Handover', from: leader });
+});
 
 test('Rebuild deletes nothing while no leader serves, nor under a pause (simulated)', async () => {
   const world = await ClusterScenario.converged({

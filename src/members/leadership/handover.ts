@@ -6,6 +6,7 @@ import { diagnoseAll } from '../diagnosis.ts';
 import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
 import { hasReachedLeader } from '../replacement.ts';
 import { switchoverAskedOf } from '../requests.ts';
+import { awaitProxies } from '../routing.ts';
 import type { MemberView } from '../snapshot.ts';
 import type { Decision, Recorded } from './decision.ts';
 import { ageOfLastChange, bumped, waiting } from './decision.ts';
@@ -91,6 +92,8 @@ export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: 
       (motive.to === undefined ? 'The followers are too far behind.' : `${motive.to} is too far behind.`);
     return waiting('NoCandidate', `${leader.name} stays leader until another member can take over. ${why}`);
   }
+  const wait = awaitProxies(snapshot, leader, timers);
+  if (wait) return { wait };
   const isHurried = isLeaving(leader) && timers.hasLasted('preparing', HURRIED_PREPARATION_MS);
   const hasSettled = timers.hasLasted(`endpoints/${endpointsOf(snapshot)}`, ROUTING_SETTLES_MS);
   if (isHurried || (hasSettled && leader.observation.prepared)) {

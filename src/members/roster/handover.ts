@@ -3,6 +3,7 @@ import { goesSoon } from '../abdication.ts';
 import { diagnose } from '../diagnosis.ts';
 import { isLeaving, isOutdated, preferring } from '../facts.ts';
 import { switchoverAskedOf } from '../requests.ts';
+import { awaitProxies } from '../routing.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import type { Decision, Rostered } from './decision.ts';
 import { waiting } from './decision.ts';
@@ -59,6 +60,8 @@ export function planHandover(snapshot: Rostered, leader: MemberView, detail: str
     const message = `${leader.name} stays leader until another member can take over. ${why || 'No other member votes.'}`;
     return { ...waiting('NoCandidate', message), candidates };
   }
+  const wait = awaitProxies(snapshot, leader, timers);
+  if (wait) return { wait };
   const wish = { action: 'switchover', runner: leader.name, target: best.name, detail } as const;
   return best.observation?.prepared ? { wish, candidates } : { wait: waitOn(wish), candidates };
 }
