@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DriverContext, EngineExited } from '../../agent/driver.ts';
+import type { DriverContext } from '../../agent/driver.ts';
+import { EngineExited } from '../../agent/driver.ts';
 import { keepPassword } from '../../agent/password-file.ts';
 import type { Configuration, PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
 import { ROLE } from '../../api/drivers.ts';
 import type { Task } from '../../api/roster.ts';
+import { systemClock } from '../../base/clock.ts';
 import type { Assignment, Leave, Peer } from '../../protocol/messages.ts';
 import type { Load } from '../../protocol/replication.ts';
 import { Companion } from './companion.ts';
 import type { Place } from './config.ts';
 import { coreConfig } from './config.ts';
-import { copyUnderWay } from './groups.ts';
+import { FalseLag } from './false-lag.ts';
+import { copyUnderWay, streamsOn } from './groups.ts';
 import { clear, peersIn, removeMember } from './membership.ts';
 import { MetaStanding } from './meta-standing.ts';
 import { confirmHealth, readCounts, readJetStream } from './monitor.ts';
@@ -27,6 +30,7 @@ export class NatsCoreDriver implements PeerDriver {
   readonly #system: System;
   readonly #companion: Companion;
   readonly #standing: MetaStanding;
+  #falseLag = new FalseLag();
   #assignment: Assignment | undefined;
   #server: Server | undefined;
   /** As of the last start. Of any two cores the one that started later dials the other, so routes need no reload. */
@@ -59,6 +63,7 @@ export class NatsCoreDriver implements PeerDriver {
     await this.stop();
     signal.throwIfAborted();
     this.#standing.forget();
+    this.#falseLag = new FalseLag();
     const { member } = this.#context;
     const { roster, parameters = {} } = this.#assigned();
     const volumeId = roster.seats[member]?.volumeId;
@@ -98,10 +103,22 @@ export class NatsCoreDriver implements PeerDriver {
 
   async confirmCaughtUp(signal: AbortSignal): Promise<void> {
     await this.#standing.confirm(this.#place.name, signal);
-    await confirmHealth(signal);
+    await this.#confirmHealth(signal);
     // Once it is ready, a node drain may take the replica that it copies from.
     const copying = copyUnderWay(await this.#system.survey(signal), this.#place.name);
     if (copying !== undefined) throw new Error(copying);
+  }
+
+  async #confirmHealth(signal: AbortSignal): Promise<void> {
+    try {
+      await confirmHealth(signal);
+      this.#falseLag.noteHealth();
+    } catch (error) {
+      const streams = streamsOn(this.#place.name, await this.#system.survey(signal));
+      if (this.#falseLag.needsRestart(streams, systemClock.now()) && !signal.aborted)
+        this.#onExit(new EngineExited('nats-server is restarted, since it does not see that it has caught up'));
+      throw error;
+    }
   }
 
   /** After a failed write, nats-server 2.9.10 can hang in one stream and answer all else. */

@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseHocon } from '../../../src/engines/emqx/hocon.ts';
 import { dataDirectory, isCore, self, version } from './boot.ts';
 import { allowsCluster, licenceChanged } from './licence.ts';
-import { allRows, get, loadTable, merge, namesUnder, rowOf, wipeTable } from './table.ts';
+import { allRows, checksums, get, loadTable, merge, namesUnder, rowOf, rowsUnlike, wipeTable } from './table.ts';
 import { call, discoverCores, procedures, serveCalls } from './wire.ts';
 
 const ROUND_MS = 500;
@@ -34,6 +34,7 @@ const hello = () => ({
   born: get('born'),
   mayCluster: allowsCluster() && !isExpelled,
   knows: [...peers.keys()],
+  sums: checksums(),
 });
 
 /** Gives each answer, and undefined for a node that gave none. */
@@ -91,7 +92,7 @@ async function meet(other) {
   // From here on it is sent every write. It may have counted this node as in step all along, so rows go both ways.
   countAsRunning(other);
   if (wasInStep) return;
-  mergeIfOfThisCluster(await call(other.node, 'exchange', { other: hello(), rows: allRows() }));
+  mergeIfOfThisCluster(await call(other.node, 'exchange', { other: hello(), rows: rowsUnlike(other.sums) }));
 }
 
 async function greet(node) {
@@ -120,7 +121,7 @@ Object.assign(procedures, {
     // The rows name a core that has just joined, which would else be listed as stopped until its next greeting.
     if (other.born === get('born')) countAsRunning(other);
     mergeIfOfThisCluster(rows);
-    return allRows();
+    return rowsUnlike(other.sums);
   },
   async hello(other) {
     if (other.born === get('born')) await meet(other);

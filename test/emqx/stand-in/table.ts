@@ -2,6 +2,7 @@
 import { EventEmitter } from 'node:events';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { dataDirectory, isCore } from './boot.ts';
 
 const file = join(dataDirectory, 'mnesia', 'table.jsonl');
@@ -20,8 +21,18 @@ const byKind = new Map();
 export const namesUnder = (kind) =>
   [...(byKind.get(kind) ?? [])].filter((name) => get(`${kind}/${name}`) !== undefined).sort((a, b) => (a < b ? -1 : 1));
 
+/** A checksum of the rows of each minute. Whole tables take so long to swap that calls time out, and cause more swaps. */
+const sums = new Map();
+const minuteOf = ({ at }) => Math.floor(at / 60_000);
+const toggle = (row) => sums.set(minuteOf(row), sums.get(minuteOf(row)) ^ crc32(`${row.key} ${row.at}`));
+export const checksums = () => Object.fromEntries(sums);
+export const rowsUnlike = (others) =>
+  allRows().filter((row) => row.key === 'born' || others[minuteOf(row)] !== sums.get(minuteOf(row)));
+
 function take(row) {
   if (rows.get(row.key)?.at >= row.at) return false;
+  if (rows.has(row.key)) toggle(rows.get(row.key));
+  toggle(row);
   rows.set(row.key, row);
   clock = Math.max(clock, row.at);
   const [kind] = row.key.split('/');
@@ -45,5 +56,6 @@ export function loadTable() {
 
 export function wipeTable() {
   rows.clear();
+  sums.clear();
   rmSync(file, { force: true });
 }
