@@ -1,5 +1,5 @@
 import { nodeName, possibleNodes } from './cluster/addresses.ts';
-import { apiServerRuns, startApiServer, stopApiServer } from './cluster/control-plane.ts';
+import { apiServerRuns, startControlPlane, stopApiServer } from './cluster/control-plane.ts';
 import { type CutFrom, cutLink, hasLinkFault, healLinks, setLinkLoss } from './cluster/link-faults.ts';
 import { awaitNodeReady, deleteNode, existingNodes, startNode, stopNode } from './cluster/nodes.ts';
 import { assertNode, assertUp } from './guards.ts';
@@ -45,7 +45,7 @@ export async function stopApi(): Promise<void> {
 /** Returns once the API server is ready. */
 export async function startApi(): Promise<void> {
   assertUp();
-  await startApiServer();
+  await startControlPlane();
 }
 
 /** Adds a node under the lowest free number, and returns that number once the node is Ready. */

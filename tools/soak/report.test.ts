@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { availabilityOf, promisedAmong } from './report.ts';
+import { availabilityOf, endOfLongestPause, promisedAmong } from './report.ts';
 
 const at = (endedAt, outcome = 'acknowledged') => ({ id: String(endedAt), outcome, sentAt: endedAt, endedAt });
 
@@ -22,4 +22,8 @@ test('only a failure of its own excuses a loss, and only for an engine that prom
     at(55_000),
   ]);
   expect(promisedAmong(lost, { name: 'cache' }, strikes)).toEqual(lost);
+});
+
+test('the longest pause ends at a write that was acknowledged', () => {
+  expect(endOfLongestPause([at(0), at(2000), at(4900, 'refused'), at(5000), at(5100)])).toEqual(at(5000));
 });

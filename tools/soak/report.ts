@@ -16,6 +16,13 @@ export function availabilityOf(entries: Entry[]): number {
   return 1 - pauses.reduce((sum, ms) => sum + ms, 0) / ((times.at(-1) ?? 0) - (times[0] ?? 0));
 }
 
+/** The first write to be acknowledged after the longest pause. */
+export function endOfLongestPause(entries: Entry[]): Entry | undefined {
+  const stored = entries.filter(({ outcome }) => outcome === 'acknowledged');
+  const pauses = stored.map((entry, index) => ({ entry, ms: entry.endedAt - (stored[index - 1] ?? entry).endedAt }));
+  return pauses.toSorted((a, b) => b.ms - a.ms)[0]?.entry;
+}
+
 /** Of the lost writes, those that no failure excuses. */
 export function promisedAmong(
   lost: Entry[],
@@ -32,7 +39,9 @@ export async function writesTable(
   subjects: Subject[],
   strikes: Strike[],
 ): Promise<{ table: string[][]; broken: string[] }> {
-  const table = [['Cluster', 'Faults', 'Acknowledged', 'Lost', 'Of those promised', 'Available', 'Longest pause']];
+  const table = [
+    ['Cluster', 'Faults', 'Acknowledged', 'Lost', 'Of those promised', 'Available', 'Longest pause', 'In fault no.'],
+  ];
   const broken: string[] = [];
   await Promise.all(subjects.map(({ writer }) => writer.stop()));
   for (const subject of subjects) {
@@ -51,6 +60,7 @@ export async function writesTable(
         `${name} lost ${promised.length} promised writes, after faults ${[...new Set(promised.map(during))].join(', ')}.`,
       );
     if (phantom.length > 0) broken.push(`${name} stored ${phantom.length} writes that it had refused.`);
+    const resumed = endOfLongestPause(writer.entries);
     table.push([
       name === 'emqx' ? 'emqx (stand-in)' : name,
       ...[
@@ -61,6 +71,7 @@ export async function writesTable(
       ].map(String),
       `${(100 * availabilityOf(writer.entries)).toFixed(2)}%`,
       `${(longestGapMs(writer.entries) / 1000).toFixed(1)} s`,
+      resumed ? String(during(resumed)) : '',
     ]);
   }
   return { table, broken };

@@ -249,10 +249,13 @@ describe.skipIf(obstacle)('the lab', () => {
   });
 
   it('stops and starts the API server while the pods go on', async () => {
+    const controllers = () => ['controllers', 'scheduler'].map((name) => processesIn(groupFolders(name)).length);
     await verb('api stop');
+    expect(controllers()).toEqual([0, 0]);
     await expect(kubectl('get nodes')).rejects.toThrow('refused');
     expect(await connects(3, 'db.default.svc.cluster.local/5432')).toBe(true);
     await verb('api start');
+    expect(controllers()).toEqual([1, 1]);
     expect(await field('pod/db', '.status.phase')).toBe('Running');
   });
 

@@ -23,7 +23,7 @@ export async function startApiAndStore(): Promise<void> {
   await startApiServer();
 }
 
-/** One copy of each runs, and with no lease to lose it outlives an outage of the API server. */
+/** One copy of each runs, so it needs no lease. */
 const alone = ['--leader-elect=false', '--secure-port=0'];
 
 /** Starts whatever part is not running, and returns once the API server is ready. */
@@ -55,7 +55,7 @@ export async function awaitControllers(): Promise<void> {
   );
 }
 
-export async function startApiServer(): Promise<void> {
+async function startApiServer(): Promise<void> {
   await start('api-server', [
     'kube-apiserver',
     `--advertise-address=${controlPlaneAddress}`,
@@ -79,8 +79,12 @@ export async function startApiServer(): Promise<void> {
   });
 }
 
-export function stopApiServer(): Promise<void> {
-  return destroyGroup('api-server');
+/**
+ * Elsewhere the controller manager and the scheduler lose their leases with it, and exit. If they ran on, their caches
+ * would lag for a minute after its return, and every node would pass for lost.
+ */
+export async function stopApiServer(): Promise<void> {
+  await together(['api-server', 'controllers', 'scheduler'].map((name) => destroyGroup(name)));
 }
 
 export function apiServerRuns(): boolean {
