@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { LABEL } from '../../../src/api/names.ts';
-import { kubectl } from '../../../tools/testbed/api.ts';
+import { kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { notUpToDate, podUids } from '../expectations.ts';
 
@@ -8,10 +8,12 @@ describe.each(['postgres', 'valkey', 'etcd'])('%s', (engine) => {
   const database = new Database('planned', engine);
   const remains = () => kubectl(['get', 'pvc,secret', '-l', `${LABEL.cluster}=planned`, '-o', 'name']);
 
-  async function expectNothingLost() {
+  async function expectNothingLost(excusedReason?) {
     const { acknowledged, lost, phantom } = await database.auditSoFar();
     expect([acknowledged > 0, lost, phantom]).toEqual([true, [], []]);
-    const warnings = (await database.events()).filter(({ type }) => type === 'Warning');
+    const warnings = (await database.events()).filter(
+      ({ type, reason }) => type === 'Warning' && reason !== excusedReason,
+    );
     expect(warnings.map(({ message }) => message)).toEqual([]);
   }
 
@@ -44,7 +46,13 @@ describe.each(['postgres', 'valkey', 'etcd'])('%s', (engine) => {
     const members = [0, 1, 2, 3].map((ordinal) => `${database.setName}-${ordinal}`);
     expect(Object.keys(await podUids(database))).toEqual(members.filter((member) => member !== name));
     expect(await remains()).toContain(`data-${name}`);
-    await expectNothingLost();
+
+    // The successor was placed while all three nodes had a member, so the scheduler was free to pick any.
+    const sharesNode = new Set((await database.pods()).map(nodeOf)).size < 3;
+    const warnsOfIt = async () =>
+      (await database.cluster()).status.conditions.some(({ type }) => type === 'NodeShared');
+    await expect.poll(warnsOfIt, { timeout: 30_000 }).toBe(sharesNode);
+    await expectNothingLost(sharesNode ? 'QuorumOnOneNode' : undefined);
   });
 
   test('whenDeleted: Delete takes the claims and Secrets with the Cluster, but not with its MemberSet', async () => {
