@@ -47,3 +47,9 @@ export function eventWith(database: Database, reason: string) {
     (await database.events()).findLast((event) => event.reason === reason),
   );
 }
+
+/** From the first stored write on: kube-proxy can route to a new Service a second or two after its Cluster is Ready. */
+export function failedWrites(entries) {
+  const first = entries.findIndex(({ outcome }) => outcome === 'acknowledged');
+  return entries.slice(Math.max(first, 0)).filter(({ outcome }) => outcome !== 'acknowledged');
+}

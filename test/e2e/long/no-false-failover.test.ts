@@ -6,7 +6,7 @@ import { kubectl, nodeOf } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { activeOperator, placeActiveOperator, readyOperators } from '../../../tools/testbed/operators.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
-import { expectNothingLost } from '../expectations.ts';
+import { expectNothingLost, failedWrites } from '../expectations.ts';
 
 const database = new Database('calm');
 const NODES = [1, 2, 3];
@@ -31,8 +31,6 @@ async function expectSameEpochAfter(ordeal: (leader) => Promise<unknown>) {
   return writer.entries;
 }
 
-const failed = (entries) => entries.filter(({ outcome }) => outcome !== 'acknowledged');
-
 test.each(['off', 'on'])(
   'a cut from the API server alone, with the active operator %s that node, goes unnoticed',
   async (where) => {
@@ -43,7 +41,7 @@ test.each(['off', 'on'])(
       await sleep(where === 'off' ? 65_000 : 15_000);
       await lab.heal(nodeOf(leader));
     });
-    expect(failed(entries)).toEqual([]);
+    expect(failedWrites(entries)).toEqual([]);
   },
 );
 
@@ -62,7 +60,7 @@ test('with the operator and the API server both down for 60 s, writes go on with
     await scale(2);
     await readyOperators();
   });
-  expect(failed(entries)).toEqual([]);
+  expect(failedWrites(entries)).toEqual([]);
 });
 
 test('2% packet loss on every node causes no failover', async () => {

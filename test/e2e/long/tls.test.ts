@@ -8,7 +8,7 @@ import { issueCertificate } from '../../../src/operator/certificates.ts';
 import { up } from '../../../tools/lab/lab.ts';
 import { api, baton, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { notUpToDate, podUids } from '../expectations.ts';
+import { failedWrites, notUpToDate, podUids } from '../expectations.ts';
 import { enforceRestricted, outcomeOfWrite, placesShowing, upgradeChart } from '../security.ts';
 
 const CANARY = 'canary-4f1d';
@@ -16,7 +16,7 @@ const PASSWORD = `${CANARY} it's "so"\n$(id) \\ ü@:/`;
 
 const databaseOf = (name, engine) =>
   new Database(`${name}-${engine}`, engine, { component: ['nats', 'emqx'].includes(engine) ? 'core' : engine });
-const failures = ({ entries }) => entries.filter(({ outcome }) => outcome !== 'acknowledged');
+const failures = ({ entries }) => failedWrites(entries);
 const keyringField = async ({ ref, setName }, field) =>
   fieldOf(await api().get(secrets, { ...ref, name: keyringName(setName) }), field);
 

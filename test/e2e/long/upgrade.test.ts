@@ -10,7 +10,7 @@ import { loadImages } from '../../../tools/lab/images/load.ts';
 import { down } from '../../../tools/lab/lab.ts';
 import { baton, kubectl } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
-import { podUids } from '../expectations.ts';
+import { failedWrites, podUids } from '../expectations.ts';
 import { helm } from '../security.ts';
 
 const commit = process.env.BATON_UPGRADE_FROM ?? 'HEAD';
@@ -25,7 +25,7 @@ async function expectUndisturbed() {
   await Promise.all(writers.map((writer) => writer.untilWriting()));
   expect(await each(podUids)).toEqual(before);
   expect(new Set((await each(restarts)).flat())).toEqual(new Set([0]));
-  expect(writers.flatMap(({ entries }) => entries.filter(({ outcome }) => outcome !== 'acknowledged'))).toEqual([]);
+  expect(writers.flatMap(({ entries }) => failedWrites(entries))).toEqual([]);
 }
 
 async function installThis() {
