@@ -15,6 +15,7 @@ import { drainBlockage } from './budget.ts';
 import { isLeaving, namesOf } from './facts.ts';
 import { crowding } from './nodes/crowding.ts';
 import { isLost } from './nodes/facts.ts';
+import { whyItIsLeftAlone } from './replacement.ts';
 import { hasSourceFor, losesClaim } from './requests.ts';
 import type { Snapshot } from './snapshot.ts';
 import { diskPressure } from './space.ts';
@@ -29,8 +30,12 @@ function deletedClaims(snapshot: Snapshot): Wait | undefined {
   if (doomed.length === 0) return undefined;
   const what = `A claim of ${listOf(namesOf(doomed))} was deleted, and its data goes when the pod does.`;
   const canCopy = snapshot.members.some((member) => member.isWanted && hasSourceFor(snapshot, member));
+  const obstacle = doomed
+    .filter((member) => hasSourceFor(snapshot, member))
+    .map((member) => whyItIsLeftAlone(snapshot, member))
+    .find(Boolean);
   const outlook = canCopy
-    ? 'Each gets a new claim and a fresh copy in turn, a leader once the lead has moved.'
+    ? (obstacle ?? 'Each gets a new claim and a fresh copy in turn, a leader once the lead has moved.')
     : 'No other member can take a copy: add one, or copy the data out now.';
   return { reason: 'ClaimDeleted', message: `${what} ${outlook}` };
 }

@@ -64,6 +64,12 @@ export function inRolloutOrder(snapshot: Snapshot, members: MemberView[]): Membe
   return members.toReversed().toSorted((a, b) => rankOf(snapshot, a) - rankOf(snapshot, b));
 }
 
+function isOutageNobodyAskedFor(snapshot: Snapshot, member: MemberView): boolean {
+  if (lagsBehind(snapshot, member) || member.observation?.isSpent || isFull(member)) return false;
+  const { names, minAvailable } = snapshot.regime.budget(snapshot);
+  return names.length === minAvailable && names.includes(member.name);
+}
+
 /** Why a healthy member is not restarted although it is outdated, as a sentence. */
 export function whyItIsLeftAlone(snapshot: Snapshot, member: MemberView): string | undefined {
   const { name } = member;
@@ -72,13 +78,14 @@ export function whyItIsLeftAlone(snapshot: Snapshot, member: MemberView): string
     return `${name} is not restarted, since its claim would go with its pod.`;
   if (!losesClaim(member) && isStranded(member))
     return `${name} is not restarted while its volume is on ${describeHomes(member)}.`;
-  if (lagsBehind(snapshot, member) || member.observation?.isSpent || isFull(member)) return undefined;
-  const { names, minAvailable } = snapshot.regime.budget(snapshot);
-  const isOutage = names.length === minAvailable && names.includes(name);
-  return isOutage
+  return isOutageNobodyAskedFor(snapshot, member)
     ? `${name} needs a new pod, and the set cannot serve without it: add a member, or restart it.`
     : undefined;
 }
+
+/** Whether a member needs a new pod that only a restart will give it. */
+export const awaitsRestart = (snapshot: Snapshot): boolean =>
+  snapshot.members.some((member) => isOutdated(snapshot, member) && isOutageNobodyAskedFor(snapshot, member));
 
 /** The healthy members that are outdated and not left alone, and that no dependent set keeps up. */
 export function dueInOrder(snapshot: Snapshot): MemberView[] {

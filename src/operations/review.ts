@@ -54,7 +54,7 @@ export function review(operation: Operation, target: Target, ahead: Operation[])
   if (![...verb.startsFrom, ...verb.waitsIn].includes(phase)) throw wrongPhase(name, target, phase);
   if (target.object.spec.paused && !verb.runsWhilePaused)
     return { wait: { reason: 'TargetPaused', message: `Waiting until ${describe(target)} is no longer paused.` } };
-  if (verb.waitsIn.includes(phase))
+  if (verb.waitsIn.includes(phase) && !(phase === 'Updating' && verb.isAwaitedBy?.(target)))
     return { wait: { reason: `Target${phase}`, message: `Waiting while ${describe(target)} is ${phase}.` } };
   return { intent: verb.begin(fields, target) };
 }

@@ -39,6 +39,8 @@ export interface Verb<Fields> {
   startsFrom: Phase[];
   /** In any phase that is in neither list, it fails. */
   waitsIn: Phase[];
+  /** Whether the target stays Updating until this verb has run. */
+  isAwaitedBy?(target: Target): boolean;
   runsWhilePaused?: true;
   jumpsQueue?: true;
   /** Such a verb may be a repair, so it supersedes an Operation that is blocked. */

@@ -90,6 +90,19 @@ test.each([
   },
 );
 
+test('a deleted claim in a set with no member to spare asks for a restart, which mends it (simulated)', async () => {
+  const world = await ClusterScenario.converged({ replicas: 2, durability: 'Required' });
+  const [follower] = world.followers;
+  world.hasLostADisk = true;
+  deleteClaim(world, follower);
+  await world.passes(30_000);
+  const [{ message }] = remarksIn(world.cluster.status);
+  expect(message).toContain('add a member, or restart it');
+  expect(message).not.toContain('gets a new claim');
+  await world.ends(world.requests.submit({ restart: { members: [follower] } }));
+  await world.converges();
+});
+
 test.each([
   [{ replicas: 1 }, []],
   [{ update: { strategy: 'Parallel' } }, [0, 1, 2]],

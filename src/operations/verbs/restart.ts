@@ -1,6 +1,7 @@
 /** Names the pods that run when it begins. The rollout replaces those, and their successors are not among them. */
 import { isMemberName } from '../../api/names.ts';
 import type { VerbFields } from '../../api/operation.ts';
+import { awaitsRestart } from '../../members/replacement.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { checkMember, partNamed, setsNamed } from '../choices.ts';
 import { Failure } from '../failure.ts';
@@ -28,6 +29,7 @@ function standingOf({ operation, work }: Course, sets: Snapshot[], name: string)
 export const restart: Verb<VerbFields['restart']> = {
   startsFrom: ['Running', 'Degraded', 'Failed'],
   waitsIn: ['Creating', 'Updating'],
+  isAwaitedBy: ({ sets }) => sets.some(awaitsRestart),
 
   check({ components = [], members = [] }, target) {
     for (const name of components) partNamed(target, 'restart.components', name);

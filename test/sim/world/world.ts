@@ -6,7 +6,7 @@ import { engines } from '../../../src/api/engine.ts';
 import type { MemberSet } from '../../../src/api/member-set.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
 import { applicationSecretName, LABEL } from '../../../src/api/names.ts';
-import { faultOf } from '../../../src/control/conditions.ts';
+import { faultOf, remarksIn } from '../../../src/control/conditions.ts';
 import { fieldOf } from '../../../src/control/secrets.ts';
 import { postgresEngine } from '../../../src/engines/postgres/definition.ts';
 import { secrets, services } from '../../../src/kube/kinds.ts';
@@ -127,7 +127,10 @@ export class World extends Site<Engine, ModelDriver> {
       const ask = { resize: { resources: { requests: { cpu: '2' } } } };
       return { ask, byHand: () => this.change({}, { resources: undefined }) };
     }
-    if (timezone === undefined && buffers !== UNSTARTABLE_BUFFERS) return undefined;
+    if (timezone === undefined && buffers !== UNSTARTABLE_BUFFERS) {
+      const isAsked = remarksIn(this.cluster?.status).some(({ message }) => message.includes('add a member, or'));
+      return isAsked ? { ask: { scale: { replicas: 3 } }, byHand: () => this.change({}, { replicas: 3 }) } : undefined;
+    }
     const ask = { reconfigure: { reset: ['timezone', 'shared_buffers'] } };
     return { ask, byHand: () => this.change({}, { parameters: undefined }) };
   }
