@@ -483,6 +483,218 @@ spec:
                         type: object
                         description: As in a NetworkPolicy.
                         x-kubernetes-preserve-unknown-fields: true
+                backup:
+                  description: Where backups go, and when. An engine's log is archived there too.
+                  type: object
+                  required:
+                    - repository
+                  properties:
+                    repository:
+                      type: object
+                      required:
+                        - s3
+                      properties:
+                        s3:
+                          type: object
+                          required:
+                            - bucket
+                          properties:
+                            endpoint:
+                              description: The default is Amazon's.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                            bucket:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                  message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                            prefix:
+                              description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                  message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                            region:
+                              description: The default is us-east-1.
+                              type: string
+                              maxLength: 63
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[-A-Za-z0-9]*$')
+                                  message: write a region, such as eu-west-1
+                            addressing:
+                              description: The default is Path with an endpoint, and otherwise VirtualHost.
+                              type: string
+                              enum:
+                                - Path
+                                - VirtualHost
+                            secretName:
+                              description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                AWS_SESSION_TOKEN and ca.crt.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                  message: write the name of a Secret in this namespace
+                            encryption:
+                              description: By the server. The default is the bucket's own.
+                              type: object
+                              required:
+                                - type
+                              x-kubernetes-validations:
+                                - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                  message: kmsKeyId needs the type aws:kms
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - AES256
+                                    - aws:kms
+                                kmsKeyId:
+                                  type: string
+                                  maxLength: 2048
+                                  pattern: ^[!-~]+$
+                    schedule:
+                      description: Five fields of cron, such as "0 3 * * *". Without it, only a Backup that you create is taken.
+                      type: string
+                      minLength: 1
+                      maxLength: 128
+                    timeZone:
+                      description: Of the schedule, such as Europe/Berlin. The default is UTC.
+                      type: string
+                      minLength: 1
+                      maxLength: 64
+                    retention:
+                      description: How far back a recovery must reach, such as 14d. Without it nothing is ever removed.
+                      type: string
+                      maxLength: 8
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[1-9][0-9]{0,4}[hdw]$')
+                          message: write hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
+                bootstrap:
+                  description: Where the first data comes from. It is ignored once there is a dataset.
+                  type: object
+                  properties:
+                    recovery:
+                      type: object
+                      x-kubernetes-validations:
+                        - rule: "!has(self.ifMissing) || self.ifMissing == 'Fail' || !(has(self.dataset) || has(self.backup) ||
+                            has(self.targetTime))"
+                          message: "a recovery that names a dataset, a backup or a time must find it: remove ifMissing"
+                      properties:
+                        repository:
+                          description: It is only read. The default is backup.repository.
+                          type: object
+                          required:
+                            - s3
+                          properties:
+                            s3:
+                              type: object
+                              required:
+                                - bucket
+                              properties:
+                                endpoint:
+                                  description: The default is Amazon's.
+                                  type: string
+                                  maxLength: 512
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                      message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                                bucket:
+                                  type: string
+                                  maxLength: 255
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                      message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                                prefix:
+                                  description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                                  type: string
+                                  maxLength: 512
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                      message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                                region:
+                                  description: The default is us-east-1.
+                                  type: string
+                                  maxLength: 63
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^[-A-Za-z0-9]*$')
+                                      message: write a region, such as eu-west-1
+                                addressing:
+                                  description: The default is Path with an endpoint, and otherwise VirtualHost.
+                                  type: string
+                                  enum:
+                                    - Path
+                                    - VirtualHost
+                                secretName:
+                                  description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                    AWS_SESSION_TOKEN and ca.crt.
+                                  type: string
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                      message: write the name of a Secret in this namespace
+                                encryption:
+                                  description: By the server. The default is the bucket's own.
+                                  type: object
+                                  required:
+                                    - type
+                                  x-kubernetes-validations:
+                                    - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                      message: kmsKeyId needs the type aws:kms
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - AES256
+                                        - aws:kms
+                                    kmsKeyId:
+                                      type: string
+                                      maxLength: 2048
+                                      pattern: ^[!-~]+$
+                        dataset:
+                          description: The default is the latest of this name and namespace, or of the only Cluster that has written there.
+                          type: string
+                          maxLength: 63
+                          x-kubernetes-validations:
+                            - rule: self.matches('^[A-Za-z0-9]+$')
+                              message: write a dataset's id, which is the name of a folder below the prefix
+                        backup:
+                          description: Recovers to the end of this backup. With targetTime, it is the one to start from.
+                          type: string
+                          maxLength: 280
+                          x-kubernetes-validations:
+                            - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9.]*$')
+                              message: write a Backup's name, or its id in the bucket
+                        targetTime:
+                          description: Recovers what was committed up to then. The default is the latest state.
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                            - rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}[T
+                                ][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}(:[0-9]{2})?)$')
+                              message: write a time with its zone, in quotes, such as "2026-01-31T14:05:00Z"
+                        ifMissing:
+                          description: What to do if the repository answers, and holds no backup. The default is Fail.
+                          type: string
+                          enum:
+                            - Fail
+                            - Initialize
+                identity:
+                  type: object
+                  description: Gives the members a ServiceAccount of their own, for a cloud identity. A change restarts them.
+                  properties:
+                    annotations:
+                      description: Only those that the Engine's identityAnnotations allow.
+                      type: object
+                      maxProperties: 16
+                      additionalProperties:
+                        type: string
+                        maxLength: 2048
                 deletionProtection:
                   description: While it is set, neither the Cluster nor its namespace can be deleted.
                   type: boolean
@@ -684,6 +896,8 @@ spec:
                           actions:
                             type: object
                             x-kubernetes-validations:
+                              - rule: has(self.backup) == has(self.restore)
+                                message: "backup and restore come as a pair: add the other"
                               - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                                 message: "a change of members is judged by memberList: add that action"
                               - rule: has(self.drain) || !has(self.undrain)
@@ -1334,6 +1548,52 @@ spec:
                                     type: integer
                                     minimum: 1
                                     maximum: 3600
+                              backup:
+                                description: Prints a consistent copy of the data on standard output. It runs in the engine's own image.
+                                type: object
+                                required:
+                                  - exec
+                                properties:
+                                  exec:
+                                    type: object
+                                    required:
+                                      - command
+                                    properties:
+                                      command:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        description: It is run without a shell.
+                                        items:
+                                          type: string
+                                          maxLength: 16384
+                                  onFollower:
+                                    description: Whether a member that does not lead may run it.
+                                    type: boolean
+                              restore:
+                                description: Reads that copy on standard input, into the empty data directory of each founder.
+                                type: object
+                                required:
+                                  - exec
+                                properties:
+                                  exec:
+                                    type: object
+                                    required:
+                                      - command
+                                    properties:
+                                      command:
+                                        minItems: 1
+                                        maxItems: 32
+                                        type: array
+                                        description: It is run without a shell.
+                                        items:
+                                          type: string
+                                          maxLength: 16384
+                                  timeoutSeconds:
+                                    description: The default is a day.
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 604800
                           stateless:
                             description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
                             type: boolean
@@ -1497,6 +1757,54 @@ spec:
                         type: string
                         maxLength: 63
                         description: The revision that the spec asks for.
+                backup:
+                  type: object
+                  required:
+                    - dataset
+                    - location
+                    - count
+                  description: What the bucket held when a member last read it.
+                  properties:
+                    dataset:
+                      type: string
+                      maxLength: 63
+                    location:
+                      type: string
+                      description: The dataset's folder in the bucket.
+                    count:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: How many whole backups it holds.
+                    lastGood:
+                      type: object
+                      required:
+                        - name
+                        - startTime
+                        - completionTime
+                      properties:
+                        name:
+                          type: string
+                        startTime:
+                          type: string
+                          maxLength: 40
+                        completionTime:
+                          type: string
+                          maxLength: 40
+                    earliestRecoverableTime:
+                      description: With a log, any time from this on can be recovered. Without one, it is that of the oldest backup.
+                      type: string
+                      maxLength: 40
+                recoveredFrom:
+                  type: object
+                  description: What the recovery began from. Both are unset if it found nothing, and started empty.
+                  properties:
+                    dataset:
+                      type: string
+                      maxLength: 63
+                    backup:
+                      description: Its id in the bucket.
+                      type: string
                 conditions:
                   type: array
                   x-kubernetes-list-type: map
@@ -2322,6 +2630,171 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: backups.baton.dev
+spec:
+  group: baton.dev
+  scope: Namespaced
+  names:
+    kind: Backup
+    plural: backups
+    singular: backup
+    shortNames:
+      - bbk
+    categories:
+      - baton
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Target
+          type: string
+          jsonPath: .spec.target.name
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Member
+          type: string
+          jsonPath: .status.member
+        - name: Completed
+          type: string
+          jsonPath: .status.completionTime
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: One copy of a Cluster, in its repository. Deleting this object removes nothing from the bucket.
+          required:
+            - spec
+          x-kubernetes-validations:
+            - rule: size(self.metadata.name) <= 128
+              message: "metadata.name becomes part of a folder in the bucket: give the Backup a name of at most 128 characters"
+          properties:
+            spec:
+              type: object
+              required:
+                - target
+              x-kubernetes-validations:
+                - rule: self == oldSelf
+                  message: "a Backup cannot change: create another"
+              properties:
+                target:
+                  type: object
+                  required:
+                    - name
+                  properties:
+                    kind:
+                      description: The default is Cluster.
+                      type: string
+                      enum:
+                        - Cluster
+                        - MemberSet
+                    name:
+                      type: string
+                      minLength: 1
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                timeoutSeconds:
+                  description: From its creation. The default is a day.
+                  type: integer
+                  minimum: 1
+                  maximum: 2147483647
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Pending
+                    - Running
+                    - Succeeded
+                    - Failed
+                    - Expired
+                observedGeneration:
+                  type: integer
+                  format: int64
+                reason:
+                  type: string
+                  maxLength: 63
+                message:
+                  type: string
+                id:
+                  description: Its folder in the bucket, below backups/.
+                  type: string
+                location:
+                  description: Its dataset's folder in the bucket.
+                  type: string
+                member:
+                  description: The member that it is taken from.
+                  type: string
+                  maxLength: 63
+                agentRun:
+                  description: The one run of that member's agent that may take it.
+                  type: string
+                  maxLength: 63
+                readBytes:
+                  type: integer
+                  minimum: 0
+                  format: int64
+                storedBytes:
+                  description: After compression.
+                  type: integer
+                  minimum: 0
+                  format: int64
+                startTime:
+                  type: string
+                  maxLength: 40
+                completionTime:
+                  type: string
+                  maxLength: 40
+                conditions:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - observedGeneration
+                      - lastTransitionTime
+                    properties:
+                      type:
+                        type: string
+                        maxLength: 63
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                      reason:
+                        type: string
+                        maxLength: 63
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                        format: int64
+                      lastTransitionTime:
+                        type: string
+                        maxLength: 40
+              default:
+                observedGeneration: -1
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: rbdmirrors.baton.dev
 spec:
   group: baton.dev
@@ -2971,6 +3444,11 @@ spec:
                   message: "this set has the certificate of the one that it depends on: move tls.secretName and tls.services there"
                 - rule: (has(self.driver) && self.driver in ["postgres"]) || !has(self.contents)
                   message: "this driver makes no databases or roles: remove contents"
+                - rule: '!(has(self.backup) || has(self.recovery)) || (has(self.driver) && self.driver in ["postgres","valkey","etcd"]) ||
+                    (has(self.actions) && has(self.actions.backup))'
+                  message: "this driver takes no backups: remove backup and recovery, or add actions.backup and actions.restore"
+                - rule: "!has(self.recovery) || has(self.recovery.repository) || has(self.backup)"
+                  message: "a recovery needs a repository: add recovery.repository, or backup"
                 - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
                   message: "port cannot change: create another MemberSet"
                 - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
@@ -3041,6 +3519,8 @@ spec:
                 actions:
                   type: object
                   x-kubernetes-validations:
+                    - rule: has(self.backup) == has(self.restore)
+                      message: "backup and restore come as a pair: add the other"
                     - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                       message: "a change of members is judged by memberList: add that action"
                     - rule: has(self.drain) || !has(self.undrain)
@@ -3691,6 +4171,52 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 3600
+                    backup:
+                      description: Prints a consistent copy of the data on standard output. It runs in the engine's own image.
+                      type: object
+                      required:
+                        - exec
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        onFollower:
+                          description: Whether a member that does not lead may run it.
+                          type: boolean
+                    restore:
+                      description: Reads that copy on standard input, into the empty data directory of each founder.
+                      type: object
+                      required:
+                        - exec
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        timeoutSeconds:
+                          description: The default is a day.
+                          type: integer
+                          minimum: 1
+                          maximum: 604800
                 stateless:
                   description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
                   type: boolean
@@ -4072,6 +4598,211 @@ spec:
                   type: string
                   maxLength: 55
                   pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                backup:
+                  type: object
+                  required:
+                    - repository
+                  properties:
+                    repository:
+                      type: object
+                      required:
+                        - s3
+                      properties:
+                        s3:
+                          type: object
+                          required:
+                            - bucket
+                          properties:
+                            endpoint:
+                              description: The default is Amazon's.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                            bucket:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                  message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                            prefix:
+                              description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                  message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                            region:
+                              description: The default is us-east-1.
+                              type: string
+                              maxLength: 63
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[-A-Za-z0-9]*$')
+                                  message: write a region, such as eu-west-1
+                            addressing:
+                              description: The default is Path with an endpoint, and otherwise VirtualHost.
+                              type: string
+                              enum:
+                                - Path
+                                - VirtualHost
+                            secretName:
+                              description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                AWS_SESSION_TOKEN and ca.crt.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                  message: write the name of a Secret in this namespace
+                            encryption:
+                              description: By the server. The default is the bucket's own.
+                              type: object
+                              required:
+                                - type
+                              x-kubernetes-validations:
+                                - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                  message: kmsKeyId needs the type aws:kms
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - AES256
+                                    - aws:kms
+                                kmsKeyId:
+                                  type: string
+                                  maxLength: 2048
+                                  pattern: ^[!-~]+$
+                    schedule:
+                      description: Five fields of cron, such as "0 3 * * *". Without it, only a Backup that you create is taken.
+                      type: string
+                      minLength: 1
+                      maxLength: 128
+                    timeZone:
+                      description: Of the schedule, such as Europe/Berlin. The default is UTC.
+                      type: string
+                      minLength: 1
+                      maxLength: 64
+                    retention:
+                      description: How far back a recovery must reach, such as 14d. Without it nothing is ever removed.
+                      type: string
+                      maxLength: 8
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[1-9][0-9]{0,4}[hdw]$')
+                          message: write hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
+                    engineVersion:
+                      description: A backup is recovered only by the major version that took it.
+                      type: string
+                      maxLength: 32
+                recovery:
+                  description: Where the first data comes from. It is ignored once there is a dataset.
+                  type: object
+                  x-kubernetes-validations:
+                    - rule: "!has(self.ifMissing) || self.ifMissing == 'Fail' || !(has(self.dataset) || has(self.backup) ||
+                        has(self.targetTime))"
+                      message: "a recovery that names a dataset, a backup or a time must find it: remove ifMissing"
+                  properties:
+                    repository:
+                      description: It is only read. The default is backup.repository.
+                      type: object
+                      required:
+                        - s3
+                      properties:
+                        s3:
+                          type: object
+                          required:
+                            - bucket
+                          properties:
+                            endpoint:
+                              description: The default is Amazon's.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                            bucket:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                  message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                            prefix:
+                              description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                  message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                            region:
+                              description: The default is us-east-1.
+                              type: string
+                              maxLength: 63
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[-A-Za-z0-9]*$')
+                                  message: write a region, such as eu-west-1
+                            addressing:
+                              description: The default is Path with an endpoint, and otherwise VirtualHost.
+                              type: string
+                              enum:
+                                - Path
+                                - VirtualHost
+                            secretName:
+                              description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                AWS_SESSION_TOKEN and ca.crt.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                  message: write the name of a Secret in this namespace
+                            encryption:
+                              description: By the server. The default is the bucket's own.
+                              type: object
+                              required:
+                                - type
+                              x-kubernetes-validations:
+                                - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                  message: kmsKeyId needs the type aws:kms
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - AES256
+                                    - aws:kms
+                                kmsKeyId:
+                                  type: string
+                                  maxLength: 2048
+                                  pattern: ^[!-~]+$
+                    dataset:
+                      description: The default is the latest of this name and namespace, or of the only Cluster that has written there.
+                      type: string
+                      maxLength: 63
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[A-Za-z0-9]+$')
+                          message: write a dataset's id, which is the name of a folder below the prefix
+                    backup:
+                      description: Recovers to the end of this backup. With targetTime, it is the one to start from.
+                      type: string
+                      maxLength: 280
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9.]*$')
+                          message: write a Backup's name, or its id in the bucket
+                    targetTime:
+                      description: Recovers what was committed up to then. The default is the latest state.
+                      type: string
+                      maxLength: 40
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}[T
+                            ][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}(:[0-9]{2})?)$')
+                          message: write a time with its zone, in quotes, such as "2026-01-31T14:05:00Z"
+                    ifMissing:
+                      description: What to do if the repository answers, and holds no backup. The default is Fail.
+                      type: string
+                      enum:
+                        - Fail
+                        - Initialize
+                    engineVersion:
+                      description: A backup is recovered only by the major version that took it.
+                      type: string
+                      maxLength: 32
                 failover:
                   type: object
                   properties:
@@ -4496,6 +5227,9 @@ spec:
                       items:
                         type: string
                         maxLength: 63
+                    isRecovered:
+                      description: Whether every founder begins from one backup.
+                      type: boolean
                     seats:
                       type: object
                       description: The members whose engine may run.
@@ -4736,6 +5470,54 @@ spec:
                         enum:
                           - TCP
                           - UDP
+                backup:
+                  type: object
+                  required:
+                    - dataset
+                    - location
+                    - count
+                  description: What the bucket held when a member last read it.
+                  properties:
+                    dataset:
+                      type: string
+                      maxLength: 63
+                    location:
+                      type: string
+                      description: The dataset's folder in the bucket.
+                    count:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: How many whole backups it holds.
+                    lastGood:
+                      type: object
+                      required:
+                        - name
+                        - startTime
+                        - completionTime
+                      properties:
+                        name:
+                          type: string
+                        startTime:
+                          type: string
+                          maxLength: 40
+                        completionTime:
+                          type: string
+                          maxLength: 40
+                    earliestRecoverableTime:
+                      description: With a log, any time from this on can be recovered. Without one, it is that of the oldest backup.
+                      type: string
+                      maxLength: 40
+                recoveredFrom:
+                  type: object
+                  description: What the recovery began from. Both are unset if it found nothing, and started empty.
+                  properties:
+                    dataset:
+                      type: string
+                      maxLength: 63
+                    backup:
+                      description: Its id in the bucket.
+                      type: string
                 servedEpoch:
                   description: The last epoch whose leader was seen serving.
                   type: integer
@@ -4880,6 +5662,14 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 512
+                identityAnnotations:
+                  description: The annotations that a Cluster's identity may have. In a value, * is any text, beside $(NAMESPACE) and
+                    $(CLUSTER).
+                  type: object
+                  maxProperties: 16
+                  additionalProperties:
+                    type: string
+                    maxLength: 2048
                 components:
                   type: object
                   maxProperties: 8
@@ -5005,6 +5795,8 @@ spec:
                       actions:
                         type: object
                         x-kubernetes-validations:
+                          - rule: has(self.backup) == has(self.restore)
+                            message: "backup and restore come as a pair: add the other"
                           - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                             message: "a change of members is judged by memberList: add that action"
                           - rule: has(self.drain) || !has(self.undrain)
@@ -5655,6 +6447,52 @@ spec:
                                 type: integer
                                 minimum: 1
                                 maximum: 3600
+                          backup:
+                            description: Prints a consistent copy of the data on standard output. It runs in the engine's own image.
+                            type: object
+                            required:
+                              - exec
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              onFollower:
+                                description: Whether a member that does not lead may run it.
+                                type: boolean
+                          restore:
+                            description: Reads that copy on standard input, into the empty data directory of each founder.
+                            type: object
+                            required:
+                              - exec
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              timeoutSeconds:
+                                description: The default is a day.
+                                type: integer
+                                minimum: 1
+                                maximum: 604800
                       stateless:
                         description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
                         type: boolean
@@ -5976,6 +6814,7 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
+      - backups
       - clusters
       - membersets
       - operations
@@ -5995,6 +6834,7 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
+      - backups
       - clusters
       - operations
     verbs:
@@ -6088,6 +6928,17 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
+      - backups
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - delete
+  - apiGroups:
+      - baton.dev
+    resources:
+      - backups/status
       - clusters/status
       - membersets/status
       - operations/status
@@ -6108,6 +6959,16 @@ rules:
       - create
       - patch
       - delete
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
   - apiGroups:
       - ""
     resources:
@@ -6779,6 +7640,10 @@ spec:
           type: number
           minimum: 1
           maximum: 1000
+        archive_timeout:
+          type: string
+          pattern: "[1-9][0-9]* ?(s|min|h)?"
+          example: 30s
         max_wal_size:
           type: string
           pattern: -1|[0-9]+ ?(B|kB|MB|GB|TB)?

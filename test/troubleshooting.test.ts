@@ -6,6 +6,7 @@ import { parseAst } from 'vitest/node';
 /** The sections of the page, and the code whose reasons each explains. */
 const SECTIONS = {
   'Clusters and MemberSets': ['src/control', 'src/members', 'src/clusters'],
+  Backups: ['src/backups'],
   RbdMirrors: ['src/mirrors'],
   Operations: ['src/operations', 'src/engines/rbd'],
 };

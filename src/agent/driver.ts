@@ -33,6 +33,16 @@ export interface Settings {
   detectionSeconds: number;
   /** The application's. An order that is resumed after a restart has none. */
   password?: string | undefined;
+  /** Whether to keep its log until that is archived. */
+  archives?: boolean | undefined;
+}
+
+/** The log that a member keeps only because it has not seen it in the bucket. */
+export interface Backlog {
+  bytes: number;
+  ageMs: number;
+  /** Gives the oldest up. */
+  discardAllBut(keptBytes: number): Promise<void>;
 }
 
 export interface FollowerProgress {
@@ -89,6 +99,8 @@ export interface Driver extends TakesKeyring {
   hasData(): Promise<boolean>;
   /** Replaces whatever is on the volume with a new, empty dataset. */
   initialize(signal: AbortSignal): Promise<void>;
+  /** Comes in place of that, once a recovery has filled the data directory. */
+  takeRecovered?(signal: AbortSignal): Promise<void>;
   /** Gives the engine's objection, if it has one, and then keeps the previous settings. */
   configure(settings: Settings, signal: AbortSignal): Promise<string | undefined>;
 
@@ -131,6 +143,8 @@ export interface Driver extends TakesKeyring {
   asksFor?(password: string, signal: AbortSignal): Promise<boolean>;
   /** On a leader: makes these databases and roles, and drops nothing. Gives what it could not do, if anything. */
   provide?(contents: OrderedContents, signal: AbortSignal): Promise<string | undefined>;
+  /** For an engine whose log is archived. It may be called at any time. Undefined if nothing waits. */
+  backlog?(): Promise<Backlog | undefined>;
   /** For an engine whose positions hold more than a count of bytes: that count. */
   bytesAt?(position: bigint): bigint;
   /** Afterwards no process of the engine is left. */

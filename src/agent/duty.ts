@@ -1,7 +1,9 @@
 import type { Clock } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import { messageOf } from '../base/logger.ts';
+import { HELD_RECOVERY } from '../protocol/backups.ts';
 import type { Order } from '../protocol/messages.ts';
+import type { Keeper } from './backups/keeper.ts';
 import type { Driver, Probe } from './driver.ts';
 import { EngineExited } from './driver.ts';
 import { Health } from './health.ts';
@@ -35,7 +37,16 @@ export interface DutyOptions {
   feed: ObservationFeed;
   clock: Clock;
   log: Logger;
+  keeper: Keeper | undefined;
 }
+
+const withoutSecrets = (order: Order): Order => ({
+  ...order,
+  password: undefined,
+  contents: undefined,
+  backup: undefined,
+  recovery: order.recovery && HELD_RECOVERY,
+});
 
 /** Being sealed, the leader or a follower in one epoch: getting there, and staying there. */
 export class Duty {
@@ -152,8 +163,7 @@ export class Duty {
     const rejectedParameters = await driver.configure(order, signal);
     const parameters = rejectedParameters === undefined ? order.parameters : (stored?.parameters ?? {});
     if (rejectedParameters !== undefined) await driver.configure({ ...order, parameters }, signal);
-    if (stored?.id !== order.id)
-      await volume.update({ order: { ...order, parameters, password: undefined, contents: undefined } });
+    if (stored?.id !== order.id) await volume.update({ order: withoutSecrets({ ...order, parameters }) });
     const isNewDuty = stored?.record.epoch !== order.record.epoch || stored.record.leader !== order.record.leader;
     const afresh = { state: 'changing', fenced: false, seal: undefined, prepared: false, ...NOT_REPLICATING } as const;
     feed.update({
@@ -164,7 +174,7 @@ export class Duty {
   }
 
   #transition(order: Order): Transition {
-    const { name, driver, volume, feed } = this.#options;
+    const { name, driver, volume, feed, keeper } = this.#options;
     let step: string | undefined;
     const report: Transition['report'] = (progress) => {
       const { data } = volume.state;
@@ -174,7 +184,7 @@ export class Duty {
       step = progress.activity ?? step;
       feed.update({ ...progress, data, ...(data !== 'intact' && { ready: false }) });
     };
-    return { name, order, driver, volume, signal: this.#ended.signal, report };
+    return { name, order, driver, volume, keeper, signal: this.#ended.signal, report };
   }
 
   async #tend(order: Order): Promise<void> {

@@ -9,7 +9,7 @@ import { latestPassword } from './password-file.ts';
 function install(destination: string): void {
   cpSync(PATH.programs, destination, {
     recursive: true,
-    filter: (path) => !path.endsWith('.cjs') || path.endsWith('agent.cjs'),
+    filter: (path) => !path.endsWith('.cjs') || /\/(agent|courier)\.cjs$/.test(path),
   });
 }
 

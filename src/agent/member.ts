@@ -7,6 +7,8 @@ import { compareRecords } from '../protocol/lineage.ts';
 import type { Order, ToAgent } from '../protocol/messages.ts';
 import { HANDOVER_ON_EXIT_MS } from '../protocol/pod-layout.ts';
 import type { Replication } from '../protocol/replication.ts';
+import { Keeper } from './backups/keeper.ts';
+import type { Means } from './backups/outfit.ts';
 import type { Driver } from './driver.ts';
 import { Duty } from './duty.ts';
 import { ObservationFeed } from './observation-feed.ts';
@@ -23,6 +25,7 @@ export interface MemberOptions {
   volume: Volume;
   clock: Clock;
   log: Logger;
+  backups?: Means;
 }
 
 const isSameDuty = (a: LeaderRecord, b: LeaderRecord): boolean => a.epoch === b.epoch && a.leader === b.leader;
@@ -31,6 +34,7 @@ const isSameDuty = (a: LeaderRecord, b: LeaderRecord): boolean => a.epoch === b.
 export class Member {
   readonly feed: ObservationFeed;
   readonly #options: MemberOptions;
+  readonly #keeper: Keeper | undefined;
   readonly #lifetime = new AbortController();
   #order: Order | undefined;
   #duty: Duty | undefined;
@@ -44,6 +48,7 @@ export class Member {
     const { volumeId, data, order } = volume.state;
     this.#options = options;
     this.feed = ObservationFeed.of(clock, { podUid, volumeId, data, record: order?.record });
+    this.#keeper = options.backups && new Keeper({ ...options, feed: this.feed }, options.backups);
     driver.onExit((exit) => this.#duty?.engineExited(exit));
     // Under another id, so that the operator sends what was not stored.
     if (order) this.#obey({ ...order, id: 'resumed' });
@@ -84,8 +89,10 @@ export class Member {
     this.#lifetime.abort();
     this.#cancelPrepared?.();
     this.#duty?.end();
+    this.#keeper?.dismiss();
     await this.#finished;
     await this.#options.driver.stop();
+    await this.#keeper?.finish();
   }
 
   #refusalOf(record: LeaderRecord): string | undefined {
@@ -101,10 +108,11 @@ export class Member {
   #obey(order: Order): void {
     const previous = this.#order;
     this.#order = order;
+    this.#keeper?.follow(order);
     if (previous && isSameDuty(previous.record, order.record)) this.#duty?.amend(order);
     else {
       this.#duty?.end();
-      const duty = new Duty({ ...this.#options, feed: this.feed }, order);
+      const duty = new Duty({ ...this.#options, feed: this.feed, keeper: this.#keeper }, order);
       this.#duty = duty;
       this.#finished = this.#finished.then(() => duty.run());
     }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { lineage } from '../api/record.ts';
+import { recoveredFrom } from '../api/repository.ts';
 import { assignment, dataState, order } from '../protocol/messages.ts';
 
 export const STATE_FORMAT = 1;
@@ -16,6 +17,8 @@ export const storedState = z.object({
   assignment: assignment.optional(),
   /** The serial of the last refounding that was carried out on this data. */
   refounded: z.number().optional(),
+  /** Set once a recovery onto this volume has ended. */
+  recoveredFrom: recoveredFrom.optional(),
 });
 export type StoredState = z.infer<typeof storedState>;
 

@@ -1,9 +1,10 @@
 import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
-import { tlsMode } from '../api/tls.ts';
 import { systemClock } from '../base/clock.ts';
-import { CONTROL_PORT, ENV, PATH, POD_DIRECTORIES, STATUS_PORT } from '../protocol/pod-layout.ts';
+import { randomId } from '../base/random.ts';
+import { CONTROL_PORT, ENV, PATH, STATUS_PORT } from '../protocol/pod-layout.ts';
+import { createCourier } from './backups/courier.ts';
+import { contextOf, env } from './context.ts';
 import { createControlServer } from './control-server.ts';
 import type { Supervised } from './departure.ts';
 import { depart } from './departure.ts';
@@ -24,39 +25,18 @@ import { Volume } from './volume.ts';
 
 type CreateDriver = (name: string, context: DriverContext) => Promise<Driver | PeerDriver>;
 
-function env(name: string): string {
-  const value = process.env[name];
-  if (value === undefined) throw new Error(`${name} is not set: the agent runs only in a pod that Baton made`);
-  return value;
-}
-
-function contextOf(command: string[]): DriverContext {
-  return {
-    member: env(ENV.member),
-    domain: env(ENV.domain),
-    parentDomain: process.env[ENV.parentDomain],
-    address: process.env[ENV.address],
-    command,
-    port: Number(env(ENV.port)),
-    tlsMode: tlsMode.parse(env(ENV.tlsMode)),
-    dataDirectory: env(ENV.dataDirectory),
-    ...POD_DIRECTORIES,
-    startupParameters: z.record(z.string(), z.string()).parse(JSON.parse(env(ENV.startupParameters))),
-    log,
-  };
-}
-
 function measureData(): Space {
   const { blocks, bfree, bavail, bsize } = statfsSync(PATH.data);
   return { usedBytes: (blocks - bfree) * bsize, freeBytes: bavail * bsize };
 }
 
-async function startMember(driver: Driver | PeerDriver): Promise<Supervised> {
+async function startMember(driver: Driver | PeerDriver, command: string[]): Promise<Supervised> {
   const stateDirectory = join(PATH.data, '.baton');
   await lockVolume(stateDirectory, log);
   const store = new StateFile(join(stateDirectory, 'state'));
   const { random } = Math;
-  const common = { name: env(ENV.member), podUid: env(ENV.podUid), clock: systemClock, log };
+  const backups = { courier: createCourier(command), agentRun: randomId(random), measure: measureData };
+  const common = { name: env(ENV.member), podUid: env(ENV.podUid), clock: systemClock, log, backups };
   if ('fence' in driver) return new Member({ ...common, driver, volume: await Volume.open(store, driver, random) });
   const volume = await Volume.load(store, random);
   await checkVolume(volume, driver, random);
@@ -70,8 +50,8 @@ export async function supervise(
 ): Promise<void> {
   const keyring = new Keyring(PATH.keyring);
   keyring.take(readKeyring(PATH.mountedKeyring));
-  const driver = await createDriver(env(ENV.driver), contextOf(command));
-  const member = await startMember(driver);
+  const driver = await createDriver(env(ENV.driver), contextOf(command, log));
+  const member = await startMember(driver, command);
   followSpace(member.feed, measureData, systemClock);
   const rekeying = { keyring, driver, feed: member.feed, clock: systemClock, log };
   followKeyring(rekeying);

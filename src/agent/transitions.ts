@@ -10,6 +10,7 @@ import type { LeaderRecord } from '../api/record.ts';
 import { isHalt } from '../api/record.ts';
 import { forkPoint, ORIGIN } from '../protocol/lineage.ts';
 import type { Order, Seal } from '../protocol/messages.ts';
+import type { Keeper } from './backups/keeper.ts';
 import type { Driver, Upstream } from './driver.ts';
 import type { Volume } from './volume.ts';
 
@@ -18,6 +19,7 @@ export interface Transition {
   order: Order;
   driver: Driver;
   volume: Volume;
+  keeper: Keeper | undefined;
   signal: AbortSignal;
   report: (progress: { activity?: string; fenced?: boolean; seal?: Seal }) => void;
 }
@@ -41,15 +43,18 @@ async function findEndOfLog(transition: Transition): Promise<Seal> {
   return seal;
 }
 
+async function found({ order, driver, volume, keeper, signal, report }: Transition): Promise<void> {
+  report({ activity: order.recovery ? 'recovering from a backup' : 'initialising a new dataset' });
+  await volume.update({ data: 'broken' });
+  const recoveredFrom = order.recovery && (await keeper?.recover(signal));
+  await (recoveredFrom?.backup === undefined ? driver.initialize(signal) : driver.takeRecovered?.(signal));
+  await volume.update({ data: 'intact', lineage: ORIGIN, recoveredFrom });
+}
+
 export async function becomeSealed(transition: Transition): Promise<void> {
   const { name, order, driver, volume, signal, report } = transition;
   const { kind, from } = order.record.change;
-  if (kind === 'Bootstrap' && from === name && volume.state.data !== 'intact') {
-    report({ activity: 'initialising a new dataset' });
-    await volume.update({ data: 'broken' });
-    await driver.initialize(signal);
-    await volume.update({ data: 'intact', lineage: ORIGIN });
-  }
+  if (kind === 'Bootstrap' && from === name && volume.state.data !== 'intact') await found(transition);
   if (driver.stepDown && (kind === 'Handover' || isHalt(order.record.change))) {
     report({ activity: 'passing on its last writes' });
     await driver.stepDown(signal);

@@ -8,6 +8,7 @@ import { STATE_FORMAT } from './state.ts';
 export class Volume {
   readonly #store: StateStore;
   #state: StoredState;
+  readonly #listeners: (() => void)[] = [];
   #saving: Promise<unknown> = Promise.resolve();
 
   private constructor(store: StateStore, state: StoredState) {
@@ -36,6 +37,11 @@ export class Volume {
     return this.#state;
   }
 
+  /** Told of a change before whoever made it goes on. */
+  onChange(listener: () => void): void {
+    this.#listeners.push(listener);
+  }
+
   update(change: Partial<StoredState>): Promise<void> {
     const saved = this.#saving.then(() => this.#save(change));
     this.#saving = saved.catch(() => {});
@@ -46,5 +52,6 @@ export class Volume {
     const next = { ...this.#state, ...change };
     await this.#store.save(next);
     this.#state = next;
+    for (const listener of this.#listeners) listener();
   }
 }

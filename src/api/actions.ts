@@ -3,10 +3,12 @@ import { atMost, checked, port, text } from './schema.ts';
 
 const MAX_SCRIPT_LENGTH = 16_384;
 
+const exec = z.object({
+  command: z.array(text(MAX_SCRIPT_LENGTH)).min(1).max(32).describe('It is run without a shell.'),
+});
+
 const shape = {
-  exec: z
-    .object({ command: z.array(text(MAX_SCRIPT_LENGTH)).min(1).max(32).describe('It is run without a shell.') })
-    .optional(),
+  exec: exec.optional(),
   http: z
     .object({
       port,
@@ -46,7 +48,16 @@ export const actions = checked(
     memberLeave: action('Runs on a member that stays, and removes the target from the group.'),
     drain: action('Runs on a member that is to go, again and again until it succeeds. Success means no sessions.'),
     undrain: action('Runs on a member that is to stay after all. Without it, a drain ends in a new pod.'),
+    backup: z
+      .object({ exec, onFollower: z.boolean().optional().describe('Whether a member that does not lead may run it.') })
+      .optional()
+      .describe("Prints a consistent copy of the data on standard output. It runs in the engine's own image."),
+    restore: z
+      .object({ exec, timeoutSeconds: z.int32().min(1).max(604_800).optional().describe('The default is a day.') })
+      .optional()
+      .describe('Reads that copy on standard input, into the empty data directory of each founder.'),
   }),
+  { rule: 'has(self.backup) == has(self.restore)', message: 'backup and restore come as a pair: add the other' },
   {
     rule: 'has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))',
     message: 'a change of members is judged by memberList: add that action',
@@ -54,7 +65,8 @@ export const actions = checked(
   { rule: 'has(self.drain) || !has(self.undrain)', message: 'undrain undoes a drain: add drain, or remove it' },
 );
 export type Actions = z.infer<typeof actions>;
-export type ActionName = keyof Actions;
+/** Those that the agent runs itself. The other two carry the data, and run in its courier. */
+export type ActionName = Exclude<keyof Actions, 'backup' | 'restore'>;
 export type Action = NonNullable<Actions['memberList']>;
 
 export function timeoutMsOf(name: ActionName, declared: Actions | undefined): number {
@@ -62,7 +74,10 @@ export function timeoutMsOf(name: ActionName, declared: Actions | undefined): nu
   return 1000 * (declared?.[name]?.timeoutSeconds ?? (isProbe ? 5 : 30));
 }
 
+export const imageOf = (one: Actions[keyof Actions]): string | undefined =>
+  one && 'image' in one ? one.image : undefined;
+
 /** Each of these gets a container of its own in every pod, in this order. */
 export function imagesOf(declared: Actions | undefined): string[] {
-  return [...new Set(Object.values(declared ?? {}).flatMap((one) => one?.image ?? []))].toSorted();
+  return [...new Set(Object.values(declared ?? {}).flatMap((one) => imageOf(one) ?? []))].toSorted();
 }

@@ -21,6 +21,7 @@ import {
   stopped,
   update,
 } from './replication.ts';
+import { backupSettings, backupSummary, identity, recoveredFrom, recoveryRule, recoveryShape } from './repository.ts';
 import type { Resource } from './schema.ts';
 import {
   ageColumn,
@@ -111,6 +112,12 @@ const spec = z.object({
     .object({ from: z.array(passedOn<NetworkPeer>('As in a NetworkPolicy.')).max(64).optional() })
     .optional()
     .describe('If set, only the members, the operator and these clients reach the engine.'),
+  backup: backupSettings.optional().describe("Where backups go, and when. An engine's log is archived there too."),
+  bootstrap: z
+    .object({ recovery: checked(z.object(recoveryShape), recoveryRule).optional() })
+    .optional()
+    .describe('Where the first data comes from. It is ignored once there is a dataset.'),
+  identity: identity.optional(),
   deletionProtection: z
     .boolean()
     .optional()
@@ -156,6 +163,8 @@ const status = z.object({
     .optional()
     .describe("Each MemberSet's replicas, so that one that is deleted returns at that size."),
   components: z.record(z.string(), setSummary).optional(),
+  backup: backupSummary.optional(),
+  recoveredFrom: recoveredFrom.optional(),
   conditions: conditions.optional(),
 });
 export type ClusterStatus = z.infer<typeof status>;

@@ -32,6 +32,8 @@ export interface Traits {
   rebalances?: boolean;
   /** Whether it makes the databases and roles that a spec declares. */
   hasContents?: boolean;
+  /** Unset if it takes none. With a log, it can be recovered to any time. */
+  backups?: { from: 'leader' | 'follower' | 'followerIfAny'; hasLog: boolean };
   port?: number;
   /** Unset if it does not set TLS up for clients. */
   tls?: TlsTraits;
@@ -61,10 +63,13 @@ const BUILT_IN = {
   postgres: {
     ...electedByBaton(5432, 'Required', 'Preferred', 'Async'),
     hasContents: true,
+    backups: { from: 'followerIfAny', hasLog: true },
     tls: { scheme: 'postgresql', query: 'sslmode=require', isSeenByMembers: true },
   },
   valkey: {
     ...electedByBaton(6379, 'Async'),
+    // A leader that sends a snapshot at the bucket's pace could meanwhile send none to a follower.
+    backups: { from: 'follower', hasLog: false },
     tls: { scheme: 'rediss', portOf: (port) => port + 1, isSeenByMembers: true },
   },
   etcd: {
@@ -75,6 +80,7 @@ const BUILT_IN = {
     reloadsParameters: false,
     appliesPassword: true,
     canRefound: true,
+    backups: { from: 'followerIfAny', hasLog: false },
     port: 2379,
     // Given both schemes on one port, etcd 3.4 sometimes starts its TLS server on the plain listener.
     tls: { scheme: 'https', portOf: (port) => port + 3 },
@@ -129,7 +135,9 @@ export function traitsOf({
   if (driver === 'command') {
     const names = (Object.keys(given) as ActionName[]).filter((name) => given[name]);
     const common = { isElectedByBaton: false, durabilities: [], reloadsParameters: false, appliesPassword: false };
-    return { ...common, roles: withDefaults(declared), actions: names, isStateless: stateless };
+    const from = given.backup?.onFollower ? 'followerIfAny' : 'leader';
+    const backups: Traits['backups'] = given.backup && !stateless ? { from, hasLog: false } : undefined;
+    return { ...common, roles: withDefaults(declared), actions: names, isStateless: stateless, backups };
   }
   const traits: Traits = BUILT_IN[driver];
   const adjusted = (role: Role): Role => ({

@@ -77,6 +77,11 @@ const spec = z.object({
     .array(z.object({ version, image: text(512).min(1) }))
     .min(1)
     .max(128),
+  identityAnnotations: atMost(16, z.record(z.string(), text(2048)))
+    .optional()
+    .describe(
+      "The annotations that a Cluster's identity may have. In a value, * is any text, beside $(NAMESPACE) and $(CLUSTER).",
+    ),
   components: checked(
     atMost(MAX_COMPONENTS, z.record(z.string(), checked(component, ...drivingRules, dependentIsStateless))),
     componentNames,

@@ -1,4 +1,5 @@
 /** What the npm package exports: each resource's type, where the API serves it, and its schemas. */
+export { type Backup, backupResource, backups } from './backup.ts';
 export { type Cluster, clusterResource, clusters } from './cluster.ts';
 export { crdOf } from './crd.ts';
 export { type Engine, engineResource, engines } from './engine.ts';

@@ -20,6 +20,7 @@ import {
   stopped,
   update,
 } from './replication.ts';
+import { backupSettings, backupSummary, recoveredFrom, recoveryRule, recoveryShape } from './repository.ts';
 import { roleName } from './roles.ts';
 import { roster } from './roster.ts';
 import type { Resource } from './schema.ts';
@@ -145,6 +146,8 @@ const claimNames = (spec: string): string =>
 const drains = `(${isDrivenBy((traits) => traits.actions.includes('drain'))} || (has(self.actions) && has(self.actions.drain)))`;
 const isElectedByBaton = isDrivenBy((traits) => traits.isElectedByBaton);
 
+const engineVersion = text(32).optional().describe('A backup is recovered only by the major version that took it.');
+
 const spec = checked(
   z.object({
     ...driving,
@@ -177,6 +180,10 @@ const spec = checked(
       .regex(/^[a-z]([-a-z0-9]*[a-z0-9])?$/)
       .optional()
       .describe('For a stateless set: the MemberSet that it needs, and whose keyring it shares.'),
+    backup: backupSettings.extend({ engineVersion }).optional(),
+    recovery: checked(z.object({ ...recoveryShape, engineVersion }), recoveryRule)
+      .optional()
+      .describe('Where the first data comes from. It is ignored once there is a dataset.'),
     failover: failover.optional(),
     update: update.optional(),
     maintenanceWindow: maintenanceWindow.optional(),
@@ -255,6 +262,14 @@ const spec = checked(
     message: 'this driver makes no databases or roles: remove contents',
   },
   {
+    rule: `!(has(self.backup) || has(self.recovery)) || ${isDrivenBy((traits) => traits.backups !== undefined)} || (has(self.actions) && has(self.actions.backup))`,
+    message: 'this driver takes no backups: remove backup and recovery, or add actions.backup and actions.restore',
+  },
+  {
+    rule: '!has(self.recovery) || has(self.recovery.repository) || has(self.backup)',
+    message: 'a recovery needs a repository: add recovery.repository, or backup',
+  },
+  {
     rule: 'has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)',
     message: 'port cannot change: create another MemberSet',
   },
@@ -311,6 +326,8 @@ const status = z.object({
     .describe(`The last ${MAX_TIMED_OUT_DRAINS} drains that ran out of time, and so may have lost sessions.`),
   keepers: z.array(keeper).optional().describe('For each version that dependent members run, who stays up for them.'),
   listeners: z.array(listener).optional().describe('Where the engine says that it takes clients.'),
+  backup: backupSummary.optional(),
+  recoveredFrom: recoveredFrom.optional(),
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),
   hasBeenReady: z.boolean().optional().describe('Whether its creation is over.'),
   accepted: pausable.optional().describe('What the spec last asked for while it was not paused.'),

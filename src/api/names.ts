@@ -10,6 +10,8 @@ export const LABEL = {
   version: 'baton.dev/version',
   /** On a claim: the name of its template. */
   volume: 'baton.dev/volume',
+  /** On a Backup that a schedule made. Baton deletes no other. */
+  scheduled: 'baton.dev/scheduled',
   /** On a user's Secret: its owner's consent, and how Baton sees it change. */
   watch: 'baton.dev/watch',
   name: 'app.kubernetes.io/name',
@@ -79,6 +81,7 @@ export const readServiceName = (set: string): string => `${set}-read`;
 export const membersServiceName = (set: string): string => `${set}-members`;
 export const keyringName = (set: string): string => `${set}-keyring`;
 export const networkPolicyName = (cluster: string): string => `${cluster}-baton`;
+export const serviceAccountName = (cluster: string): string => `${cluster}-baton`;
 export const applicationSecretName = (service: string): string => `${service}-app`;
 
 /** Without the cluster's domain, which every pod's search path supplies. */

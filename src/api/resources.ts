@@ -1,3 +1,4 @@
+import { backupResource } from './backup.ts';
 import { clusterResource } from './cluster.ts';
 import { engineResource } from './engine.ts';
 import { memberSetResource } from './member-set.ts';
@@ -8,6 +9,7 @@ import type { Resource } from './schema.ts';
 export const resources: Resource[] = [
   clusterResource,
   operationResource,
+  backupResource,
   rbdMirrorResource,
   memberSetResource,
   engineResource,

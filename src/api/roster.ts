@@ -41,6 +41,7 @@ export const roster = z.object({
   datasetId: text(63).describe('The identity of the data. It outlives this object.'),
   serial: counter.describe('Rises with every change to this roster.'),
   founders: z.array(member).describe('The members that the group began with.'),
+  isRecovered: z.boolean().optional().describe('Whether every founder begins from one backup.'),
   seats: z.record(member, seat).describe('The members whose engine may run.'),
   leader: member.optional().describe('The member that was last seen to lead.'),
   task: task.optional().describe('The one action that is under way, or that failed last.'),

@@ -5,7 +5,7 @@ import { checked, text } from './schema.ts';
 const DAYS = ['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'] as const;
 const DAY_MINUTES = 24 * 60;
 const WEEK_MINUTES = 7 * DAY_MINUTES;
-const DEFAULT_ZONE = 'UTC';
+export const DEFAULT_ZONE = 'UTC';
 
 export const maintenanceWindow = z
   .object({
@@ -35,10 +35,13 @@ function formatFor(timeZone = DEFAULT_ZONE): Intl.DateTimeFormat | undefined {
   return formats.get(key);
 }
 
-export function windowFault(window: MaintenanceWindow | undefined): string | undefined {
-  if (!window || formatFor(window.timeZone)) return undefined;
-  return `spec.maintenanceWindow.timeZone: there is no zone "${window.timeZone}". Write UTC, or a region and a city, such as Europe/Berlin.`;
+export function zoneFault(field: string, timeZone: string | undefined): string | undefined {
+  if (timeZone === undefined || formatFor(timeZone)) return undefined;
+  return `${field}: there is no zone "${timeZone}". Write UTC, or a region and a city, such as Europe/Berlin.`;
 }
+
+export const windowFault = (window: MaintenanceWindow | undefined): string | undefined =>
+  zoneFault('spec.maintenanceWindow.timeZone', window?.timeZone);
 
 /** Zero while it is open. It goes by the zone's clock, so a change to or from summer time is not foreseen. */
 export function msUntilOpen(

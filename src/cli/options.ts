@@ -67,6 +67,22 @@ export function clusterName(text: string): string {
   throw new InvalidArgumentError("Use only a-z, 0-9 and '-'. Start with a letter, and end with a letter or a digit.");
 }
 
+export function bucketUrl(text: string): { bucket: string; prefix?: string } {
+  const [, bucket, prefix] = /^s3:\/\/([^/]+)(?:\/(.*))?$/.exec(text) ?? [];
+  if (bucket !== undefined) return { bucket, prefix: prefix || undefined };
+  throw new InvalidArgumentError('Write s3://BUCKET or s3://BUCKET/PREFIX. The server goes into --endpoint.');
+}
+
+export function endpoint(text: string): string {
+  if (/^https?:\/\/[^/?#@ ]+\/?$/.test(text)) return text;
+  throw new InvalidArgumentError('Write the server alone, such as https://s3.example.com:9000.');
+}
+
+export function time(text: string): string {
+  if (/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d(:\d\d)?)$/.test(text)) return text;
+  throw new InvalidArgumentError('Write a time with its zone, such as 2026-01-31T14:05:00Z.');
+}
+
 /** Values stay text, so 15.10 is never 15.1. The Engine's catalogue says what type each has. */
 function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
   const split = text.indexOf('=');

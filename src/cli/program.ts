@@ -3,20 +3,12 @@ import { Argument, Command } from 'commander';
 import type { Option } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import type { VerbName } from '../api/operation.ts';
+import { backupEntries } from './backups/entries.ts';
+import type { Entry } from './entry.ts';
 import * as o from './options.ts';
 import { print, warn } from './output/streams.ts';
 import { withHint } from './usage-hints.ts';
 import { commandName, VERBS } from './verbs.ts';
-
-interface Entry {
-  name: string;
-  summary: string;
-  example?: string;
-  arguments?: Argument[];
-  options?: Option[];
-  /** It gets the arguments, and then the flags. */
-  load(): Promise<(...values: never[]) => Promise<void> | void>;
-}
 
 const target = (syntax = '<target>'): Argument =>
   new Argument(syntax, "a Cluster's name, bms/NAME for a MemberSet, or brm/NAME for an RbdMirror");
@@ -56,8 +48,8 @@ const everyday: Entry[] = [
     summary: 'List Clusters, Operations or any other kind',
     example: 'operations -A',
     arguments: [
-      new Argument('[kind]', 'clusters (the default), operations, rbdmirrors, membersets or engines'),
-      new Argument('[target]', 'only the operations on this target'),
+      new Argument('[kind]', 'clusters (the default), operations, backups, rbdmirrors, membersets or engines'),
+      new Argument('[target]', 'only the operations or backups of this target'),
     ],
     options: [
       o.option('-A, --all-namespaces', 'in every namespace'),
@@ -217,6 +209,7 @@ const others: Entry[] = [
 const GROUPS = {
   'Clusters:': everyday,
   'Operations:': operations,
+  'Backups:': backupEntries,
   'Manifests:': manifests,
   'Installation:': administration,
   'Other:': others,
@@ -228,6 +221,7 @@ function addCommand(parent: Command, typed: string, entry: Entry): void {
   for (const argument of entry.arguments ?? []) command.addArgument(argument);
   for (const option of entry.options ?? []) command.addOption(option);
   if (entry.example) command.addHelpText('after', `\nExample:\n  ${typed} ${entry.name} ${entry.example}`);
+  for (const one of entry.subcommands ?? []) addCommand(command, `${typed} ${entry.name}`, one);
   command.action(async () =>
     (await entry.load())(...([...command.processedArgs, command.optsWithGlobals()] as never[])),
   );

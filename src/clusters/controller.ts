@@ -55,7 +55,8 @@ export class ClusterController {
         if (cluster.metadata.namespace === namespace && cluster.spec.credentials?.secretName === name)
           this.#queue.add(keyOf(cluster));
     });
-    for (const cache of [caches.memberSets, caches.secrets, caches.claims, caches.services, caches.networkPolicies]) {
+    const { memberSets, secrets, claims, services, networkPolicies, serviceAccounts } = caches;
+    for (const cache of [memberSets, secrets, claims, services, networkPolicies, serviceAccounts]) {
       cache.onChange((before: KubeObject | undefined, after: KubeObject | undefined) => {
         for (const object of [before, after]) {
           const key = object && labelledKey(object, LABEL.cluster);

@@ -3,8 +3,9 @@ import { traitsOf } from '../api/drivers.ts';
 import type { Engine, Parameter, Runtime } from '../api/engine.ts';
 import type { MemberSet, MemberSetSpec } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
-import { ANNOTATION, applicationSecretName, LABEL, MANAGER, memberSetName } from '../api/names.ts';
+import { ANNOTATION, applicationSecretName, LABEL, MANAGER, memberSetName, serviceAccountName } from '../api/names.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
+import { digestOf } from '../base/json.ts';
 import { defaultSpread, restrictedTo } from '../control/pod-defaults.ts';
 import type { PodSpec } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
@@ -67,14 +68,22 @@ export function labelsOf({ cluster, name }: Component): Record<string, string> {
 }
 
 /** This is hashed into the revision: any change to what it gives restarts every member of every Cluster. */
-function podSpecOf({ image, runtime }: Component, set: string, { resources, scheduling }: ComponentSpec): PodSpec {
-  const { user, command, env, sizedAtStart } = runtime;
+function podSpecOf(
+  { cluster, image, runtime }: Component,
+  set: string,
+  { resources, scheduling }: ComponentSpec,
+): PodSpec {
+  const { user, command, sizedAtStart } = runtime;
+  const { identity } = cluster.spec;
+  // A cloud reads the account's annotations only when a pod is made.
+  const env = identity ? [...(runtime.env ?? []), { name: 'BATON_IDENTITY', value: digestOf(identity) }] : runtime.env;
   const resizePolicy =
     sizedAtStart &&
     [...new Set(sizedAtStart)].map((resourceName) => ({ resourceName, restartPolicy: 'RestartContainer' }));
   return {
     topologySpreadConstraints: defaultSpread(set, traitsOf(runtime).isStateless),
     ...scheduling,
+    ...(identity && { serviceAccountName: serviceAccountName(cluster.metadata.name) }),
     securityContext: restrictedTo(user),
     containers: [{ name: 'engine', image, command, env, resources, resizePolicy }],
   };
@@ -112,6 +121,16 @@ function tlsOf(component: Component): MemberSetSpec['tls'] {
 function contentsOf({ cluster, runtime }: Component): MemberSetSpec['contents'] {
   const { roles, databases } = cluster.spec;
   return traitsOf(runtime).hasContents && (roles ?? databases) ? { roles, databases } : undefined;
+}
+
+function backupsOf({
+  cluster,
+  runtime,
+  version: engineVersion,
+}: Component): Pick<MemberSetSpec, 'backup' | 'recovery'> {
+  const { backup, bootstrap: { recovery } = {} } = cluster.spec;
+  if (!traitsOf(runtime).backups) return {};
+  return { backup: backup && { ...backup, engineVersion }, recovery: recovery && { ...recovery, engineVersion } };
 }
 
 /** A size that the spec leaves out is an autoscaler's, unless it is the zero that removing the component gave it. */
@@ -183,6 +202,7 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       credentials: { secretName: applicationSecretName(entryNameOf(component)) },
       tls: tlsOf(component),
       contents: contentsOf(component),
+      ...backupsOf(component),
       durability: spec.durability,
       failover: spec.failover,
       update: spec.update,

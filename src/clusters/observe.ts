@@ -1,5 +1,5 @@
 import type { Cluster } from '../api/cluster.ts';
-import { networkPolicyName } from '../api/names.ts';
+import { networkPolicyName, serviceAccountName } from '../api/names.ts';
 import type { Sources } from '../control/caches.ts';
 import { begunOn } from '../control/operations.ts';
 import { keyOf } from '../kube/objects.ts';
@@ -18,6 +18,7 @@ export function observeCluster(
     secretNamed: (name) => sources.secrets.get(key(name)),
     watchedSecret: (name) => sources.watchedSecrets.get(key(name)),
     networkPolicy: sources.networkPolicies.get(key(networkPolicyName(cluster.metadata.name))),
+    serviceAccount: sources.serviceAccounts.get(key(serviceAccountName(cluster.metadata.name))),
     serviceNamed: (name) => sources.services.get(key(name)),
     retainedOf: (set) => ({ claims: sources.claims.indexed(key(set)), secrets: sources.secrets.indexed(key(set)) }),
     operations: begunOn(cluster, sources.operations),

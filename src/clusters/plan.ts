@@ -12,15 +12,17 @@ import type { Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create, warning, writeStatus } from '../control/effects.ts';
+import { metadataPatch } from '../control/metadata.ts';
 import type { Stage } from '../control/retention.ts';
 import { planRetention } from '../control/retention.ts';
 import { fieldOf, passwordIn } from '../control/secrets.ts';
 import type { Kind } from '../kube/kinds.ts';
-import { claims, networkPolicies, secrets, services } from '../kube/kinds.ts';
+import { claims, networkPolicies, secrets, serviceAccounts, services } from '../kube/kinds.ts';
 import type { Claim, KubeObject, NetworkPolicy, Secret, Service } from '../kube/objects.ts';
 import { controllerReference, isControlledBy } from '../kube/objects.ts';
 import { applicationOf, renderApplicationSecret, TLS_FIELDS } from './application-secret.ts';
 import { renderEntry } from './entry.ts';
+import { renderServiceAccount } from './identity.ts';
 import type { Component } from './member-set.ts';
 import { componentsOf, entryNameOf, isAskedFor, renderMemberSet } from './member-set.ts';
 import { peersOf } from './network-peers.ts';
@@ -42,6 +44,7 @@ export interface ClusterSnapshot {
   watchedSecret: (name: string) => Secret | undefined;
   serviceNamed: (name: string) => Service | undefined;
   networkPolicy: NetworkPolicy | undefined;
+  serviceAccount: KubeObject | undefined;
   operatorNamespace: string;
   /** The claims and Secrets that carry a MemberSet's label. */
   retainedOf: (set: string) => { claims: Claim[]; secrets: Secret[] };
@@ -127,6 +130,17 @@ function planNetworkPolicy(snapshot: ClusterSnapshot): Step {
     : doing({ verb: 'patch', kind: networkPolicies, object: actual, patch });
 }
 
+/** One that is no longer asked for stays, without its annotations, since pods may still run as it. */
+function planServiceAccount({ cluster, serviceAccount: actual }: ClusterSnapshot): Step {
+  const isOwn = actual !== undefined && isControlledBy(actual, cluster);
+  if (!cluster.spec.identity && !isOwn) return done;
+  const wanted = renderServiceAccount(cluster);
+  if (!actual) return doing(create(serviceAccounts, wanted));
+  if (!isOwn) return takeOver(cluster, serviceAccounts, actual);
+  const metadata = metadataPatch(actual.metadata, wanted.metadata);
+  return metadata ? doing({ verb: 'patch', kind: serviceAccounts, object: actual, patch: { metadata } }) : done;
+}
+
 /** It is stateless, so once its members have drained nothing is left to lose. */
 function planRemoval(set: MemberSet): Step {
   const { metadata, status } = set;
@@ -169,6 +183,9 @@ function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: 
 
 function planComponents(snapshot: ClusterSnapshot, engine: Engine, pinned: Pinned): Step[] {
   const { cluster } = snapshot;
+  // No pod may run as an account of that name before it is known to be this Cluster's, as the spec has it.
+  const account = planServiceAccount(snapshot);
+  if (!account.isDone) return [account];
   return componentsOf(cluster, engine, pinned).flatMap((component) => {
     const set = memberSetName(cluster.metadata.name, component.name);
     if (component.runtime.dependsOn !== undefined) return [planMemberSet(snapshot, component, set)];

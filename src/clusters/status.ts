@@ -114,6 +114,8 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
       ),
     },
     components: Object.fromEntries(components),
+    backup: standing.sets.find(({ status }) => status?.backup)?.status?.backup,
+    recoveredFrom: standing.sets.find(({ status }) => status?.recoveredFrom)?.status?.recoveredFrom,
     conditions,
   };
 }

@@ -7,7 +7,9 @@ import { MAX_REPLICAS } from '../api/replication.ts';
 import { statelessUpdate } from '../api/tiers.ts';
 import { windowFault } from '../api/window.ts';
 import { listOf } from '../base/wording.ts';
+import { backupFaults } from './backups.ts';
 import { contentsFaults } from './contents.ts';
+import { identityFaults } from './identity.ts';
 import { peersOf } from './network-peers.ts';
 import { parameterFaults } from './parameters.ts';
 import { pin } from './version.ts';
@@ -138,7 +140,8 @@ export function judge(cluster: Cluster, engines: Engine[]): Verdict {
   }
   const pinned = pin(cluster, engine);
   const faults = [
-    ...(typeof pinned === 'string' ? [pinned] : []),
+    ...(typeof pinned === 'string' ? [pinned] : backupFaults(cluster, pinned)),
+    ...identityFaults(cluster, engine),
     ...[windowFault(spec.maintenanceWindow) ?? []].flat(),
     ...tlsFaults(cluster, engine),
     ...contentsFaults(cluster, engine),

@@ -1,3 +1,5 @@
+import type { Backup } from '../api/backup.ts';
+import { backups } from '../api/backup.ts';
 import type { Cluster } from '../api/cluster.ts';
 import { clusters } from '../api/cluster.ts';
 import type { Engine } from '../api/engine.ts';
@@ -14,10 +16,10 @@ import type { Logger } from '../base/logger.ts';
 import { Cache } from '../kube/cache.ts';
 import type { Client } from '../kube/client.ts';
 import type { Kind } from '../kube/kinds.ts';
-import { claims, disruptionBudgets, networkPolicies, pods, secrets, services } from '../kube/kinds.ts';
+import { claims, disruptionBudgets, networkPolicies, pods, secrets, serviceAccounts, services } from '../kube/kinds.ts';
 import type { Claim, DisruptionBudget, KubeObject, NetworkPolicy, Pod, Secret, Service } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
-import { indexOfOpen } from './operations.ts';
+import { indexOfOpen, targetKey } from './operations.ts';
 
 /** The key of the object that a label names. */
 export function labelledKey({ metadata }: KubeObject, label: string): string | undefined {
@@ -46,6 +48,7 @@ export class Caches {
   readonly engines: Cache<Engine>;
   readonly memberSets: Cache<MemberSet>;
   readonly operations: Cache<Operation>;
+  readonly backups: Cache<Backup>;
   readonly mirrors: Cache<RbdMirror>;
   readonly pods: Cache<Pod>;
   readonly claims: Cache<Claim>;
@@ -55,6 +58,7 @@ export class Caches {
   readonly watchedSecrets: Cache<Secret>;
   readonly budgets: Cache<DisruptionBudget>;
   readonly networkPolicies: Cache<NetworkPolicy>;
+  readonly serviceAccounts: Cache<KubeObject>;
   readonly #byKind = new Map<Kind, Cache<KubeObject>>();
 
   constructor(options: { client: Client; namespace: string | undefined; clock: Clock; random: Random; log: Logger }) {
@@ -72,6 +76,7 @@ export class Caches {
     this.engines = cache(engines, { namespace: undefined });
     this.memberSets = cache(memberSets, { indexBy: indexOfSet });
     this.operations = cache(operations, { indexBy: indexOfOpen });
+    this.backups = cache(backups, { indexBy: targetKey });
     this.mirrors = cache(rbdMirrors, {});
     this.pods = cache(pods, { ...bySet, project: trimPod });
     this.claims = cache(claims, bySet);
@@ -80,6 +85,7 @@ export class Caches {
     this.watchedSecrets = new Cache({ ...options, kind: secrets, labelSelector: LABEL.watch });
     this.budgets = cache(disruptionBudgets, managed);
     this.networkPolicies = cache(networkPolicies, managed);
+    this.serviceAccounts = cache(serviceAccounts, managed);
   }
 
   get synced(): Promise<unknown> {

@@ -1,4 +1,5 @@
 /** How the controllers find the Operations that concern an object. */
+import type { Backup } from '../api/backup.ts';
 import { trackerOf } from '../api/gitops.ts';
 import type { Operation } from '../api/operation.ts';
 import { hasEnded, verbOf } from '../api/operation.ts';
@@ -11,7 +12,7 @@ import { controllerOf } from '../kube/objects.ts';
 export const subjectKey = ({ kind, metadata }: Pick<KubeObject, 'kind' | 'metadata'>): string =>
   `${metadata.namespace}/${kind}/${metadata.name}`;
 
-export function targetKey({ metadata: { namespace }, spec: { target } }: Operation): string {
+export function targetKey({ metadata: { namespace }, spec: { target } }: Operation | Backup): string {
   return subjectKey({ kind: target.kind ?? 'Cluster', metadata: { namespace, name: target.name } });
 }
 

@@ -27,8 +27,14 @@ export const operatorRules: Record<'served' | 'cluster' | 'own' | 'crds', Rule[]
     rule(GROUP, ['operations'], [...READ, 'patch', 'delete']),
     rule(GROUP, ['clusters', 'rbdmirrors'], [...READ, 'patch']),
     rule(GROUP, ['membersets'], [...READ, 'create', 'update', 'patch', 'delete']),
-    rule(GROUP, ['clusters/status', 'membersets/status', 'operations/status', 'rbdmirrors/status'], ['update']),
+    rule(GROUP, ['backups'], [...READ, 'create', 'delete']),
+    rule(
+      GROUP,
+      ['backups/status', 'clusters/status', 'membersets/status', 'operations/status', 'rbdmirrors/status'],
+      ['update'],
+    ),
     rule('', ['pods', 'persistentvolumeclaims', 'secrets', 'services'], [...READ, 'create', 'patch', 'delete']),
+    rule('', ['serviceaccounts'], [...READ, 'create', 'patch']),
     rule('', ['pods/resize'], ['patch']),
     rule('', ['pods/eviction', 'events'], ['create']),
     rule('policy', ['poddisruptionbudgets'], [...READ, 'create', 'patch']),
@@ -76,12 +82,20 @@ function catalogueForAll(name: string): KubeObject[] {
 
 /** A MemberSet, an Engine and an RbdMirror are code, so neither role can write one. */
 export const userRoles: KubeObject[] = [
-  aggregated('baton-view', ['view'], [rule(GROUP, ['clusters', 'membersets', 'operations', 'rbdmirrors'], READ)]),
+  aggregated(
+    'baton-view',
+    ['view'],
+    [rule(GROUP, ['backups', 'clusters', 'membersets', 'operations', 'rbdmirrors'], READ)],
+  ),
   aggregated(
     'baton-edit',
     ['edit'],
     [
-      rule(GROUP, ['clusters', 'operations'], [...READ, 'create', 'update', 'patch', 'delete', 'deletecollection']),
+      rule(
+        GROUP,
+        ['backups', 'clusters', 'operations'],
+        [...READ, 'create', 'update', 'patch', 'delete', 'deletecollection'],
+      ),
       rule(GROUP, ['membersets'], READ),
     ],
   ),

@@ -16,6 +16,7 @@ const engine = z.strictObject({
   defaultVersion: version.optional(),
   versions: z.array(z.strictObject({ version, image: imageName.min(1) })).optional(),
   extensions: extensionNames.optional(),
+  identityAnnotations: z.record(z.string(), z.string()).optional(),
 });
 
 export const chartValues = z.strictObject({

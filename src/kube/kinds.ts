@@ -37,6 +37,7 @@ export const deployments: Kind<Deployment> = namespaced('apps/v1', 'Deployment',
 export const pods: Kind<Pod> = namespaced('v1', 'Pod', 'pods');
 export const services: Kind<Service> = namespaced('v1', 'Service', 'services');
 export const secrets: Kind<Secret> = namespaced('v1', 'Secret', 'secrets');
+export const serviceAccounts: Kind = namespaced('v1', 'ServiceAccount', 'serviceaccounts');
 export const claims: Kind<Claim> = namespaced('v1', 'PersistentVolumeClaim', 'persistentvolumeclaims');
 export const disruptionBudgets: Kind<DisruptionBudget> = namespaced(
   'policy/v1',

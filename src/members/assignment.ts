@@ -2,6 +2,8 @@
 import type { Roster } from '../api/roster.ts';
 import { fieldOf } from '../control/secrets.ts';
 import type { Assignment, Rebalance } from '../protocol/messages.ts';
+import { backupOrderFor } from './backups/orders.ts';
+import { recoveryOrderFor } from './backups/recovery.ts';
 import { colleagueOf, leaveOf } from './departures/leave.ts';
 import { can, departureOf, isHalting, isHealthy } from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -47,9 +49,12 @@ export function assignmentFor(
   const documents = documentsFor(snapshot, member);
   const drainsOnExit = can(snapshot, 'drain') && !isHalting(snapshot) && !departureOf(snapshot, member)?.isOverdue;
   const listed = group.peers?.map(({ name, isVoter }) => `${name}:${isVoter}`);
+  const [keeping, recovering] = [backupOrderFor(snapshot, member), recoveryOrderFor(snapshot, member)];
   const id = [
     [group.roster.serial, generation, group.handsOver, listed, passwordVersion],
     [drainsOnExit, leave?.id, rebalance?.id, documents.documentsVersion],
+    keeping.version ?? [],
+    recovering.version ?? [],
   ]
     .flat()
     .join('/');
@@ -67,5 +72,7 @@ export function assignmentFor(
     drainsOnExit,
     leave,
     rebalance,
+    backup: keeping.backup,
+    recovery: recovering.recovery,
   };
 }

@@ -14,7 +14,7 @@ import { faultOf } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
 import type { Infrastructure } from '../control/infrastructure.ts';
-import { rootOf } from '../control/operations.ts';
+import { rootOf, targetKey } from '../control/operations.ts';
 import { planRetention } from '../control/retention.ts';
 import { Spares } from '../control/spares.ts';
 import type { TimerStarts } from '../control/timers.ts';
@@ -24,6 +24,7 @@ import type { KubeObject, Pod } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import type { Outages } from '../kube/outages.ts';
 import { WorkQueue } from '../kube/queue.ts';
+import { backedUpSet } from './backups/target.ts';
 import { holdOf, planTurn } from './fleet/hold.ts';
 import { rehearsalOf } from './fleet/rehearsal.ts';
 import type { RolloutTurns } from './fleet/turns.ts';
@@ -76,6 +77,7 @@ type Next = { againInMs?: number } | undefined;
 
 const secretsNamedBy = ({ spec }: MemberSet): (string | undefined)[] => [
   ...[spec.credentials, spec.tls, ...(spec.contents?.roles ?? [])].map((user) => user?.secretName),
+  ...[spec.backup, spec.recovery].map((user) => user?.repository?.s3.secretName),
   ...(spec.configFrom ?? []).map(({ secretRef }) => secretRef.name),
 ];
 
@@ -144,6 +146,11 @@ export class MemberSetController {
       if (before?.status?.phase === after?.status?.phase) return;
       const { metadata, status } = after ?? before ?? {};
       for (const set of status?.work?.sets ?? []) this.#enqueue(`${metadata?.namespace}/${set}`);
+    });
+    caches.backups.onChange((before, after) => {
+      const backup = after ?? before;
+      const set = backup && before?.status?.phase !== after?.status?.phase && backedUpSet(targetKey(backup), caches);
+      if (set) this.#enqueue(keyOf(set));
     });
     caches.watchedSecrets.onChange((before, after) => {
       const { name, namespace } = (after ?? before)?.metadata ?? {};

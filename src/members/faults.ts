@@ -4,6 +4,7 @@ import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
+import { whyItIsRecovering } from './backups/recovery.ts';
 import { contentsLeft } from './contents.ts';
 import { whyNothingIsLeft } from './datasets.ts';
 import { awaitUndoing, describeSpent } from './departures/clearance.ts';
@@ -194,6 +195,11 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     };
   }
   const outage = snapshot.regime.unavailability(snapshot, progress.leadership);
+  const recovery = outage && whyItIsRecovering(snapshot);
+  if (recovery) {
+    const hasFailed = recovery.reason === 'RecoveryFailed';
+    return { Available: recovery, Ready: recovery, UpToDate: recovery, Degraded: hasFailed ? recovery : undefined };
+  }
   const unavailable = outage && (whyNothingIsLeft(snapshot) ?? whyRoomIsLacking(snapshot, outage) ?? outage);
   // One that is on its way out can be the very member that an outage waits for.
   const matters = (member: MemberView): boolean => (unavailable ? isNeeded(snapshot, member) : member.isWanted);

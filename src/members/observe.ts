@@ -3,7 +3,7 @@ import { keyringName, LABEL } from '../api/names.ts';
 import { isOrphanOf } from '../control/adoption.ts';
 import type { Sources } from '../control/caches.ts';
 import type { Infrastructure } from '../control/infrastructure.ts';
-import { rootOf } from '../control/operations.ts';
+import { rootOf, subjectKey } from '../control/operations.ts';
 import type { Claim, KubeObject, Pod, Secret } from '../kube/objects.ts';
 import { isControlledBy, keyOf } from '../kube/objects.ts';
 import { documentsOf } from './documents.ts';
@@ -120,6 +120,7 @@ function observeAlone(
     parent: undefined,
     dependents: [],
     ...observeOperations(set, caches),
+    backups: set.spec.backup ? caches.backups.indexed(subjectKey(rootOf(set))) : [],
     date,
   };
 }

@@ -1,8 +1,9 @@
 import { LABEL, serviceLabel } from '../api/names.ts';
 import type { Effect } from '../control/effects.ts';
+import { givenMetadata, metadataPatch } from '../control/metadata.ts';
 import { pods } from '../kube/kinds.ts';
 import { isPodReady, roleNamed } from './facts.ts';
-import { givenMetadata, metadataPatch, ownedMetadata } from './labels.ts';
+import { ownedMetadata } from './labels.ts';
 import { roleLabels } from './services.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 

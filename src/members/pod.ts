@@ -3,6 +3,7 @@ import type { MemberSet, RevisionInputs } from '../api/member-set.ts';
 import { ANNOTATION, keyringName, LABEL, membersServiceName, serviceHost } from '../api/names.ts';
 import { DEFAULT_TLS_MODE } from '../api/tls.ts';
 import { digestOf } from '../base/json.ts';
+import { givenMetadata } from '../control/metadata.ts';
 import type { Claim, Container, Pod, PodSpec } from '../kube/objects.ts';
 import {
   actionSocket,
@@ -19,7 +20,7 @@ import {
 import { dataDirectoryOf, volumeOf } from './claims.ts';
 import type { Installation } from './installation.ts';
 import { installed } from './installation.ts';
-import { givenMetadata, ownedMetadata } from './labels.ts';
+import { ownedMetadata } from './labels.ts';
 import { isTied, spreadFor } from './placement.ts';
 import { policyOf } from './policy.ts';
 import { revisionInputsOf, revisionOf } from './revision.ts';

@@ -3,6 +3,7 @@ import type { Condition } from '../api/schema.ts';
 import { listOf } from '../base/wording.ts';
 import type { Wait } from '../control/conditions.ts';
 import {
+  BACKUPS_AT_RISK,
   conditionOf,
   DATA_AT_RISK,
   DISK_PRESSURE,
@@ -11,6 +12,7 @@ import {
   VERSION_CHANGE_IS_OUTAGE,
   VOLUMES_ABOVE_SPEC,
 } from '../control/conditions.ts';
+import { riskToBackups } from './backups/status.ts';
 import { drainBlockage } from './budget.ts';
 import { isLeaving, namesOf } from './facts.ts';
 import { crowding } from './nodes/crowding.ts';
@@ -46,6 +48,7 @@ export function remarksOn(snapshot: Snapshot): Condition[] {
     [DISK_PRESSURE]: diskPressure(snapshot),
     [DRAIN_BLOCKED]: drainBlockage(snapshot),
     [NODE_SHARED]: crowding(snapshot),
+    [BACKUPS_AT_RISK]: riskToBackups(snapshot),
     [VOLUMES_ABOVE_SPEC]: oversizeOf(snapshot),
     [VERSION_CHANGE_IS_OUTAGE]: loneParentWarning(snapshot),
   }).flatMap(([type, remark]) =>

@@ -4,9 +4,10 @@ import type { ExtraService } from '../api/member-set.ts';
 import { LABEL, membersServiceName, readServiceName, serviceLabel } from '../api/names.ts';
 import type { Role } from '../api/roles.ts';
 import { clientPortsOf } from '../api/tls.ts';
+import { givenMetadata } from '../control/metadata.ts';
 import type { Service } from '../kube/objects.ts';
 import { hasLeaderRole, namesOf } from './facts.ts';
-import { givenMetadata, ownedMetadata, selectorOf } from './labels.ts';
+import { ownedMetadata, selectorOf } from './labels.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** `key` tells it from the set's other Services. */

@@ -1,3 +1,4 @@
+import type { Backup } from '../api/backup.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import type { RunningOperation } from '../api/replication.ts';
@@ -68,6 +69,8 @@ export interface Snapshot {
   /** The Operations that are running on it, and what they ask. */
   operations: RunningOperation[];
   requests: (Request & { operationUid: string })[];
+  /** Those of its Cluster, or its own. None unless it has a repository. */
+  backups: Backup[];
   /** Why a rollout that is due may not begin yet. */
   hold?: Wait | undefined;
   /** For how much longer the nodes' proxies may miss a change of a Service. */

@@ -4,6 +4,8 @@ import type { MemberStatus } from '../api/replication.ts';
 import { conditionsOf } from '../control/conditions.ts';
 import { begunFromGitAfter } from '../control/operations.ts';
 import type { Timers } from '../control/timers.ts';
+import { recoveredFromOf } from './backups/recovery.ts';
+import { backupSummaryOf } from './backups/status.ts';
 import { timedOutDrainsOf } from './departures/plan.ts';
 import { diagnose } from './diagnosis.ts';
 import { can, isDueForResize, isHealthy, lagsBehind, podRevision } from './facts.ts';
@@ -82,6 +84,8 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     timedOutDrains: timedOutDrainsOf(snapshot, departures),
     keepers: keepers.length > 0 ? keepers : undefined,
     listeners: listenersOf(snapshot),
+    backup: backupSummaryOf(snapshot),
+    recoveredFrom: recoveredFromOf(snapshot),
     accepted: policy.accepted,
     servedEpoch: isServing ? record?.epoch : set.status?.servedEpoch,
     hasBeenReady: set.status?.hasBeenReady === true || !faults.Ready,

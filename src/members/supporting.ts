@@ -4,6 +4,7 @@ import { adopt, isOrphanOf } from '../control/adoption.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
+import { metadataPatch } from '../control/metadata.ts';
 import { noWatchedSecret } from '../control/secrets.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { disruptionBudgets, services } from '../kube/kinds.ts';
@@ -11,7 +12,6 @@ import type { KubeObject } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { renderBudget } from './budget.ts';
 import { contentsObstacles } from './contents.ts';
-import { metadataPatch } from './labels.ts';
 import { renderServices } from './services.ts';
 import type { Snapshot } from './snapshot.ts';
 

@@ -1,5 +1,6 @@
 import { OPERATOR_NAME } from '../api/names.ts';
 import { DEFAULT_MAX_ROLLOUTS } from '../api/replication.ts';
+import { BackupController } from '../backups/controller.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import { sleep } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
@@ -85,6 +86,7 @@ class Scope {
       new ClusterController(common),
       new MirrorController({ ...common, memberSets }),
       new OperationController({ ...common, memberSets }),
+      new BackupController({ ...common, memberSets }),
     ];
     void caches.synced.then(() => {
       this.#isSynced = true;

@@ -5,6 +5,7 @@ import { leaderRecord, lineage, position } from '../api/record.ts';
 import { access } from '../api/roles.ts';
 import { roster } from '../api/roster.ts';
 import { listener, rebalancing } from '../api/tiers.ts';
+import { backupOrder, backupReport, recoveryOrder } from './backups.ts';
 
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
@@ -49,6 +50,10 @@ export const order = z.object({
   passwordVersion: z.string().optional(),
   /** Only the leader gets them, and no volume stores them. */
   contents: orderedContents.optional(),
+  /** Whether the engine keeps its log until that is archived. Unlike `backup`, it is stored. */
+  archives: z.boolean().optional(),
+  backup: backupOrder.optional(),
+  recovery: recoveryOrder.optional(),
 });
 export type Order = z.infer<typeof order>;
 
@@ -103,6 +108,8 @@ export const assignment = z.object({
   documentsVersion: z.string().optional(),
   password: z.string().optional(),
   passwordVersion: z.string().optional(),
+  backup: backupOrder.optional(),
+  recovery: recoveryOrder.optional(),
 });
 export type Assignment = z.infer<typeof assignment>;
 
@@ -186,6 +193,8 @@ export const observation = z.object({
   keyringSerial: z.number().optional(),
   /** Its engine can take that keyring only by a restart. */
   hasStaleKeyring: z.boolean().optional(),
+  /** Unset if the agent is too old to take any. */
+  backups: backupReport.optional(),
 
   /** These are of a member whose leader Baton does not elect. First, the roster on the volume. */
   roster: assignment.shape.roster.optional(),

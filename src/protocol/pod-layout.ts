@@ -40,6 +40,15 @@ export const AGENT_COMMAND = [
   `${PATH.programs}/agent.cjs`,
 ];
 
+/** It moves data between the engine and a bucket. It collects its own garbage, which is mostly buffers. */
+export const COURIER_COMMAND = [
+  ...NODE_COMMAND,
+  '--max-semi-space-size=1',
+  '--v8-pool-size=1',
+  '--expose-gc',
+  `${PATH.programs}/courier.cjs`,
+];
+
 /** Runs a command with the application's password in that variable. NAME=VALUE may come before the command. */
 export const withPasswordIn = (variable: string): string[] => [...AGENT_COMMAND, 'client', variable];
 

@@ -3,7 +3,7 @@ import { clusters } from '../../src/api/cluster.ts';
 import { memberSets } from '../../src/api/member-set.ts';
 import { rbdMirrors } from '../../src/api/rbd-mirror.ts';
 import { operatorRules } from '../../src/install/rights.ts';
-import { kindOf, pods, services } from '../../src/kube/kinds.ts';
+import { kindOf, pods, serviceAccounts, services } from '../../src/kube/kinds.ts';
 import { ApiError } from '../../src/kube/transport.ts';
 import { ClusterScenario } from './world/scenario.ts';
 import { CLUSTER, SET } from './world/world.ts';
@@ -42,12 +42,17 @@ test('the operator uses every right that it is granted, and needs no other (simu
     await world.ends(world.requests.submit(ask));
   for (const networkPolicy of [{}, { from: [{ podSelector: {} }] }, null])
     await step(clusters, CLUSTER, { networkPolicy });
-  await step(clusters, CLUSTER, { stopped: true, retention: { whenDeleted: 'Delete' } });
+  const backup = { repository: { s3: { bucket: 'b' } }, schedule: '0 3 29 2 *', retention: '1d' };
+  await step(clusters, CLUSTER, { stopped: true, retention: { whenDeleted: 'Delete' }, identity: {}, backup });
+  api.patch(serviceAccounts, { name: 'db-baton', namespace: 'ns' }, { metadata: { ownerReferences: null } });
   // The promises that the scenario checks are for one Cluster that stays.
   const run = () => world.stage.clock.run(15_000);
 
   api.patch(clusters, CLUSTER, { spec: { stopped: null } });
   await run();
+  await run();
+  world.bucket.backups.length = 0;
+  api.patch(clusters, CLUSTER, { spec: { backup: { retention: '2d' } } });
   for (const { metadata, spec } of api.list(pods)) {
     const containerStatuses = [{ name: 'engine', resources: spec.containers[0].resources }];
     api.patchStatus(pods, metadata, { status: { containerStatuses } });

@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
 import * as lab from '../lab/lab.ts';
+import { benchBackup } from './backup.ts';
 import type { Benchmark } from './benchmark.ts';
 import { benchCli } from './cli.ts';
 import { benchDrain } from './drain.ts';
@@ -21,6 +22,7 @@ const BENCHMARKS = new Map([
   ['overhead', inLab(benchOverhead)],
   ['drain', inLab(benchDrain)],
   ['rotation', inLab(benchRotation)],
+  ['backup', inLab(benchBackup)],
   ['mirror', inLab(benchMirror)],
   ['cli', inLab(benchCli)],
 ]);

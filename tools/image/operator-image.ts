@@ -23,7 +23,12 @@ export interface OperatorImage extends Image {
 
 const repository = 'baton.local/baton';
 
-const PROGRAMS = { operator: './src/operator/main.ts', agent: './src/agent/main.ts', ledger: './src/check/main.ts' };
+const PROGRAMS = {
+  operator: './src/operator/main.ts',
+  agent: './src/agent/main.ts',
+  courier: './src/courier/main.ts',
+  ledger: './src/check/main.ts',
+};
 
 /** The Dockerfile says the same. */
 export const RUN_CONFIG = { User: '65532:65532', Entrypoint: NODE_COMMAND, Cmd: ['/baton/operator.cjs'] };

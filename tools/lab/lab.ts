@@ -23,6 +23,7 @@ export { engineRecipes } from './images/build.ts';
 export { loadArchive } from './images/load.ts';
 export { whyLabCannotRun } from './preflight.ts';
 export { printProgress } from './progress.ts';
+export { keysOf, S3, s3Secret, s3Stop, s3Up } from './s3.ts';
 export { up, upWithApiAlone } from './up.ts';
 
 /** An admin's access to the API server, from this machine's own network. */

@@ -31,6 +31,10 @@ async function perform(invocation: Invocation): Promise<void> {
       return lab.stopApi();
     case 'api start':
       return lab.startApi();
+    case 's3 up':
+      return lab.s3Up(lab.printProgress());
+    case 's3 stop':
+      return lab.s3Stop();
     case 'ceph up':
       return lab.cephUp(lab.printProgress());
     case 'ceph down':

@@ -21,6 +21,7 @@ export const state = {
   namespaces: join(stateDirectory, 'namespaces'),
   nodeImage: join(stateDirectory, 'node-image'),
   nodes: join(stateDirectory, 'nodes'),
+  s3: join(stateDirectory, 's3'),
   started: join(stateDirectory, 'started'),
   volumes: join(stateDirectory, 'volumes'),
 };

@@ -18,14 +18,16 @@ export interface DatabaseOptions {
   component?: string;
   /** The path of a client module. The engine's own when omitted. */
   client?: string;
+  namespace?: string;
 }
 
 /** A Cluster in the lab, as the demo, the tests and the benchmarks handle it. */
 export class Database extends Subject {
   readonly #client: string;
 
-  constructor(name: string, engine = 'postgres', { version, component = engine, client }: DatabaseOptions = {}) {
-    super({ name, namespace: 'default' }, { engine, version, component });
+  constructor(name: string, engine = 'postgres', options: DatabaseOptions = {}) {
+    const { version, component = engine, client, namespace = 'default' } = options;
+    super({ name, namespace }, { engine, version, component });
     this.#client = client ?? bundledClient(engine);
   }
 
@@ -36,7 +38,11 @@ export class Database extends Subject {
 
   /** For PostgreSQL: as the superuser, in the application's database. */
   sql(member: string, statement: string): Promise<string> {
-    return kubectl(['exec', member, '--', 'psql', '-d', 'app', '-XAtq', '-v', 'ON_ERROR_STOP=1', '-c', statement]);
+    return this.exec(member, ['psql', '-d', 'app', '-XAtq', '-v', 'ON_ERROR_STOP=1', '-c', statement]);
+  }
+
+  exec(member: string, argv: string[], timeoutMs?: number): Promise<string> {
+    return kubectl(['exec', '-n', this.ref.namespace, member, '--', ...argv], '', timeoutMs);
   }
 
   /** From that node. Given a pod, it holds a connection to that pod in place of the Service. */
@@ -67,7 +73,7 @@ export class Database extends Subject {
 
   async removeWithData(): Promise<void> {
     await this.remove();
-    await kubectl(['delete', 'pvc,secret', '-l', `${LABEL.cluster}=${this.ref.name}`]);
+    await kubectl(['delete', 'pvc,secret,bbk', '-n', this.ref.namespace, '-l', `${LABEL.cluster}=${this.ref.name}`]);
   }
 
   protected get api(): Client {

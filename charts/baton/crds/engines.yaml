@@ -68,6 +68,14 @@ spec:
                         type: string
                         minLength: 1
                         maxLength: 512
+                identityAnnotations:
+                  description: The annotations that a Cluster's identity may have. In a value, * is any text, beside $(NAMESPACE) and
+                    $(CLUSTER).
+                  type: object
+                  maxProperties: 16
+                  additionalProperties:
+                    type: string
+                    maxLength: 2048
                 components:
                   type: object
                   maxProperties: 8
@@ -193,6 +201,8 @@ spec:
                       actions:
                         type: object
                         x-kubernetes-validations:
+                          - rule: has(self.backup) == has(self.restore)
+                            message: "backup and restore come as a pair: add the other"
                           - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                             message: "a change of members is judged by memberList: add that action"
                           - rule: has(self.drain) || !has(self.undrain)
@@ -843,6 +853,52 @@ spec:
                                 type: integer
                                 minimum: 1
                                 maximum: 3600
+                          backup:
+                            description: Prints a consistent copy of the data on standard output. It runs in the engine's own image.
+                            type: object
+                            required:
+                              - exec
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              onFollower:
+                                description: Whether a member that does not lead may run it.
+                                type: boolean
+                          restore:
+                            description: Reads that copy on standard input, into the empty data directory of each founder.
+                            type: object
+                            required:
+                              - exec
+                            properties:
+                              exec:
+                                type: object
+                                required:
+                                  - command
+                                properties:
+                                  command:
+                                    minItems: 1
+                                    maxItems: 32
+                                    type: array
+                                    description: It is run without a shell.
+                                    items:
+                                      type: string
+                                      maxLength: 16384
+                              timeoutSeconds:
+                                description: The default is a day.
+                                type: integer
+                                minimum: 1
+                                maximum: 604800
                       stateless:
                         description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
                         type: boolean

@@ -172,6 +172,11 @@ spec:
                   message: "this set has the certificate of the one that it depends on: move tls.secretName and tls.services there"
                 - rule: (has(self.driver) && self.driver in ["postgres"]) || !has(self.contents)
                   message: "this driver makes no databases or roles: remove contents"
+                - rule: '!(has(self.backup) || has(self.recovery)) || (has(self.driver) && self.driver in ["postgres","valkey","etcd"]) ||
+                    (has(self.actions) && has(self.actions.backup))'
+                  message: "this driver takes no backups: remove backup and recovery, or add actions.backup and actions.restore"
+                - rule: "!has(self.recovery) || has(self.recovery.repository) || has(self.backup)"
+                  message: "a recovery needs a repository: add recovery.repository, or backup"
                 - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
                   message: "port cannot change: create another MemberSet"
                 - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
@@ -242,6 +247,8 @@ spec:
                 actions:
                   type: object
                   x-kubernetes-validations:
+                    - rule: has(self.backup) == has(self.restore)
+                      message: "backup and restore come as a pair: add the other"
                     - rule: has(self.memberList) || !(has(self.memberJoin) || has(self.memberLeave) || has(self.promote))
                       message: "a change of members is judged by memberList: add that action"
                     - rule: has(self.drain) || !has(self.undrain)
@@ -892,6 +899,52 @@ spec:
                           type: integer
                           minimum: 1
                           maximum: 3600
+                    backup:
+                      description: Prints a consistent copy of the data on standard output. It runs in the engine's own image.
+                      type: object
+                      required:
+                        - exec
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        onFollower:
+                          description: Whether a member that does not lead may run it.
+                          type: boolean
+                    restore:
+                      description: Reads that copy on standard input, into the empty data directory of each founder.
+                      type: object
+                      required:
+                        - exec
+                      properties:
+                        exec:
+                          type: object
+                          required:
+                            - command
+                          properties:
+                            command:
+                              minItems: 1
+                              maxItems: 32
+                              type: array
+                              description: It is run without a shell.
+                              items:
+                                type: string
+                                maxLength: 16384
+                        timeoutSeconds:
+                          description: The default is a day.
+                          type: integer
+                          minimum: 1
+                          maximum: 604800
                 stateless:
                   description: "For the command driver: members have no volume and no role, and a rollout replaces them by others."
                   type: boolean
@@ -1273,6 +1326,211 @@ spec:
                   type: string
                   maxLength: 55
                   pattern: ^[a-z]([-a-z0-9]*[a-z0-9])?$
+                backup:
+                  type: object
+                  required:
+                    - repository
+                  properties:
+                    repository:
+                      type: object
+                      required:
+                        - s3
+                      properties:
+                        s3:
+                          type: object
+                          required:
+                            - bucket
+                          properties:
+                            endpoint:
+                              description: The default is Amazon's.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                            bucket:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                  message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                            prefix:
+                              description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                  message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                            region:
+                              description: The default is us-east-1.
+                              type: string
+                              maxLength: 63
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[-A-Za-z0-9]*$')
+                                  message: write a region, such as eu-west-1
+                            addressing:
+                              description: The default is Path with an endpoint, and otherwise VirtualHost.
+                              type: string
+                              enum:
+                                - Path
+                                - VirtualHost
+                            secretName:
+                              description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                AWS_SESSION_TOKEN and ca.crt.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                  message: write the name of a Secret in this namespace
+                            encryption:
+                              description: By the server. The default is the bucket's own.
+                              type: object
+                              required:
+                                - type
+                              x-kubernetes-validations:
+                                - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                  message: kmsKeyId needs the type aws:kms
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - AES256
+                                    - aws:kms
+                                kmsKeyId:
+                                  type: string
+                                  maxLength: 2048
+                                  pattern: ^[!-~]+$
+                    schedule:
+                      description: Five fields of cron, such as "0 3 * * *". Without it, only a Backup that you create is taken.
+                      type: string
+                      minLength: 1
+                      maxLength: 128
+                    timeZone:
+                      description: Of the schedule, such as Europe/Berlin. The default is UTC.
+                      type: string
+                      minLength: 1
+                      maxLength: 64
+                    retention:
+                      description: How far back a recovery must reach, such as 14d. Without it nothing is ever removed.
+                      type: string
+                      maxLength: 8
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[1-9][0-9]{0,4}[hdw]$')
+                          message: write hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
+                    engineVersion:
+                      description: A backup is recovered only by the major version that took it.
+                      type: string
+                      maxLength: 32
+                recovery:
+                  description: Where the first data comes from. It is ignored once there is a dataset.
+                  type: object
+                  x-kubernetes-validations:
+                    - rule: "!has(self.ifMissing) || self.ifMissing == 'Fail' || !(has(self.dataset) || has(self.backup) ||
+                        has(self.targetTime))"
+                      message: "a recovery that names a dataset, a backup or a time must find it: remove ifMissing"
+                  properties:
+                    repository:
+                      description: It is only read. The default is backup.repository.
+                      type: object
+                      required:
+                        - s3
+                      properties:
+                        s3:
+                          type: object
+                          required:
+                            - bucket
+                          properties:
+                            endpoint:
+                              description: The default is Amazon's.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                            bucket:
+                              type: string
+                              maxLength: 255
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                  message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                            prefix:
+                              description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                              type: string
+                              maxLength: 512
+                              x-kubernetes-validations:
+                                - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                  message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                            region:
+                              description: The default is us-east-1.
+                              type: string
+                              maxLength: 63
+                              x-kubernetes-validations:
+                                - rule: self.matches('^[-A-Za-z0-9]*$')
+                                  message: write a region, such as eu-west-1
+                            addressing:
+                              description: The default is Path with an endpoint, and otherwise VirtualHost.
+                              type: string
+                              enum:
+                                - Path
+                                - VirtualHost
+                            secretName:
+                              description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                AWS_SESSION_TOKEN and ca.crt.
+                              type: string
+                              maxLength: 253
+                              x-kubernetes-validations:
+                                - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                  message: write the name of a Secret in this namespace
+                            encryption:
+                              description: By the server. The default is the bucket's own.
+                              type: object
+                              required:
+                                - type
+                              x-kubernetes-validations:
+                                - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                  message: kmsKeyId needs the type aws:kms
+                              properties:
+                                type:
+                                  type: string
+                                  enum:
+                                    - AES256
+                                    - aws:kms
+                                kmsKeyId:
+                                  type: string
+                                  maxLength: 2048
+                                  pattern: ^[!-~]+$
+                    dataset:
+                      description: The default is the latest of this name and namespace, or of the only Cluster that has written there.
+                      type: string
+                      maxLength: 63
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[A-Za-z0-9]+$')
+                          message: write a dataset's id, which is the name of a folder below the prefix
+                    backup:
+                      description: Recovers to the end of this backup. With targetTime, it is the one to start from.
+                      type: string
+                      maxLength: 280
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9.]*$')
+                          message: write a Backup's name, or its id in the bucket
+                    targetTime:
+                      description: Recovers what was committed up to then. The default is the latest state.
+                      type: string
+                      maxLength: 40
+                      x-kubernetes-validations:
+                        - rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}[T
+                            ][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}(:[0-9]{2})?)$')
+                          message: write a time with its zone, in quotes, such as "2026-01-31T14:05:00Z"
+                    ifMissing:
+                      description: What to do if the repository answers, and holds no backup. The default is Fail.
+                      type: string
+                      enum:
+                        - Fail
+                        - Initialize
+                    engineVersion:
+                      description: A backup is recovered only by the major version that took it.
+                      type: string
+                      maxLength: 32
                 failover:
                   type: object
                   properties:
@@ -1697,6 +1955,9 @@ spec:
                       items:
                         type: string
                         maxLength: 63
+                    isRecovered:
+                      description: Whether every founder begins from one backup.
+                      type: boolean
                     seats:
                       type: object
                       description: The members whose engine may run.
@@ -1937,6 +2198,54 @@ spec:
                         enum:
                           - TCP
                           - UDP
+                backup:
+                  type: object
+                  required:
+                    - dataset
+                    - location
+                    - count
+                  description: What the bucket held when a member last read it.
+                  properties:
+                    dataset:
+                      type: string
+                      maxLength: 63
+                    location:
+                      type: string
+                      description: The dataset's folder in the bucket.
+                    count:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                      description: How many whole backups it holds.
+                    lastGood:
+                      type: object
+                      required:
+                        - name
+                        - startTime
+                        - completionTime
+                      properties:
+                        name:
+                          type: string
+                        startTime:
+                          type: string
+                          maxLength: 40
+                        completionTime:
+                          type: string
+                          maxLength: 40
+                    earliestRecoverableTime:
+                      description: With a log, any time from this on can be recovered. Without one, it is that of the oldest backup.
+                      type: string
+                      maxLength: 40
+                recoveredFrom:
+                  type: object
+                  description: What the recovery began from. Both are unset if it found nothing, and started empty.
+                  properties:
+                    dataset:
+                      type: string
+                      maxLength: 63
+                    backup:
+                      description: Its id in the bucket.
+                      type: string
                 servedEpoch:
                   description: The last epoch whose leader was seen serving.
                   type: integer

@@ -35,6 +35,17 @@ served:
   - apiGroups:
       - baton.dev
     resources:
+      - backups
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - delete
+  - apiGroups:
+      - baton.dev
+    resources:
+      - backups/status
       - clusters/status
       - membersets/status
       - operations/status
@@ -55,6 +66,16 @@ served:
       - create
       - patch
       - delete
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
   - apiGroups:
       - ""
     resources:
@@ -146,6 +167,7 @@ crds:
     resourceNames:
       - clusters.baton.dev
       - operations.baton.dev
+      - backups.baton.dev
       - rbdmirrors.baton.dev
       - membersets.baton.dev
       - engines.baton.dev

@@ -186,6 +186,7 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
+      - backups
       - clusters
       - membersets
       - operations
@@ -205,6 +206,7 @@ rules:
   - apiGroups:
       - baton.dev
     resources:
+      - backups
       - clusters
       - operations
     verbs:

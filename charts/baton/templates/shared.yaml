@@ -27,6 +27,7 @@
 {{- $_ := set $engine.metadata "name" $name }}
 {{- $_ := set $engine.spec "versions" $listed }}
 {{- $_ := set $engine.spec "defaultVersion" ($given.defaultVersion | default ($given.from | empty | ternary $engine.spec.defaultVersion (first ($given.versions | default $listed)).version)) }}
+{{- if $given.identityAnnotations }}{{ $_ := set $engine.spec "identityAnnotations" $given.identityAnnotations }}{{ end }}
 {{- range $engine.spec.components }}
 {{- if $given.extensions }}{{ $_ := set . "extensions" (concat (.extensions | default list) $given.extensions | uniq) }}{{ end }}
 {{- end }}

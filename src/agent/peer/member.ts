@@ -1,11 +1,15 @@
 import type { ActionName, Actions } from '../../api/actions.ts';
+import { imageOf } from '../../api/actions.ts';
 import { underWay } from '../../api/roster.ts';
 import type { Clock, Random } from '../../base/clock.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
+import { HELD_RECOVERY } from '../../protocol/backups.ts';
 import type { Assignment, ToAgent } from '../../protocol/messages.ts';
 import { DRAIN_ON_EXIT_MS, HANDOVER_ON_EXIT_MS } from '../../protocol/pod-layout.ts';
 import type { Replication } from '../../protocol/replication.ts';
+import { Keeper } from '../backups/keeper.ts';
+import type { Means } from '../backups/outfit.ts';
 import { ObservationFeed } from '../observation-feed.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';
@@ -31,6 +35,7 @@ export interface PeerMemberOptions {
   clock: Clock;
   random: Random;
   log: Logger;
+  backups?: Means;
 }
 
 /** A task is never stored: after a restart it could undo what has been decided since. */
@@ -41,6 +46,8 @@ const toStore = (assignment: Assignment): Assignment => ({
   documents: undefined,
   documentsVersion: undefined,
   rebalance: undefined,
+  backup: undefined,
+  recovery: assignment.recovery && HELD_RECOVERY,
 });
 
 /** Runs an engine that Baton does not elect, for as long as the roster seats this volume. It needs no operator to resume. */
@@ -50,6 +57,7 @@ export class PeerMember {
   readonly #tasks: TaskRunner;
   readonly #leaver: Leaver;
   readonly #rebalancer: Rebalancer;
+  readonly #keeper: Keeper | undefined;
   #assignment: Assignment | undefined;
   #tenure: Tenure | undefined;
   #refounding: { serial: number; abort: AbortController } | undefined;
@@ -66,11 +74,13 @@ export class PeerMember {
     this.#tasks = new TaskRunner({ ...options, feed: this.feed }, () => this.#tenure?.probeNow());
     this.#leaver = new Leaver({ ...options, feed: this.feed });
     this.#rebalancer = new Rebalancer(driver, this.feed);
+    this.#keeper = options.backups && new Keeper({ ...options, driver: {}, feed: this.feed }, options.backups);
     this.feed.onChange(() => this.#assignment && !this.#isStopped && this.#tasks.consider(this.#assignment));
     driver.onExit((exit) => this.#tenure?.engineExited(exit));
     if (!assignment) return;
     this.#assignment = assignment;
     driver.assign(assignment);
+    this.#keeper?.follow(assignment);
     this.#leaver.follow(assignment.leave);
     this.#followSeat();
   }
@@ -86,6 +96,7 @@ export class PeerMember {
     this.#options.driver.assign(assignment);
     this.#leaver.follow(assignment.leave);
     this.#rebalancer.follow(assignment.rebalance);
+    this.#keeper?.follow(assignment);
     this.feed.update({ orderId: assignment.id });
     this.#tasks.consider(assignment);
     void this.#store(assignment);
@@ -111,13 +122,15 @@ export class PeerMember {
     this.#rebalancer.follow(undefined);
     this.#tenure?.end();
     this.#refounding?.abort.abort();
-    await this.#finished;
+    this.#keeper?.dismiss();
+    await Promise.all([this.#finished, this.#keeper?.finish()]);
   }
 
   /** An action's new image comes with the next pod. Until then this one keeps the action as it was. */
   #runnable(actions: Actions): Actions {
     const entries = Object.entries(actions).map(([name, action]) => {
-      const canRun = action?.image === undefined || this.#options.actionImages.includes(action.image);
+      const image = imageOf(action);
+      const canRun = image === undefined || this.#options.actionImages.includes(image);
       return [name, canRun ? action : (this.#assignment?.actions[name as ActionName] ?? action)];
     });
     return Object.fromEntries(entries) as Actions;
@@ -165,7 +178,12 @@ export class PeerMember {
     this.#followRefounding();
     if (!isSeated(name, volume) || underWay(assignment?.roster)) this.#tenure?.end();
     else if (!this.#tenure || this.#tenure.hasEnded) {
-      const tenure = new Tenure({ ...this.#options, feed: this.feed, assignment: () => this.#assignment });
+      const tenure = new Tenure({
+        ...this.#options,
+        feed: this.feed,
+        keeper: this.#keeper,
+        assignment: () => this.#assignment,
+      });
       this.#tenure = tenure;
       this.#finished = this.#finished.then(() => tenure.run());
     }

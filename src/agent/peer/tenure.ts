@@ -4,6 +4,7 @@ import { isSameJson } from '../../base/json.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { Assignment, Observation } from '../../protocol/messages.ts';
+import type { Keeper } from '../backups/keeper.ts';
 import type { EngineExited } from '../driver.ts';
 import type { ObservationFeed } from '../observation-feed.ts';
 import { PasswordCheck } from '../password-check.ts';
@@ -38,6 +39,7 @@ export interface TenureOptions {
   feed: ObservationFeed;
   /** The latest, with the password that the stored one lacks. */
   assignment: () => Assignment | undefined;
+  keeper: Keeper | undefined;
   clock: Clock;
   random: Random;
   log: Logger;
@@ -115,6 +117,7 @@ export class Tenure {
     const { name, driver, volume, feed, clock, random } = this.#options;
     await checkVolume(volume, driver, random);
     const maySit = isSeated(name, volume);
+    if (maySit && volume.state.assignment?.recovery && !volume.state.recoveredFrom) await this.#recover(signal);
     if (maySit && volume.state.data === 'empty') await volume.update({ data: 'catching-up' });
     feed.update({ volumeId: volume.state.volumeId, data: volume.state.data });
     if (!maySit) return this.end();
@@ -134,6 +137,15 @@ export class Tenure {
         throw new Error('its engine is restarted, now that its volume has room again');
       await sleep(clock, driver.probeEveryMs, pause.signal);
     }
+  }
+
+  async #recover(signal: AbortSignal): Promise<void> {
+    const { driver, volume, feed, keeper } = this.#options;
+    if (volume.state.data !== 'broken' && (await driver.hasData()))
+      throw new Error('its volume already holds data, which a recovery would replace: give it an empty one');
+    await volume.update({ data: 'broken' });
+    feed.update({ data: 'broken', state: 'changing', activity: 'recovering from a backup' });
+    await volume.update({ data: 'catching-up', recoveredFrom: await keeper?.recover(signal) });
   }
 
   async #probe(signal: AbortSignal): Promise<void> {

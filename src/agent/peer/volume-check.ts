@@ -11,7 +11,8 @@ export function isSeated(name: string, { state }: Volume): boolean {
 export async function checkVolume(volume: Volume, driver: PeerDriver, random: Random): Promise<void> {
   const hasData = await driver.hasData();
   const { data } = volume.state;
-  if (data === 'intact' && !hasData) await volume.update({ volumeId: randomId(random), data: 'empty' });
+  if (data === 'intact' && !hasData)
+    await volume.update({ volumeId: randomId(random), data: 'empty', recoveredFrom: undefined });
   if (data === 'empty' || data === 'foreign') {
     await volume.update({ data: hasData && !driver.adoptsData ? 'foreign' : 'empty' });
   }

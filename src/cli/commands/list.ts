@@ -1,3 +1,5 @@
+import { backups } from '../../api/backup.ts';
+import type { Backup } from '../../api/backup.ts';
 import { clusters } from '../../api/cluster.ts';
 import type { Cluster } from '../../api/cluster.ts';
 import { engines } from '../../api/engine.ts';
@@ -27,7 +29,7 @@ import { paintPhase } from '../output/phases.ts';
 import { print, warn } from '../output/streams.ts';
 import { table } from '../output/table.ts';
 import { printable } from '../output/text.ts';
-import { age } from '../output/units.ts';
+import { age, sizeOf } from '../output/units.ts';
 import { inQueueOrder, phaseOfSet } from '../status/report.ts';
 import { parseTarget, wordFor } from '../target.ts';
 
@@ -92,6 +94,23 @@ const operationColumns: Columns<Operation> = (operation) => {
   ];
 };
 
+const backupColumns: Columns<Backup> = ({ spec, status }) => [
+  {
+    TARGET: wordFor(spec.target),
+    PHASE: status?.phase,
+    COMPLETED: status?.completionTime,
+    SIZE: sizeOf(status?.storedBytes),
+  },
+  { MEMBER: status?.member, MESSAGE: status?.message },
+];
+
+function backupsOf(target: string | undefined, all: Backup[]): Backup[] {
+  const aimed = all.filter(({ spec }) => target === undefined || wordFor(spec.target) === wordFor(parseTarget(target)));
+  return aimed.toSorted(
+    (a, b) => Date.parse(a.metadata.creationTimestamp ?? '') - Date.parse(b.metadata.creationTimestamp ?? ''),
+  );
+}
+
 const engineColumns: Columns<Engine> = ({ spec }) => [
   { DEFAULT: spec.defaultVersion, VERSIONS: spec.versions.map(({ version }) => version).join(',') },
   { COMPONENTS: Object.keys(spec.components).join(',') },
@@ -102,6 +121,7 @@ const COLUMNS = new Map<Kind, unknown>([
   [rbdMirrors, mirrorColumns],
   [memberSets, setColumns],
   [operations, operationColumns],
+  [backups, backupColumns],
   [engines, engineColumns],
 ]);
 
@@ -125,15 +145,16 @@ function rowOf(kind: Kind, object: KubeObject, flags: ListFlags, arrears: Arrear
 export async function list(word: string | undefined, target: string | undefined, flags: ListFlags): Promise<void> {
   const kind = kindNamed(word ?? clusters.plural);
   if (!kind) throw unknownName('Baton', 'kind', word ?? '', PLURALS);
-  if (target !== undefined && kind !== operations)
+  if (target !== undefined && kind !== operations && kind !== backups)
     throw new CliError(
-      `only operations are listed by target. To see one Cluster: ${commandLine(['status', target], flags)}`,
+      `only operations and backups are listed by target. To see one Cluster: ${commandLine(['status', target], flags)}`,
     );
   if (target !== undefined && flags.allNamespaces) throw new CliError('a target is in one namespace: leave out -A');
   if (flags.outdated && kind !== clusters) throw new CliError('only clusters are listed with --outdated');
   const api = await openApi(flags);
   const namespace = flags.allNamespaces || !kind.namespaced ? undefined : api.namespace;
-  const found = await api.client.list(kind, { namespace, labelSelector: flags.selector });
+  const listed = await api.client.list(kind, { namespace, labelSelector: flags.selector });
+  const found = kind === backups ? backupsOf(target, listed as Backup[]) : listed;
   const all = kind === operations ? inQueueOrder(found as Operation[]) : undefined;
   const queued = all && target !== undefined ? await aimedAt(api, parseTarget(target), all) : all;
   const outdated = flags.outdated ? await arrearsOf(api, found as Cluster[], namespace) : undefined;

@@ -57,9 +57,11 @@ async function candidatesFor(typed: Typed, word: string): Promise<string[] | und
     return (await candidatesFor({ ...typed, awaiting: assigned }, value))?.map((one) => `${flag}=${one}`);
   if (word.startsWith('-'))
     return optionsOf(command).flatMap((one) => (one.hidden ? [] : [`${one.long}\t${one.description}`]));
-  if (command.commands.length > 0) return command.commands.map((one) => `${one.name()}\t${one.description()}`);
+  const commands = command.commands.map((one) => `${one.name()}\t${one.description()}`);
   const argument = command.registeredArguments[positionals.length];
-  return argument ? (argument.argChoices ?? valuesFor(argument.name(), typed, word)) : [];
+  if (!argument) return command.registeredArguments.length === 0 ? commands : [];
+  const values = argument.argChoices ?? (await valuesFor(argument.name(), typed, word));
+  return values && [...commands, ...values];
 }
 
 /** The last word is the one under the cursor, and may be empty. */

@@ -1,3 +1,4 @@
+import { backups } from '../../api/backup.ts';
 import { clusters } from '../../api/cluster.ts';
 import { engines } from '../../api/engine.ts';
 import type { Engine } from '../../api/engine.ts';
@@ -42,6 +43,8 @@ const LIVE: Record<string, (api: Api, typed: Typed, word: string) => Promise<str
     const prefix = word.slice(0, word.indexOf('/') + 1);
     return namesOf(await all(api, kindNamed(prefix.slice(0, -1)) ?? clusters)).map((name) => prefix + name);
   },
+  cluster: async (api) => namesOf(await all(api, clusters)),
+  backup: async (api) => namesOf((await all(api, backups)).filter(({ status }) => status?.phase === 'Succeeded')),
   mirror: async (api) => namesOf(await all(api, rbdMirrors)),
   pool: async (api, { positionals: [name = ''] }) =>
     (await loadTarget(api, parseTarget(name, 'RbdMirror'))).mirror?.status?.pools?.map((pool) => pool.name) ?? [],

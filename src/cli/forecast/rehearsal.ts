@@ -106,12 +106,13 @@ export class Rehearsal {
       keyringName(metadata.name),
       metadata.ownerReferences ? undefined : spec.credentials?.secretName,
       ...(spec.contents?.roles ?? []).map(({ secretName }) => secretName),
+      spec.backup?.repository.s3.secretName,
       ...(spec.configFrom ?? []).map(({ secretRef }) => secretRef.name),
     ]);
   }
 
   #supply(namespace: string | undefined, names: (string | undefined)[]): void {
-    const data = encodeFields({ password: STAND_IN });
+    const data = encodeFields({ password: STAND_IN, AWS_ACCESS_KEY_ID: STAND_IN, AWS_SECRET_ACCESS_KEY: STAND_IN });
     for (const name of names)
       if (name !== undefined && !this.#world.sources.secrets.get(`${namespace}/${name}`))
         this.#world.put({ apiVersion: 'v1', kind: 'Secret', metadata: { name, namespace }, data }, this.#date);

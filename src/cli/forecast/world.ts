@@ -34,6 +34,8 @@ export class World {
       engines: this.#lookup('Engine'),
       memberSets: this.#lookup('MemberSet', indexOfSet),
       operations: this.#lookup('Operation', indexOfOpen),
+      backups: this.#lookup('Backup'),
+      serviceAccounts: this.#lookup('ServiceAccount'),
       mirrors: this.#lookup('RbdMirror'),
       pods: this.#lookup('Pod', bySet),
       claims: this.#lookup('PersistentVolumeClaim', bySet),

@@ -24,3 +24,6 @@ export function amount(value: bigint, unit: 'bytes' | 'entries'): string {
   const power = Math.min(4, Math.floor((value.toString(2).length - 1) / 10));
   return power === 0 ? `${value} B` : `${(Number(value) / 1024 ** power).toFixed(1)} ${'KMGT'[power - 1]}iB`;
 }
+
+export const sizeOf = (bytes: number | undefined): string | undefined =>
+  bytes === undefined ? undefined : amount(BigInt(bytes), 'bytes');

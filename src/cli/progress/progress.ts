@@ -1,12 +1,15 @@
+import type { Backup } from '../../api/backup.ts';
+import { isOpen } from '../../api/backup.ts';
 import type { Cluster } from '../../api/cluster.ts';
 import { hasEnded, verbOf } from '../../api/operation.ts';
 import type { MemberProgress, Operation } from '../../api/operation.ts';
 import type { ApiFlags } from '../flags.ts';
 import { countOf, hintOn, stateOf } from '../operation-state.ts';
+import { sizeOf } from '../output/units.ts';
 import { commandName } from '../verbs.ts';
 import type { Calm } from './calm.ts';
 
-/** How far some work has come, be it an Operation or the creation of a Cluster. */
+/** How far some work has come, be it an Operation, a Backup or the creation of a Cluster. */
 export interface Progress {
   title: string;
   phase: string;
@@ -34,6 +37,21 @@ export function progressOfOperation(operation: Operation, flags: ApiFlags): Prog
     hint: hintOn(operation, flags),
     message: status?.phase ? status.message : UNSEEN,
     members: status?.members ?? [],
+    since: metadata.creationTimestamp,
+    until: status?.completionTime,
+  };
+}
+
+export function progressOfBackup(backup: Backup): Progress {
+  const { metadata, spec, status } = backup;
+  const { phase = 'Pending', readBytes, storedBytes } = status ?? {};
+  return {
+    title: `backup ${spec.target.name}`,
+    phase,
+    outcome: isOpen(backup) ? undefined : phase === 'Failed' ? 'failed' : 'succeeded',
+    count: readBytes ? `(${sizeOf(readBytes)} read, ${sizeOf(storedBytes)} stored)` : undefined,
+    message: status?.phase ? status.message : UNSEEN,
+    members: [],
     since: metadata.creationTimestamp,
     until: status?.completionTime,
   };

@@ -1,3 +1,4 @@
+import { describeBackups } from '../backups/summary.ts';
 import { paintPhase } from '../output/phases.ts';
 import { table } from '../output/table.ts';
 import { paint, printable, wrap } from '../output/text.ts';
@@ -81,6 +82,10 @@ export function renderReport(report: Report, layout: Layout): string[] {
     ],
     ...components.map((component) => componentLines(component, layout, !report.mirroring)),
     ...(report.mirroring ? mirroringSections(report.mirroring, layout) : []),
+    titled(
+      'Backups',
+      (report.backup ? describeBackups(report.backup) : []).flatMap((line) => paragraph(line, width)),
+    ),
     titled(
       'Waiting',
       waitingFor.flatMap(({ reason, message }) => paragraph(`${reason}: ${message}`, width)),

@@ -5,6 +5,7 @@ import { LABEL } from '../../api/names.ts';
 import { hasEnded, verbOf } from '../../api/operation.ts';
 import type { Operation } from '../../api/operation.ts';
 import type { MemberStatus } from '../../api/replication.ts';
+import type { BackupSummary } from '../../api/repository.ts';
 import { listOf } from '../../base/wording.ts';
 import { ALARMS, faultOf, remarksIn } from '../../control/conditions.ts';
 import type { Wait } from '../../control/conditions.ts';
@@ -59,6 +60,7 @@ export interface Report {
   waitingFor: Wait[];
   components: ComponentReport[];
   mirroring?: Mirroring;
+  backup?: BackupSummary;
   operations: { name: string; verb?: string; phase: string; reason?: string; progress?: string; message?: string }[];
   /** What the user can do, each with its command. */
   hints: string[];
@@ -228,6 +230,7 @@ export function reportOf(findings: Findings, flags: ApiFlags): Report {
       progress: countOf(one),
       message: one.status?.message,
     })),
+    backup: sets.find(({ status }) => status?.backup)?.status?.backup,
     hints: [...failoverHints(target, flags), ...open.flatMap((one) => hintOn(one, flags) ?? [])],
     notes: notesOf(findings),
   };

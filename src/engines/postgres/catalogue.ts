@@ -13,7 +13,7 @@ const duration: Parameter = { type: 'string', pattern: '-1|[0-9]+ ?(us|ms|s|min|
 
 /**
  * What a Cluster may set. Left out is whatever runs a program, names a file, or could weaken a promise:
- * replication, archiving, authentication, fsync and synchronous_commit.
+ * replication, the way of archiving, authentication, fsync and synchronous_commit.
  */
 export const catalogue: Record<string, Parameter> = {
   max_connections: atStartup(integer(10, 262_143)),
@@ -36,6 +36,7 @@ export const catalogue: Record<string, Parameter> = {
   effective_cache_size: size,
   hash_mem_multiplier: number(1, 1000),
 
+  archive_timeout: { type: 'string', pattern: '[1-9][0-9]* ?(s|min|h)?', example: '30s' },
   max_wal_size: size,
   min_wal_size: size,
   max_slot_wal_keep_size: size,

@@ -7,6 +7,11 @@ import { messageOf } from '../../base/logger.ts';
 import type { Parameters, Posture } from './config.ts';
 import { accessPath, configPath, NOBODY, renderAccess, renderConfig, renderParameters } from './config.ts';
 
+export function volumeBytesOf(dataDirectory: string): number {
+  const { blocks, bsize } = statfsSync(dirname(dataDirectory));
+  return blocks * bsize;
+}
+
 /** The server's configuration. It lives in memory, apart from the data, so every change is written at once. */
 export class ConfigFiles {
   readonly #context: DriverContext;
@@ -57,8 +62,7 @@ export class ConfigFiles {
 
   /** The limits on WAL are shares of the volume, which can grow while it is mounted. */
   fitToVolume(): void {
-    const { blocks, bsize } = statfsSync(dirname(this.#context.dataDirectory));
-    this.#volumeBytes = blocks * bsize;
+    this.#volumeBytes = volumeBytesOf(this.#context.dataDirectory);
     this.#write();
   }
 

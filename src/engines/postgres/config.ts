@@ -17,6 +17,8 @@ export interface Posture {
   /** Set around a change of leader, when speed is worth a noisy log and WAL segments that are slower to sync. */
   isEager: boolean;
   detectionSeconds: number;
+  /** Whether WAL stays until it is in the bucket. */
+  archives?: boolean;
 }
 
 /** A standby waits for a follower that cannot exist, so the wait is already in force when it is promoted. */
@@ -35,15 +37,10 @@ export function standbyNames({ names, count }: Acknowledgers): string {
   return `ANY ${count} (${names.map((name) => `"${name}"`).join(', ') || 'baton_nobody'})`;
 }
 
-/** What a user's parameters may override. */
-function defaults(volumeBytes: number): Parameters {
+export function walLimits(volumeBytes: number): Parameters {
   const volumeMb = volumeBytes / 2 ** 20;
   const walMb = Math.max(2 * SEGMENT_MB, Math.min(WAL_MB.max, Math.ceil(volumeMb / 5)));
   return {
-    timezone: 'UTC',
-    log_timezone: 'UTC',
-    search_path: `"$user", public, ${EXTENSION_SCHEMA}`,
-    default_text_search_config: 'pg_catalog.english',
     // Only a checkpoint frees WAL or enforces the next limit, so one has to come before a small volume is full.
     max_wal_size: `${walMb}MB`,
     min_wal_size: `${Math.min(WAL_MB.min, walMb)}MB`,
@@ -51,6 +48,18 @@ function defaults(volumeBytes: number): Parameters {
     max_slot_wal_keep_size: `${Math.ceil(volumeMb / 5)}MB`,
     // A rewind reads back to the last checkpoint before the fork, which no slot keeps.
     wal_keep_size: `${Math.min(MAX_WAL_KEEP_MB, Math.ceil(volumeMb / 20))}MB`,
+  };
+}
+
+/** What a user's parameters may override. */
+function defaults(volumeBytes: number, { archives }: Posture): Parameters {
+  return {
+    timezone: 'UTC',
+    log_timezone: 'UTC',
+    search_path: `"$user", public, ${EXTENSION_SCHEMA}`,
+    default_text_search_config: 'pg_catalog.english',
+    ...walLimits(volumeBytes),
+    ...(archives && { archive_timeout: '60s' }),
   };
 }
 
@@ -76,9 +85,9 @@ function fixed(context: DriverContext, posture: Posture): Parameters {
     full_page_writes: 'on',
     wal_level: 'replica',
     hot_standby: 'on',
-    // Turning archiving on needs a restart, and changing the command does not.
+    // Turning archiving on needs a restart, and changing the command does not. With none, WAL waits for the courier.
     archive_mode: 'always',
-    archive_command: 'true',
+    archive_command: posture.archives ? '' : 'true',
     // A base backup takes two senders, and a slot is copied before the original is dropped.
     max_wal_senders: 2 * MAX_REPLICAS + 2,
     max_replication_slots: 2 * MAX_REPLICAS + 2,
@@ -115,7 +124,7 @@ export function renderParameters(parameters: Parameters): string {
 
 /** The last line for a name wins. */
 export function renderConfig(context: DriverContext, posture: Posture, user: Parameters, volumeBytes: number): string {
-  return [defaults(volumeBytes), user, fixed(context, posture)].map(renderParameters).join('');
+  return [defaults(volumeBytes, posture), user, fixed(context, posture)].map(renderParameters).join('');
 }
 
 const CLIENT_CONNECTIONS = { Preferred: 'host', Required: 'hostssl', Disabled: 'hostnossl' };
@@ -123,7 +132,7 @@ const CLIENT_CONNECTIONS = { Preferred: 'host', Required: 'hostssl', Disabled: '
 export function renderAccess({ tlsMode }: DriverContext, { admitsMembers, admitsClients }: Posture): string {
   const members = admitsMembers ? 'cert' : 'reject';
   return [
-    `local all ${SUPERUSER} trust`,
+    `local all,replication ${SUPERUSER} trust`,
     `hostssl replication,postgres "${MEMBER_IDENTITY}" all ${members}`,
     `host all ${SUPERUSER},"${MEMBER_IDENTITY}" all reject`,
     `${CLIENT_CONNECTIONS[tlsMode]} all all all ${admitsClients ? 'scram-sha-256' : 'reject'}`,

@@ -2,10 +2,20 @@ import { existsSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
-import type { Acknowledgers, Driver, DriverContext, Probe, Settings, Term, Upstream } from '../../agent/driver.ts';
+import type {
+  Acknowledgers,
+  Backlog,
+  Driver,
+  DriverContext,
+  Probe,
+  Settings,
+  Term,
+  Upstream,
+} from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { keepPassword } from '../../agent/password-file.ts';
 import type { OrderedContents } from '../../protocol/messages.ts';
+import { backlogOf } from './backlog.ts';
 import { CommitGate } from './commit-gate.ts';
 import { ConfigFiles } from './config-files.ts';
 import { provideContents } from './contents.ts';
@@ -79,12 +89,12 @@ export class PostgresDriver implements Driver {
   }
 
   async configure(
-    { parameters, detectionSeconds, password }: Settings,
+    { parameters, detectionSeconds, password, archives }: Settings,
     signal: AbortSignal,
   ): Promise<string | undefined> {
     keepPassword(this.#context, password);
     const objection = await this.#config.setLive(parameters, signal);
-    this.#config.change({ detectionSeconds });
+    this.#config.change({ detectionSeconds, archives });
     return objection;
   }
 
@@ -222,6 +232,10 @@ export class PostgresDriver implements Driver {
 
   provide(contents: OrderedContents, signal: AbortSignal): Promise<string | undefined> {
     return provideContents(this.#context, contents, signal);
+  }
+
+  backlog(): Promise<Backlog | undefined> {
+    return backlogOf(this.#context.dataDirectory);
   }
 
   async takeKeyring(): Promise<boolean> {

@@ -10,6 +10,9 @@ import { killAll, processesIn } from './processes.ts';
 
 const POLL_MS = 5;
 const SEGMENT_REMOVED = /from WAL stream: ERROR: +requested WAL segment \w{24} has already been removed/;
+/** It would tell whoever reads the log that nothing is archived, while the courier does that. */
+const NO_ARCHIVE_COMMAND =
+  /^.*archive_mode enabled, yet archiving is not configured\n(.*DETAIL: .*archive_command.*\n)?/gm;
 /** After its shutdown checkpoint a leader only waits for its followers, and a frozen one never answers. */
 const DRAIN_MS = { forTheFirst: 3000, forTheRest: 250 };
 
@@ -38,6 +41,11 @@ export class Server {
     return this.#status() === 'ready';
   }
 
+  /** The end of it. */
+  get log(): string {
+    return this.#child?.output ?? '';
+  }
+
   async start(): Promise<void> {
     const { command, dataDirectory } = this.#context;
     await this.kill();
@@ -46,7 +54,7 @@ export class Server {
     // The kubelet may have opened the directory to the pod's group.
     chmodSync(dataDirectory, 0o700);
     const args = ['-D', dataDirectory, '-c', `config_file=${configPath(this.#context)}`];
-    const child = new Child([...command, ...args], { isLogged: true, onOutput: (chunk) => this.#read(chunk) });
+    const child = new Child([...command, ...args], { isLogged: false, onOutput: (chunk) => this.#read(chunk) });
     this.starvations = 0;
     this.lacksSegment = false;
     this.#child = child;
@@ -108,6 +116,7 @@ export class Server {
   }
 
   #read(log: string): void {
+    process.stderr.write(log.replaceAll(NO_ARCHIVE_COMMAND, ''));
     if (log.includes('waiting for WAL to become available')) this.starvations++;
     this.lacksSegment ||= SEGMENT_REMOVED.test(log);
   }

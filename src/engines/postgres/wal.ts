@@ -29,7 +29,7 @@ export function recordEnd(start: bigint, length: number): bigint {
   return (lsn + 7n) & ~7n;
 }
 
-const hex8 = (value: bigint): string => value.toString(16).toUpperCase().padStart(8, '0');
+export const hex8 = (value: bigint | number): string => value.toString(16).toUpperCase().padStart(8, '0');
 
 /** Reads the length of the record at `start`, from the latest timeline that has its segment. */
 export async function endOfRecordAt(dataDirectory: string, start: bigint): Promise<bigint> {

@@ -8,9 +8,11 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { position } from '../../api/record.ts';
 
+export const SNAPSHOT_FILE = 'dump.rdb';
+
 const FILE = {
   manifest: 'appendonlydir/appendonly.aof.manifest',
-  snapshot: 'dump.rdb',
+  snapshot: SNAPSHOT_FILE,
   /** The snapshot has this name only while it is sure to be the latest data. */
   finalSnapshot: 'stopped.rdb',
   bookmark: 'position.json',

@@ -90,6 +90,11 @@ export class ValkeyDriver implements Driver {
     await (await this.#lifecycle.startEmpty(signal)).bookmarkNow();
   }
 
+  async takeRecovered(signal: AbortSignal): Promise<void> {
+    await this.#kill();
+    await (await this.#lifecycle.startRecovered(signal)).bookmarkNow();
+  }
+
   async configure(settings: Settings, signal: AbortSignal): Promise<string | undefined> {
     this.#detectionSeconds = settings.detectionSeconds;
     const objection = await this.#settings.want(settings);

@@ -56,6 +56,13 @@ export class Lifecycle {
     return this.#progress;
   }
 
+  /** From a snapshot that a recovery has put into the empty data directory. */
+  async startRecovered(signal: AbortSignal): Promise<Progress> {
+    const info = await this.#boot('snapshot', signal);
+    this.#progress = new Progress(this.#data, { position: info.offset, streamId: info.streamId }, info);
+    return this.#progress;
+  }
+
   /** For a fenced server. Without a final snapshot, the next start is as after a crash. */
   async shutDown(): Promise<void> {
     const { progress } = this;

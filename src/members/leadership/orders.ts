@@ -2,6 +2,8 @@ import { memberHost } from '../../api/names.ts';
 import { fieldOf } from '../../control/secrets.ts';
 import { compareRecords } from '../../protocol/lineage.ts';
 import type { Order } from '../../protocol/messages.ts';
+import { backupOrderFor } from '../backups/orders.ts';
+import { recoveryOrderFor } from '../backups/recovery.ts';
 import { contentsVersionOf, orderedContentsOf } from '../contents.ts';
 import { memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
@@ -19,7 +21,9 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
   const address = memberNamed(snapshot, record.leader)?.pod?.status?.podIP;
   const leads = member.name === record.leader;
   const versions = [credentials?.metadata.resourceVersion, leads ? contentsVersionOf(snapshot) : undefined];
-  const id = [record.epoch, record.serial, generation, address, ...versions].join('/');
+  const [keeping, recovering] = [backupOrderFor(snapshot, member), recoveryOrderFor(snapshot, member)];
+  const ofBackups = [keeping.version ?? [], recovering.version ?? []].flat();
+  const id = [record.epoch, record.serial, generation, address, ...versions, ...ofBackups].join('/');
   if (observation.orderId === id) return undefined;
   return {
     id,
@@ -31,5 +35,8 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
     password: fieldOf(credentials, 'password'),
     passwordVersion: credentials?.metadata.resourceVersion,
     contents: leads ? orderedContentsOf(snapshot) : undefined,
+    archives: keeping.backup && policy.traits.backups?.hasLog,
+    backup: keeping.backup,
+    recovery: recovering.recovery,
   };
 }

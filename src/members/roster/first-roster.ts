@@ -41,8 +41,15 @@ function adopted(found: Roster): Roster {
   return { ...found, serial: found.serial + 1, seats: Object.fromEntries(seats), task: undefined };
 }
 
-function founded({ policy: { wanted } }: Snapshot, datasetId: string): Roster {
+function founded({ set, policy: { wanted } }: Snapshot, datasetId: string): Roster {
   const seat = { isFounder: true, isJoining: false, isVoter: true };
   const seats = Object.fromEntries(wanted.map((name) => [name, seat]));
-  return { format: ROSTER_FORMAT, datasetId, serial: 1, founders: wanted, seats };
+  return {
+    format: ROSTER_FORMAT,
+    datasetId,
+    serial: 1,
+    founders: wanted,
+    seats,
+    isRecovered: set.spec.recovery && true,
+  };
 }

@@ -4,6 +4,7 @@ import { normal } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
 import type { Occurrence } from '../../kube/events.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
+import { isMidRecovery } from '../backups/recovery.ts';
 import { diagnose, diagnoseAll } from '../diagnosis.ts';
 import { can } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
@@ -55,6 +56,7 @@ function planReturn(snapshot: Rostered, timers: Timers): Decision | undefined {
 }
 
 export function planJoining(snapshot: Rostered, timers: Timers): Decision | undefined {
+  if (isMidRecovery(snapshot)) return undefined;
   const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
   for (const member of wanted) {
     const seat = seatOf(snapshot, member.name);

@@ -2,6 +2,7 @@ import type { Seat } from '../../api/roster.ts';
 import { isSameJson } from '../../base/json.ts';
 import { normal, warning } from '../../control/effects.ts';
 import type { Occurrence } from '../../kube/events.ts';
+import { isMidRecovery, recoveredFromOf } from '../backups/recovery.ts';
 import { hasServed } from '../datasets.ts';
 import { can, isBeingReplaced, isLeaving, isStarting, memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
@@ -19,6 +20,9 @@ function hasSurvivor(snapshot: Rostered): boolean {
 
 function seatAsSeen(snapshot: Rostered, member: MemberView, seat: Seat): Seat {
   const volumeId = ownView(snapshot, member)?.volumeId;
+  // No founder has voted before the first has recovered.
+  const mayRecoverAgain = isMidRecovery(snapshot) && (!can(snapshot, 'memberLeave') || !recoveredFromOf(snapshot));
+  if (mayRecoverAgain && hasLostItsVolume(snapshot, member)) return { ...seat, volumeId };
   // An engine that cannot remove a member has to cope with one that comes back empty.
   if (hasLostItsVolume(snapshot, member) && !can(snapshot, 'memberLeave') && hasSurvivor(snapshot))
     return { ...seat, volumeId, isFounder: false };

@@ -1,9 +1,11 @@
-import { afterAll, test } from 'vitest';
+import { afterAll, beforeAll, test } from 'vitest';
+import { s3Up } from '../../../tools/lab/lab.ts';
 import { kubectl } from '../../../tools/testbed/api.ts';
 import { expectCommandsToWork } from '../pages.ts';
 
+beforeAll(() => s3Up());
 afterAll(async () => {
-  const names = ['sessions', 'config', 'events', 'broker', 'orders', 'shop'];
+  const names = ['sessions', 'config', 'events', 'broker', 'orders', 'shop', 'ledger', 'ledger-again'];
   await kubectl([
     'delete',
     ...names.map((name) => `bcl/${name}`),
@@ -11,7 +13,7 @@ afterAll(async () => {
     'secret/orders-password',
     '--ignore-not-found',
   ]);
-  await kubectl(['delete', 'pvc,secret', '-l', `baton.dev/cluster in (${names.join()})`]);
+  await kubectl(['delete', 'pvc,secret,bbk', '-l', `baton.dev/cluster in (${names.join()})`]);
 });
 
 test.each([
@@ -21,5 +23,6 @@ test.each([
   'docs/operations.md',
   'docs/cli.md',
   'docs/security.md',
+  'docs/backups.md',
   ...['postgres', 'valkey', 'etcd', 'nats', 'emqx'].map((engine) => `docs/engines/${engine}.md`),
 ])('the commands in %s work, in order', (page) => expectCommandsToWork(page, 200_000));

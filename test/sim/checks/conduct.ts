@@ -1,3 +1,4 @@
+import { backups } from '../../../src/api/backup.ts';
 import { clusters } from '../../../src/api/cluster.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
 import { claimName, LABEL, MANAGER } from '../../../src/api/names.ts';
@@ -85,6 +86,7 @@ export class Conduct {
       before &&
       kind !== clusters &&
       kind !== operations &&
+      !(kind === backups && (after || labels?.[LABEL.scheduled])) &&
       labels?.[LABEL.managedBy] !== MANAGER &&
       !labels?.[LABEL.memberSet]
     )

@@ -13,6 +13,7 @@ import { secrets, services } from '../../../src/kube/kinds.ts';
 import { wantedMembers } from '../../../src/members/policy.ts';
 import type { Entry } from '../../../src/check/ledger.ts';
 import { Durability } from '../checks/durability.ts';
+import { Bucket } from './bucket.ts';
 import { ModelDriver } from './driver.ts';
 import { Engine } from './engine.ts';
 import { Kubelet, UNSCHEDULABLE_CPU, UNSTARTABLE_BUFFERS } from './kubelet.ts';
@@ -55,7 +56,9 @@ export class World extends Site<Engine, ModelDriver> {
   fewestCopies = Infinity;
   /** Whether it has met a fault that Baton need not recover from. */
   mayStayDown = false;
+  readonly bucket = new Bucket();
   #entries = 0;
+  #agentRuns = 0;
 
   constructor(stage: Stage, intent: Intent) {
     super(stage);
@@ -78,8 +81,9 @@ export class World extends Site<Engine, ModelDriver> {
       const engine = new Engine(name, disk, stage, neighbourhood);
       const driver = new ModelDriver(engine, process, cannotStart);
       process.onDeath((isOrderly) => engine.stop(isOrderly));
+      const backups = { courier: this.bucket.courierIn(process), agentRun: `run-${this.#agentRuns++}` };
       const started = Volume.open(disk.storeFor(process), driver, stage.random).then(
-        (volume) => new Member({ name, podUid, driver, volume, clock: process, log: stage.logger(name) }),
+        (volume) => new Member({ name, podUid, driver, volume, clock: process, log: stage.logger(name), backups }),
       );
       return { engine, driver, started };
     });

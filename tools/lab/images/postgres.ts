@@ -1,7 +1,7 @@
 import { type ImageRecipe, shellPackages, standardPath, unpinned } from './recipe.ts';
 
 const home = (major: number): string => `/usr/lib/postgresql/${major}`;
-const basePackages = { ...shellPackages, ...unpinned('libc-bin', 'libnss-wrapper', 'tzdata') };
+const basePackages = { ...shellPackages, ...unpinned('libc-bin', 'libnss-wrapper', 'tar', 'tzdata', 'zstd') };
 
 function official(major: number, minor: number): Omit<ImageRecipe, 'packages'> {
   return {

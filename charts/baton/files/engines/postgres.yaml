@@ -123,6 +123,10 @@ spec:
           type: number
           minimum: 1
           maximum: 1000
+        archive_timeout:
+          type: string
+          pattern: "[1-9][0-9]* ?(s|min|h)?"
+          example: 30s
         max_wal_size:
           type: string
           pattern: -1|[0-9]+ ?(B|kB|MB|GB|TB)?
