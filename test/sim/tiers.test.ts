@@ -191,6 +191,56 @@ describe('a drain', () => {
   });
 });
 
+describe('a core that is scaled away', () => {
+  const LAST = `${CORE}-3`;
+  const fourCores = () => Scenario.converged('emqx', { replicas: 0 }, { replicas: 4 });
+
+  /** Scales it away while its engine objects, which has to keep it in the group. */
+  async function expectItIsAsked(world) {
+    world.lies.objects = world.stage.clock.now();
+    world.change(CORE, { replicas: 3 });
+    await world.passes(30_000);
+    expect(world.consensus.voters).toContain(LAST);
+    expect(world.wait(CORE).message).toContain(`The engine keeps ${LAST} from going`);
+    world.lies = {};
+    await world.converges();
+    expect(world.consensus.voters).not.toContain(LAST);
+  }
+
+  test.each([
+    ['is stopping', (world) => world.podOf(LAST)?.metadata.deletionTimestamp],
+    ['is starting', (world) => world.conduct.steps.includes(`+${LAST}`)],
+  ])('while it %s for a restart comes back to be asked', async (_, isThere) => {
+    const world = await fourCores();
+    world.change(CORE, { restartedAt: 'a' });
+    expect(await world.stage.clock.runUntil(() => isThere(world), 120_000)).toBe(true);
+    await expectItIsAsked(world);
+  });
+
+  test('once it is cleared for a restart is asked again', async () => {
+    const world = await fourCores();
+    const { feed } = world.kubelet.sandboxes.get(LAST).container.member;
+    // While its eviction hangs, the stored departure stays that of a restart.
+    for (const operator of world.operators)
+      operator.faults = { request: ({ verb }) => (verb === 'evict' ? { requestDelayMs: Infinity } : undefined) };
+    const server = Object.assign(world.broker.servers.get(LAST), { shards: 3 });
+    world.change(CORE, { restartedAt: 'a' });
+    await world.reaches(() => feed.current.clearance?.drain === 'drained');
+    await world.passes(100);
+    world.change(CORE, { replicas: 3 });
+    await world.reaches(() => !world.consensus.voters.includes(LAST));
+    expect(server.shards).toBe(0);
+  });
+
+  test('and fails to come back goes unasked', async () => {
+    const world = await fourCores();
+    world.change(CORE, BROKEN);
+    await world.reaches(() => world.conduct.steps.includes(`+${LAST}`));
+    world.change(CORE, { replicas: 3 });
+    await world.reaches(() => !world.consensus.voters.includes(LAST), 30_000);
+  });
+});
+
 test('a rebalance that is cancelled ends', async () => {
   const world = await Scenario.converged('emqx', { replicas: 2 }, { replicas: 1 });
   const name = world.requests.submit({ rebalance: {} });

@@ -33,6 +33,8 @@ function answerOf(snapshot: Snapshot, member: MemberView): Clearance | undefined
 /** Whether the engine has yet to consent. One that is known to be down can make nothing worse by going. */
 function lacksConsent(snapshot: Snapshot, member: MemberView): boolean {
   if (!snapshot.policy.traits.vetoes || !mayHoldSessions(member) || isLeaving(member)) return false;
+  // Consent to a restart is no consent to a removal.
+  if (!member.isWanted && !departureOf(snapshot, member)?.isForGood) return true;
   const answer = answerOf(snapshot, member);
   return !answer || answer.objection !== undefined;
 }

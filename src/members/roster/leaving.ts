@@ -2,9 +2,10 @@
 import { isMemberName } from '../../api/names.ts';
 import type { Timers } from '../../control/timers.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
-import { awaitClearance, isCleared } from '../departures/clearance.ts';
-import { diagnoseAll } from '../diagnosis.ts';
-import { can, departureOf, hasLeaderRole, preferring } from '../facts.ts';
+import { awaitClearance, isCleared, mayHoldSessions } from '../departures/clearance.ts';
+import { diagnose, diagnoseAll } from '../diagnosis.ts';
+import { can, departureOf, hasLeaderRole, isLeaving, preferring } from '../facts.ts';
+import { losesClaim } from '../requests.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import { awaitsSuccessor } from '../succession.ts';
 import { describeKeeping, isKept } from '../tiers/keepers.ts';
@@ -58,6 +59,17 @@ function whyItStays(snapshot: Snapshot, member: MemberView): string | undefined 
   return isKept(snapshot, member) ? describeKeeping(snapshot, member) : undefined;
 }
 
+/**
+ * A member that is between two pods cannot object, but may hold the only copy of something. So it is awaited, unless it
+ * is in trouble or has nothing to come back with.
+ */
+function comesBackToBeAsked(snapshot: Snapshot, member: MemberView, timers: Timers): boolean {
+  const { traits, drainDeadlineMs } = snapshot.policy;
+  if (!traits.vetoes || (mayHoldSessions(member) && !isLeaving(member))) return false;
+  if (!member.claim || losesClaim(member) || seatOf(snapshot, member.name)?.isJoining) return false;
+  return !diagnose(snapshot, member).isTrouble && !timers.hasLasted(`returning/${member.name}`, drainDeadlineMs);
+}
+
 function planLeave(snapshot: Rostered, member: MemberView, timers: Timers): Decision {
   const { name } = member;
   if (peersOf(snapshot) && !listing(snapshot, name)) return withoutSeat(snapshot, name);
@@ -65,6 +77,11 @@ function planLeave(snapshot: Rostered, member: MemberView, timers: Timers): Deci
   if (why !== undefined) return waiting('Scaling', why);
   if (member === electedLeader(snapshot) && can(snapshot, 'switchover'))
     return planHandover(snapshot, member, `${name} is being removed`, timers);
+  if (!member.isWanted && comesBackToBeAsked(snapshot, member, timers))
+    return waiting(
+      'Scaling',
+      `${name} stays until its engine can say whether it may go. ${diagnose(snapshot, member).text}`,
+    );
   if (!member.isWanted && !isCleared(snapshot, member))
     return waiting('Scaling', awaitClearance(snapshot, member).message);
   if (!can(snapshot, 'memberLeave')) return withoutSeat(snapshot, name);
