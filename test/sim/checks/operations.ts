@@ -1,8 +1,8 @@
 import { memberSets } from '../../../src/api/member-set.ts';
-import { LABEL } from '../../../src/api/names.ts';
+import { claimName, LABEL } from '../../../src/api/names.ts';
 import type { Operation } from '../../../src/api/operation.ts';
 import { hasEnded, operations, verbOf } from '../../../src/api/operation.ts';
-import { pods } from '../../../src/kube/kinds.ts';
+import { claims, pods } from '../../../src/kube/kinds.ts';
 import { revisionOf } from '../../../src/members/revision.ts';
 import type { Ended } from '../../../tools/sim/endings.ts';
 import type { Write } from '../api/storage.ts';
@@ -104,13 +104,16 @@ export class OperationConduct {
     if (isEdit && isOperator && kind.kind === this.#world.target?.kind) this.#onEdit(before, after);
     if (kind === memberSets && (isEdit || !before)) for (const account of this.#running) account.removed = undefined;
     const isRemoval = before && !before.metadata.deletionTimestamp && (!after || after.metadata.deletionTimestamp);
-    if (kind === pods && isRemoval && isOperator) this.#onPodRemoved(before.metadata.name);
+    if (kind === pods && isRemoval && isOperator) this.#onPodRemoved(before.metadata);
   }
 
-  #onPodRemoved(name: string): void {
+  #onPodRemoved({ name, namespace }): void {
+    const { stage } = this.#world;
+    // A pod whose claim is going makes way for an empty one, whatever an Operation asks.
+    const losesClaim = stage.api.get(claims, { name: claimName(name), namespace })?.metadata.deletionTimestamp;
     for (const { operation, removed } of this.#running) {
-      if (removed?.includes(name))
-        this.#world.stage.violate(ONCE, `${operation.metadata.name} restarted ${name} twice`);
+      if (removed?.includes(name) && !losesClaim)
+        stage.violate(ONCE, `${operation.metadata.name} restarted ${name} twice`);
       removed?.push(name);
     }
   }
