@@ -51,7 +51,10 @@ export class Sessions {
       (voter) => !this.#past.servesSteadily(voter) && !world.driverOf(voter)?.leave,
     );
     // A member can lose its core in planned work, if that was the last of its version.
-    const hasLostAnother = this.#past.lateInService.some((other) => !world.serves(other));
+    // It counts as lost until its agent's next probe, although the core may be back by then.
+    const isLost = (other: string) =>
+      !world.serves(other) || !world.kubelet.sandboxes.get(other)?.container?.member?.feed.current.ready;
+    const hasLostAnother = this.#past.lateInService.some(isLost);
     if (
       stays &&
       !hasLostAnother &&
