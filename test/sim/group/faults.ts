@@ -1,3 +1,4 @@
+import { traitsOf } from '../../../src/api/drivers.ts';
 import { memberSets } from '../../../src/api/member-set.ts';
 import { claimName } from '../../../src/api/names.ts';
 import { claims } from '../../../src/kube/kinds.ts';
@@ -123,6 +124,16 @@ export const GROUP_USER_FAULTS: Fault<GroupWorld>[] = [
     stage.pick(['switchover', 'switchover', 'memberJoin', 'promote', 'memberLeave']),
     stage.pick(['hangs', 'fails', 'pretends']),
   ]),
+  {
+    weight: 3,
+    inject({ consensus: { leader }, lies, requests, spec }) {
+      if (!leader || !traitsOf(spec).actions.includes('switchover')) return undefined;
+      // A lie has mostly healed by the time a whole rollout reaches the leader, so this one starts there.
+      lies.switchover = 'fails';
+      requests.submit({ restart: { members: [leader.name] } });
+      return { what: 'switchover fails, and the leader is to restart', heal: () => delete lies.switchover };
+    },
+  },
   lie(2, () => ['isSlow', true]),
   lie(1, () => ['memberList', true]),
 ];
