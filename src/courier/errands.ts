@@ -1,5 +1,4 @@
 import { mkdir, rm } from 'node:fs/promises';
-import { pipeline } from 'node:stream';
 import { messageOf } from '../base/logger.ts';
 import type { Errands, ErrandKind } from '../protocol/courier.ts';
 import type { Catalogue } from '../repository/catalogue.ts';
@@ -13,7 +12,7 @@ import { checked, unpacked } from './download.ts';
 import { spent } from './garbage.ts';
 import type { BackupMethod, Task } from './method.ts';
 import { upload } from './upload.ts';
-import { compressor, SUFFIX } from './zstandard.ts';
+import { compressing, SUFFIX } from './zstandard.ts';
 
 type Errand<Kind extends ErrandKind> = (
   terms: Errands[Kind]['terms'],
@@ -45,7 +44,7 @@ const backUp: Errand<'backUp'> = async ({ place, owner, dataset: id, job, lineag
     }
     if (sizes.readBytes === 0) throw new Error('the copy is empty');
   };
-  const packed = pipeline(dump, counted, compressor(), () => {});
+  const packed = compressing(counted(dump()));
   const folder = backups.within(job.id);
   const files = await upload(folder, method.file + SUFFIX, packed, (bytes) => (sizes.storedBytes += bytes));
   signal.throwIfAborted();

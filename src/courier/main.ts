@@ -42,9 +42,10 @@ function reporter(): (progress: Errands[ErrandKind]['progress']) => void {
 }
 
 async function perform<Kind extends ErrandKind>(line: string, signal: AbortSignal): Promise<Errands[Kind]['result']> {
-  const { kind, terms } = JSON.parse(line) as { kind: Kind; terms: Errands[Kind]['terms'] };
+  const [kind, ...command] = process.argv.slice(2) as [Kind, ...string[]];
+  const terms = JSON.parse(line) as Errands[Kind]['terms'];
   if (kind === 'backUp') setPriority(NICENESS);
-  const context = contextOf(process.argv.slice(2), logTo(process.stderr));
+  const context = contextOf(command, logTo(process.stderr));
   return ERRANDS[kind](terms, { method: await backupMethodOf(env(ENV.driver)), context, signal, report: reporter() });
 }
 

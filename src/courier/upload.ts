@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Folder, Upload } from '../repository/folder.ts';
 import type { StoredFile } from '../repository/layout.ts';
+import { inBlocks } from './blocks.ts';
 
 export interface Limits {
   partBytes: number;
@@ -12,24 +13,6 @@ export interface Limits {
 const S3_LIMITS: Limits = { partBytes: 5 * 2 ** 20, partsPerFile: 10_000 };
 /** While one fills, the others are on their way. */
 const BUFFERS = 3;
-
-/** A part's buffer is used again, `BUFFERS` parts later. */
-async function* partsOf(chunks: AsyncIterable<Buffer>, partBytes: number): AsyncGenerator<Buffer> {
-  const buffers: Buffer[] = [];
-  let [count, filled] = [0, 0];
-  const current = (): Buffer => (buffers[count % BUFFERS] ??= Buffer.allocUnsafeSlow(partBytes));
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length;) {
-      const copied = chunk.copy(current(), filled, at);
-      at += copied;
-      filled += copied;
-      if (filled < partBytes) continue;
-      yield current();
-      [count, filled] = [count + 1, 0];
-    }
-  }
-  if (filled > 0) yield current().subarray(0, filled);
-}
 
 class FileUpload {
   parts = 0;
@@ -76,7 +59,7 @@ export async function upload(
   const files: StoredFile[] = [];
   let file: FileUpload | undefined;
   try {
-    for await (const part of partsOf(chunks, partBytes)) {
+    for await (const part of inBlocks(chunks, partBytes, BUFFERS)) {
       const next = files.length === 0 ? name : `${name}.${String(files.length).padStart(3, '0')}`;
       file ??= new FileUpload(await folder.beginUpload(next), next);
       await file.add(part);

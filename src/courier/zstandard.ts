@@ -2,6 +2,7 @@
 import type { Transform } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
+import { inBlocks } from './blocks.ts';
 
 type Create = (options: { chunkSize: number; params?: Record<number, number> }) => Transform;
 const { createZstdCompress, createZstdDecompress } = zlib as unknown as Record<
@@ -15,10 +16,27 @@ export const SUFFIX = '.zst';
 const chunkSize = 2 ** 20;
 const CHECKSUM_FLAG = 201;
 
-export const compressor = (): Transform => createZstdCompress({ chunkSize, params: { [CHECKSUM_FLAG]: 1 } });
+const compressor = (): Transform => createZstdCompress({ chunkSize, params: { [CHECKSUM_FLAG]: 1 } });
 
 /** It takes a frame that is cut off for a short one, so its user has to know what size to expect. */
 export const decompressor = (): Transform => createZstdDecompress({ chunkSize });
+
+/** The next block is read while the last is compressed. It fails if the source does. */
+export function compressing(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  const stream = compressor();
+  const fill = async (): Promise<void> => {
+    let taken: Promise<unknown> | undefined;
+    for await (const block of inBlocks(chunks, 2 * chunkSize, 2)) {
+      const earlier = taken;
+      taken = new Promise((resolve) => stream.write(block, resolve));
+      await earlier;
+      if (stream.destroyed) return;
+    }
+    stream.end();
+  };
+  fill().catch((error: unknown) => stream.destroy(error as Error));
+  return stream;
+}
 
 export const compressed = (bytes: Buffer): Promise<Buffer> => buffer(compressor().end(bytes));
 

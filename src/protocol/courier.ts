@@ -1,4 +1,4 @@
-/** The agent gives its courier one errand, on standard input. The courier answers on standard output, a line at a time. */
+/** The agent gives its courier one errand, with its terms on standard input. The courier answers on standard output, a line at a time. */
 import type { Lineage } from '../api/record.ts';
 import type { RecoveredFrom } from '../api/repository.ts';
 import type { BackupJob, Holdings, Owner, Place, RecoveryRequest } from './backups.ts';

@@ -45,6 +45,7 @@ export const COURIER_COMMAND = [
   ...NODE_COMMAND,
   '--max-semi-space-size=1',
   '--v8-pool-size=1',
+  '--no-opt',
   '--expose-gc',
   `${PATH.programs}/courier.cjs`,
 ];

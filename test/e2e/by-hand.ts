@@ -3,12 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { inLab, keysOf, S3 } from '../../tools/lab/lab.ts';
-import { cachedFolder } from '../../tools/lab/programs/cache.ts';
-import { condaEnvironment } from '../../tools/lab/programs/conda.ts';
+import { cachedFolder, clearScratch } from '../../tools/lab/programs/cache.ts';
+import { installConda } from '../../tools/lab/programs/conda.ts';
 import { DebianArchive } from '../../tools/lab/programs/debian.ts';
 import { outputOf } from '../../tools/testbed/api.ts';
 
 const HEADINGS = { postgres: 'PostgreSQL', valkey: 'Valkey', etcd: 'etcd' };
+const SERVERS = { postgres: ['postgresql=18.6'], valkey: ['valkey-server=9.1.0'], etcd: [] };
 const quiet = () => {};
 
 function scriptAfter(heading) {
@@ -16,8 +17,9 @@ function scriptAfter(heading) {
   return /```bash\n([^]*?)```/.exec(page.slice(page.indexOf(`# ${heading}\n`)))[1];
 }
 
-async function searchPath() {
-  const conda = await condaEnvironment(['rclone=1.73.3', 'zstd', 'postgresql=18.6', 'valkey-server=9.1.0'], quiet);
+/** PostgreSQL runs only from where it was installed, so these are not cached. */
+async function searchPath(engine, conda) {
+  await installConda(['rclone=1.73.3', 'zstd', ...SERVERS[engine]], conda, quiet).finally(clearScratch);
   const selection = { packages: { 'etcd-client': '3.4' }, without: ['libc6'] };
   const debian = await cachedFolder('debian', selection, (root) => new DebianArchive(quiet).unpack(selection, root));
   return `${conda}/bin:${debian}/usr/bin`;
@@ -28,7 +30,7 @@ export async function restoreByHand(engine, dataset, check) {
   const folder = mkdtempSync(join(tmpdir(), 'by-hand-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const { accessKeyId, secretAccessKey } = keysOf(S3.secrets.reader);
-  const prelude = `cd ${folder}; export PATH=${await searchPath()}:$PATH HOME=$PWD DATASET=${dataset.url.slice('s3://'.length)}
+  const prelude = `cd ${folder}; export PATH=${await searchPath(engine, join(folder, 'programs'))}:$PATH HOME=$PWD DATASET=${dataset.url.slice('s3://'.length)}
     export RCLONE_S3_ENDPOINT=${S3.endpoint} AWS_ACCESS_KEY_ID=${accessKeyId} AWS_SECRET_ACCESS_KEY=${secretAccessKey}`;
   const run = (wrapper, ...lines) =>
     outputOf(inLab([...wrapper, 'bash', '-eo', 'pipefail', '-c', [prelude, ...lines].join('\n')]), 'the commands');

@@ -40,7 +40,8 @@ async function watchingMemory<T>(
   const watch = async (): Promise<void> => {
     const { metadata } = await waitFor('its pod', pod);
     for (let pids: number[] = []; !done.signal.aborted; await sleep(SAMPLE_MS)) {
-      const isOurs = ({ command }: { command: string }): boolean => /courier\.cjs|^pg_basebackup|^tar /.test(command);
+      const isOurs = ({ command }: { command: string }): boolean =>
+        /courier\.cjs (backUp|recover)|^pg_basebackup|^tar /.test(command);
       if (pids.length < 2)
         pids = podProcesses(metadata.uid ?? '')
           .filter(isOurs)
@@ -114,6 +115,8 @@ async function measure(size: string, mib: number, { runs, say }: Settings): Prom
     say(`Writing ${size}`);
     const rows = await fill(source, mib);
     await source.change({ backup: { repository } });
+    // The S3 server takes seconds to lay out its files at the first large write.
+    await takeBackup(source, 'bench-0');
     for (let run = 1; run <= runs; run++) {
       // Each backup closes a segment, and neither side is to be timed while that is archived or the disk catches up.
       const settle = (): Promise<unknown> => timedInPod(source, 'sync; sleep 2');

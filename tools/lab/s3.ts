@@ -15,7 +15,8 @@ import { exclusively } from './system/exclusive.ts';
 import { exec } from './system/exec.ts';
 import { waitFor } from './system/wait.ts';
 
-const DAEMON = 's3';
+/** An outage takes only the gateway. A store that was killed comes back with a core spinning. */
+const [STORE, GATEWAY] = ['s3-store', 's3-gateway'];
 const PORT = { plain: 8333, secure: 8334 };
 const file = (name: string): string => join(state.s3, name);
 
@@ -26,6 +27,33 @@ export const S3 = {
   bucket: 'backups',
   /** Each is a Secret in the namespace default. The second may only read. */
   secrets: { writer: 's3', reader: 's3-read-only' },
+};
+
+const STORE_FLAGS = {
+  dir: file('data'),
+  ip: '127.0.0.1',
+  'ip.bind': '127.0.0.1',
+  'master.telemetry': false,
+  'master.raftHashicorp': true,
+  'master.electionTimeout': '500ms',
+  'master.volumeSizeLimitMB': 4096,
+  'volume.max': 64,
+  'volume.port': 8380,
+  'volume.minFreeSpace': '100MiB',
+  filer: true,
+  'filer.localSocket': file('filer.sock'),
+};
+
+const GATEWAY_FLAGS = {
+  filer: '127.0.0.1:8888',
+  'ip.bind': controlPlaneAddress,
+  port: PORT.plain,
+  'port.https': PORT.secure,
+  'port.iceberg': 0,
+  localSocket: S3.socket,
+  'cert.file': file('tls.crt'),
+  'key.file': file('tls.key'),
+  config: file('identities.json'),
 };
 
 export const keysOf = (secret: string): { accessKeyId: string; secretAccessKey: string } => ({
@@ -84,40 +112,25 @@ export async function s3Up(progress: Progress = () => {}): Promise<void> {
   );
   const weed = join(prefix, 'bin', 'weed');
   if (!existsSync(file('tls.crt'))) await prepare(join(prefix, 'bin', 'openssl'));
-  const flags = {
-    dir: file('data'),
-    ip: '127.0.0.1',
-    'ip.bind': '127.0.0.1',
-    'master.telemetry': false,
-    'master.raftHashicorp': true,
-    'master.electionTimeout': '500ms',
-    'master.volumeSizeLimitMB': 4096,
-    'volume.max': 64,
-    'volume.port': 8380,
-    'volume.minFreeSpace': '100MiB',
-    'filer.localSocket': file('filer.sock'),
-    s3: true,
-    's3.ip.bind': controlPlaneAddress,
-    's3.port': PORT.plain,
-    's3.port.https': PORT.secure,
-    's3.port.iceberg': 0,
-    's3.localSocket': S3.socket,
-    's3.cert.file': file('tls.crt'),
-    's3.key.file': file('tls.key'),
-    's3.config': file('identities.json'),
-  };
-  const args = Object.entries(flags).map(([name, value]) => `-${name}=${value}`);
+  const start = (daemon: string, verb: string, flags: object): Promise<void> =>
+    ensureDaemon(
+      daemon,
+      inControlNetwork([weed, verb, ...Object.entries(flags).map(([name, value]) => `-${name}=${value}`)]),
+    );
   progress('Starting the S3 server, and waiting until it serves');
-  await ensureDaemon(DAEMON, inControlNetwork([weed, 'server', ...args]));
-  await waitFor('the S3 server to serve', 60_000, async () => {
-    assertRunning(DAEMON);
-    if (!existsSync(S3.socket)) return 'it does not listen yet';
+  await start(STORE, 'server', STORE_FLAGS);
+  await waitFor("the S3 server's store to serve", 60_000, async () => {
+    assertRunning(STORE);
+    if (!existsSync(file('filer.sock'))) return 'it does not listen yet';
     const input = `s3.bucket.create -name ${S3.bucket}\ns3.bucket.list\n`;
-    const answer = await exec(inControlNetwork([weed, 'shell', '-master=127.0.0.1:9333']), {
-      input,
-      timeoutMs: 20_000,
-    }).catch(String);
+    const shell = inControlNetwork([weed, 'shell', '-master=127.0.0.1:9333']);
+    const answer = await exec(shell, { input, timeoutMs: 20_000 }).catch(String);
     return new RegExp(`${S3.bucket}\\s+size`).test(answer) ? undefined : answer;
+  });
+  await start(GATEWAY, 's3', GATEWAY_FLAGS);
+  await waitFor('the S3 server to listen', 60_000, async () => {
+    assertRunning(GATEWAY);
+    return existsSync(S3.socket) ? undefined : 'it has no socket yet';
   });
   const items = Object.values(S3.secrets).map((name) => s3Secret(name));
   await runClient(
@@ -130,6 +143,6 @@ export async function s3Up(progress: Progress = () => {}): Promise<void> {
 /** Kills it. Its data stays. */
 export async function s3Stop(): Promise<void> {
   assertUp();
-  await destroyGroup(DAEMON);
+  await destroyGroup(GATEWAY);
   rmSync(S3.socket, { force: true });
 }

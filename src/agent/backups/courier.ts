@@ -13,16 +13,19 @@ export type Courier = <Kind extends ErrandKind>(
 ) => Promise<Errands[Kind]['result']>;
 
 export function createCourier(engineCommand: string[]): Courier {
-  const [program = '', ...args] = [...COURIER_COMMAND, ...engineCommand];
+  const [program = '', ...args] = COURIER_COMMAND;
   return (kind, terms, signal, onProgress) =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const child = spawn(program, args, { detached: true, stdio: ['pipe', 'pipe', 'inherit'] });
+      const child = spawn(program, [...args, kind, ...engineCommand], {
+        detached: true,
+        stdio: ['pipe', 'pipe', 'inherit'],
+      });
       // One that archives must not read another file, since the log on the volume is about to change.
       const dismiss = (): unknown => (kind === 'archive' ? child.kill('SIGKILL') : child.stdin.end());
       let last: Answer<typeof kind> | undefined;
       signal.addEventListener('abort', dismiss);
-      child.stdin.on('error', () => {}).write(`${JSON.stringify({ kind, terms })}\n`);
+      child.stdin.on('error', () => {}).write(`${JSON.stringify(terms)}\n`);
       createInterface({ input: child.stdout }).on('line', (line) => {
         last = parseJson({ parse: (value) => value as Answer<typeof kind> }, line);
         if (last && 'progress' in last && !signal.aborted) onProgress?.(last.progress);
