@@ -1,10 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { Transform } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checked } from './download.ts';
 import { feed } from './tool.ts';
 import { upload } from './upload.ts';
+import { compressing } from './zstandard.ts';
 
 const LIMITS = { partBytes: 4, partsPerFile: 5 };
 
@@ -49,4 +52,9 @@ test.each([['cat'], ['true']])('%s does not succeed on input that turns out to b
   await expect(feed({ command: [program] }, breaking(2 ** 20), new AbortController().signal)).rejects.toThrow(
     'it broke',
   );
+});
+
+test('a compressor that ends early fails the copy', async () => {
+  const quitter: Transform = new Transform({ transform: () => quitter.push(null) });
+  await expect(buffer(compressing([Buffer.alloc(8 * 2 ** 20)], quitter))).rejects.toThrow('ended before the copy');
 });

@@ -22,8 +22,7 @@ const compressor = (): Transform => createZstdCompress({ chunkSize, params: { [C
 export const decompressor = (): Transform => createZstdDecompress({ chunkSize });
 
 /** The next block is read while the last is compressed. It fails if the source does. */
-export function compressing(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
-  const stream = compressor();
+export async function* compressing(chunks: AsyncIterable<Buffer>, stream = compressor()): AsyncGenerator<Buffer> {
   const fill = async (): Promise<void> => {
     let taken: Promise<unknown> | undefined;
     for await (const block of inBlocks(chunks, 2 * chunkSize, 2)) {
@@ -35,7 +34,9 @@ export function compressing(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer
     stream.end();
   };
   fill().catch((error: unknown) => stream.destroy(error as Error));
-  return stream;
+  yield* stream as AsyncIterable<Buffer>;
+  // Node ends the output, with no error, if the library leaves any input unread.
+  if (!stream.writableEnded) throw new Error('the compression ended before the copy did');
 }
 
 export const compressed = (bytes: Buffer): Promise<Buffer> => buffer(compressor().end(bytes));
