@@ -202,6 +202,7 @@ export const clusterResource: Resource = {
     { name: 'Leader', type: 'string', jsonPath: '.status.components.*.leader' },
     { name: 'Operation', type: 'string', jsonPath: '.status.operations[0].name' },
     ageColumn,
+    { name: 'Last backup', type: 'date', jsonPath: '.status.backup.lastGood.completionTime', priority: 1 },
     { name: 'Message', type: 'string', jsonPath: '.status.message', priority: 1 },
   ],
 };

@@ -10,7 +10,7 @@ export const s3 = z.object({
   endpoint: matching(
     512,
     '^(https?://[^/?#@ ]+/?)?$',
-    'write the server alone, such as https://s3.example.com:9000, with no bucket and no login',
+    'write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login',
   )
     .optional()
     .describe("The default is Amazon's."),
@@ -70,7 +70,7 @@ export const backupSettings = z.object({
   retention: matching(
     8,
     '^[1-9][0-9]{0,4}[hdw]$',
-    'write hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months',
+    'write 1 or more hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months',
   )
     .optional()
     .describe('How far back a recovery must reach, such as 14d. Without it nothing is ever removed.'),

@@ -40,6 +40,8 @@ export async function readDatasets(root: Folder, ids?: string[]): Promise<Datase
     const held = await readDocument(root.within(id), NAME.card, card);
     return held ? [{ ...held, id }] : [];
   });
+  if (!ids && found.flat().length === 0 && (await root.read(NAME.card)))
+    throw new Error(`${root.url} is the folder of one dataset: leave its last part out of the prefix`);
   return found.flat().toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt));
 }
 

@@ -1,4 +1,4 @@
 import { describe } from 'vitest';
 import { testConformance } from './conformance.ts';
 
-describe.each(['etcd', 'valkey'])('%s', (engine) => testConformance(engine));
+describe('valkey', () => testConformance('valkey'));

@@ -22,7 +22,7 @@ describe.skipIf(process.platform !== 'linux')('the operator image', () => {
   let image: OperatorImage;
 
   async function build(into: ImageStore, greeting: string): Promise<OperatorImage> {
-    for (const program of ['operator', 'agent', 'check']) {
+    for (const program of ['operator', 'agent', 'courier', 'check']) {
       mkdirSync(join(folder, 'src', program), { recursive: true });
       const source = `const text: string = '${greeting} ${program}'; console.log(text);`;
       writeFileSync(join(folder, 'src', program, 'main.ts'), source);

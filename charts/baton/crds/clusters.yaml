@@ -42,6 +42,10 @@ spec:
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
+        - name: Last backup
+          type: date
+          jsonPath: .status.backup.lastGood.completionTime
+          priority: 1
         - name: Message
           type: string
           jsonPath: .status.message
@@ -498,7 +502,7 @@ spec:
                               maxLength: 512
                               x-kubernetes-validations:
                                 - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
-                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                                  message: write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login
                             bucket:
                               type: string
                               maxLength: 255
@@ -567,7 +571,7 @@ spec:
                       maxLength: 8
                       x-kubernetes-validations:
                         - rule: self.matches('^[1-9][0-9]{0,4}[hdw]$')
-                          message: write hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
+                          message: write 1 or more hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
                 bootstrap:
                   description: Where the first data comes from. It is ignored once there is a dataset.
                   type: object
@@ -596,7 +600,7 @@ spec:
                                   maxLength: 512
                                   x-kubernetes-validations:
                                     - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
-                                      message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                                      message: write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login
                                 bucket:
                                   type: string
                                   maxLength: 255

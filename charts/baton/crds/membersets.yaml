@@ -1347,7 +1347,7 @@ spec:
                               maxLength: 512
                               x-kubernetes-validations:
                                 - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
-                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                                  message: write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login
                             bucket:
                               type: string
                               maxLength: 255
@@ -1416,7 +1416,7 @@ spec:
                       maxLength: 8
                       x-kubernetes-validations:
                         - rule: self.matches('^[1-9][0-9]{0,4}[hdw]$')
-                          message: write hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
+                          message: write 1 or more hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
                     engineVersion:
                       description: A backup is recovered only by the major version that took it.
                       type: string
@@ -1446,7 +1446,7 @@ spec:
                               maxLength: 512
                               x-kubernetes-validations:
                                 - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
-                                  message: write the server alone, such as https://s3.example.com:9000, with no bucket and no login
+                                  message: write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login
                             bucket:
                               type: string
                               maxLength: 255

@@ -38,8 +38,10 @@ export async function listBackups(text: string | undefined, flags: OutputFlags &
   await list(backups.plural, text, { ...flags, headers: true });
   if (text === undefined || (flags.output ?? 'wide') !== 'wide') return;
   const api = await openApi(flags);
-  const { status } =
-    (await api.client.get(clusters, { namespace: api.namespace, name: parseTarget(text, 'Cluster').name })) ?? {};
+  const cluster = await api.client.get(clusters, { namespace: api.namespace, name: parseTarget(text, 'Cluster').name });
+  if (!cluster) return warn(`There is no Cluster ${text}. For what one has left in a bucket, give --repository.`);
+  if (!cluster.spec.backup) return warn(`${text} has no repository: set its spec.backup.`);
+  const { status } = cluster;
   const risks = remarksIn(status).filter(({ type }) => type === BACKUPS_AT_RISK);
   for (const line of [
     ...(status?.backup ? describeBackups(status.backup) : []),

@@ -11,6 +11,7 @@ import type { Operation } from '../../api/operation.ts';
 import { rbdMirrors } from '../../api/rbd-mirror.ts';
 import type { RbdMirror } from '../../api/rbd-mirror.ts';
 import type { SetSummary } from '../../api/replication.ts';
+import { BACKUPS_AT_RISK, remarksIn } from '../../control/conditions.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { openApi } from '../api.ts';
@@ -57,12 +58,13 @@ const withPause = (phase: string | undefined, { paused }: { paused?: boolean }):
 
 const clusterColumns: Columns<Cluster> = ({ spec, status }) => {
   const sets = Object.values(status?.components ?? {});
+  const risks = remarksIn(status).flatMap(({ type }) => (type === BACKUPS_AT_RISK ? [type] : []));
   const LEADER = sets.flatMap(({ leader }) => leader ?? []).join(',');
   return [
     {
       ENGINE: spec.engine,
       VERSION: status?.pinned?.version,
-      PHASE: withPause(status?.phase, spec),
+      PHASE: [withPause(status?.phase, spec), ...risks].join(','),
       READY: readiness(sets),
       LEADER,
     },

@@ -2,7 +2,7 @@ import type { Cluster, ComponentSpec } from '../../api/cluster.ts';
 import { clusters } from '../../api/cluster.ts';
 import type { Api } from '../api.ts';
 import { openApi } from '../api.ts';
-import { checkSpec, trackRecovery } from '../backups/recovering.ts';
+import { checkRecovery, trackRecovery } from '../backups/recovering.ts';
 import type { BackedUp, BucketFlags, GoalFlags } from '../backups/sources.ts';
 import { backedUpCluster, recoveryFrom, s3Of } from '../backups/sources.ts';
 import { CliError } from '../errors.ts';
@@ -85,7 +85,7 @@ export async function restore(name: string, flags: RestoreFlags): Promise<void> 
   const manifest = await manifestOf(name, flags, open);
   if (flags.dryRun === 'client') return printDryRun(manifest, flags);
   const api = await open();
-  await checkSpec(api, manifest);
+  await checkRecovery(api, manifest);
   if (flags.dryRun) return store(api, clusters, manifest, true).then(() => printDryRun(manifest, flags));
   const created = await submit(api, clusters, manifest, flags);
   if (!flags.wait) return;
@@ -100,10 +100,8 @@ export async function restore(name: string, flags: RestoreFlags): Promise<void> 
     throw new CliError(
       `${message} Baton tries again until you correct spec.bootstrap.recovery of ${name}, or delete that Cluster`,
     );
-  if (!recoveredFrom)
-    throw new CliError(
-      `nothing was restored: ${name} runs on claims that an earlier Cluster of that name left. Choose another name`,
-    );
+  if (flags.from !== undefined && (flags.backup ?? flags.time) === undefined)
+    warn(`It holds what ${flags.from} had stored in the bucket, and not its latest writes.`);
   if (!flags.output)
-    warn(`Recovered from ${recoveredFrom.backup}. To open its client: ${commandLine(['connect', name], flags)}`);
+    warn(`Recovered from ${recoveredFrom?.backup}. To open its client: ${commandLine(['connect', name], flags)}`);
 }

@@ -1,21 +1,18 @@
 import type { Cluster } from '../../api/cluster.ts';
 import { clusters } from '../../api/cluster.ts';
-import { LABEL } from '../../api/names.ts';
 import { waitFor } from '../../check/waiting.ts';
-import { claims } from '../../kube/kinds.ts';
-import { isAlreadyExists } from '../../kube/transport.ts';
 import { openApi } from '../api.ts';
-import { checkSpec, trackRecovery } from '../backups/recovering.ts';
+import { checkRecovery, hasClaims, trackRecovery } from '../backups/recovering.ts';
 import type { BackedUp, GoalFlags } from '../backups/sources.ts';
 import { backedUpCluster, recoveryFrom } from '../backups/sources.ts';
 import { CliError } from '../errors.ts';
-import type { ApiFlags } from '../flags.ts';
+import type { SubmitFlags } from '../flags.ts';
 import { commandLine } from '../invocation.ts';
 import { print, warn } from '../output/streams.ts';
 import { store } from '../submit.ts';
 
-interface VerifyFlags extends ApiFlags, GoalFlags {
-  timeout?: number;
+interface VerifyFlags extends SubmitFlags, GoalFlags {
+  name?: string;
   keep?: boolean;
 }
 
@@ -47,28 +44,21 @@ function scratchOf(original: BackedUp, flags: VerifyFlags): Cluster {
 }
 
 export async function verify(text: string, flags: VerifyFlags): Promise<void> {
+  if ((flags.dryRun ?? flags.name ?? flags.output) !== undefined || !flags.wait)
+    throw new CliError('--dry-run, --name, --no-wait and -o are for taking a backup: leave them out of verify');
   const api = await openApi(flags);
   const original = await backedUpCluster(api, text);
   const manifest = scratchOf(original, flags);
   const { name } = manifest.metadata;
-  await checkSpec(api, manifest);
-  // Claims of that name would be taken up in place of a recovery, and then deleted.
-  const scope = { namespace: api.namespace, labelSelector: `${LABEL.cluster}=${name}` };
-  const hasClaims = async (): Promise<boolean> => (await api.client.list(claims, scope)).length > 0;
-  const inTheWay = new CliError(
-    `the Cluster ${name}, or a claim of it, exists. If no verification is running, delete it`,
-  );
-  if (await hasClaims()) throw inTheWay;
-  const scratch = await store(api, clusters, manifest, false).catch((error: unknown) =>
-    Promise.reject(isAlreadyExists(error) ? inTheWay : error),
-  );
+  await checkRecovery(api, manifest);
+  const scratch = await store(api, clusters, manifest, false);
   const remove = async (): Promise<void> => {
     if (flags.keep) return warn(`${name} is kept. To open its client: ${commandLine(['connect', name], flags)}`);
     warn(`Removing ${name} and its data`);
     await api.client.remove(clusters, scratch.metadata, { uid: scratch.metadata.uid });
     await waitFor(
       `${name} to go`,
-      async () => !(await api.client.get(clusters, scratch.metadata)) && !(await hasClaims()),
+      async () => !(await api.client.get(clusters, scratch.metadata)) && !(await hasClaims(api, name)),
       { everyMs: 500 },
     );
   };

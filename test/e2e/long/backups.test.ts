@@ -13,7 +13,7 @@ import {
 } from '../../../tools/testbed/backups.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { bundledClient } from '../../../tools/testbed/clients.ts';
-import { datasetFolder, leaderOf, onLeader, untilArchived } from '../backups.ts';
+import { datasetFolder, leaderOf, nowOn, onLeader, untilArchived } from '../backups.ts';
 import { restoreByHand } from '../by-hand.ts';
 import { expectEveryWrite, untilItSays } from '../expectations.ts';
 import { perform } from '../operating.ts';
@@ -132,8 +132,25 @@ describe.each(['15', '18'])('PostgreSQL %s', (version) => {
       '1',
     ]);
     expect(await onLeader(recovered, 'select sum(n) from marks')).toBe('1');
+    await recovered.remove();
+    await expect(baton(['restore', recovered.ref.name, '--from', source.ref.name])).rejects.toThrow('has left claims');
+    await expect(baton(['backup', 'verify', source.ref.name, '--dry-run'])).rejects.toThrow('leave them out');
     expect(await baton(['backups', source.ref.name])).toMatch(new RegExp(`marked${version} .* Succeeded`));
     expect(await baton(['status', source.ref.name])).toContain(`Last good: marked${version}`);
+  });
+
+  test.runIf(version === '15')('`baton restore` waits for a time that is not yet archived', async () => {
+    const recovered = new Database('recent');
+    onTestFinished(() => recovered.removeWithData());
+    await untilArchived(source, repository);
+    await onLeader(source, 'insert into marks values (4)');
+    const time = await nowOn(source);
+    await onLeader(source, 'drop table marks');
+    const restored = baton(['restore', 'recent', '--from', source.ref.name, '--time', time, '--replicas', '1']);
+    await untilItSays(recovered, 'has no commit after it');
+    await untilArchived(source, repository);
+    expect(await restored).toContain('not archived yet');
+    expect(await onLeader(recovered, 'select sum(n) from marks')).toBe('7');
   });
 
   test.runIf(version === '18')('is restored by hand, WAL included', async () => {

@@ -6,6 +6,7 @@ import { testConformance } from '../conformance.ts';
 
 describe('zookeeper', () => testConformance('zookeeper'));
 describe(realEmqx() ? 'emqx' : 'the stand-in for emqx', () => testConformance('emqx'));
+describe('etcd', () => testConformance('etcd'));
 describe('nats', () => testConformance('nats'));
 describe.each(['15', '18'])('postgres %s', (version) => testConformance('postgres', version));
 

@@ -57,7 +57,7 @@ function beyondTheArchive(log: string, { gap }: Path): Error {
   const when = last ? `its last commit is at ${last[1]}T${last[2]}Z` : 'it has no commit after the backup';
   return new Error(
     gap === undefined
-      ? `targetTime is outside the window: the archive has no commit after it, and ${when}. For the latest state, remove targetTime`
+      ? `targetTime is outside the window: the archive has no commit after it, and ${when}. The last minute's WAL may be yet to come. If nothing was committed after that time, remove targetTime`
       : `targetTime is beyond a gap in the archive: the WAL segment ${gap} is missing, and before that ${when}`,
   );
 }
