@@ -15,11 +15,11 @@ import { RESTORE_COMMAND, SPOOL, WalSupply } from './wal-supply.ts';
 
 const SHUTDOWN_MS = 30 * 60_000;
 
+/** A backup alone is replayed to the end of its own WAL. The target `immediate` is missed if no record follows it. */
 function targetOf({ goal }: Restoration, { runs }: Path): Parameters {
   return {
     recovery_target_timeline: runs.at(-1)?.timeline ?? 'current',
     recovery_target_action: 'promote',
-    ...(goal === 'backup' && { recovery_target: 'immediate' }),
     // As a setting, a time cannot name its zone by a letter.
     ...(typeof goal === 'object' && { recovery_target_time: goal.time.replace(/Z$/, '+00') }),
   };
