@@ -5,8 +5,8 @@ import { nextRunAfter, scheduleFault } from './schedule.ts';
 test.each([
   ['2026-01-10T12:00:00Z', '2026-01-11T01:30:00.000Z'],
   ['2026-07-10T12:00:00Z', '2026-07-11T00:30:00.000Z'],
-  // That night has no half past two.
-  ['2026-03-28T12:00:00Z', '2026-03-29T01:30:00.000Z'],
+  // That night has no half past two, so it comes as the clocks jump.
+  ['2026-03-28T12:00:00Z', '2026-03-29T01:00:00.000Z'],
   // That night has it twice.
   ['2026-10-25T00:30:05Z', '2026-10-26T01:30:00.000Z'],
 ])('half past two in Berlin, after %s, is %s', (after, next) => {

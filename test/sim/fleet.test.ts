@@ -22,7 +22,8 @@ test('a rollout waits for its window, a failover does not, and one that has begu
   world.engineOf(leader).crash('killed');
   await world.reaches(() => world.record.leader && world.record.leader !== leader, 1000);
   await world.passes(100_000);
-  expect(world.created).toEqual([]);
+  // The one that crashed may be down for long enough to be replaced, which waits for no window.
+  expect(world.created.filter((name) => name !== leader)).toEqual([]);
   await world.reaches(() => world.isConverged, 300_000);
   expect(world.created.toSorted()).toEqual(world.wanted);
 });
