@@ -144,9 +144,10 @@ export const TIER_MEMBER_FAULTS: Fault<TierWorld>[] = [
 ];
 
 export const TIER_USER_FAULTS: Fault<TierWorld>[] = [
-  operationFault(10, [
+  // Few seeds have tiers, and a rebalance runs only while all is well.
+  operationFault(26, [
     [8, () => ({ restart: {} })],
-    [8, () => ({ rebalance: {} })],
+    [40, () => ({ rebalance: {} })],
     [4, ({ newestImage }) => ({ upgrade: { image: newestImage } })],
   ]),
   edit(10, both, anyVersion),
