@@ -1,9 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
-import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
 import { sleep, systemClock } from '../base/clock.ts';
-
-const KEPT_OUTPUT_LENGTH = 8192;
+import { endOf, howItEnded, isRunning, killGroup, lastLines, spawnGroup } from '../base/process-group.ts';
 
 export interface ChildOptions {
   /** Whether its output goes to the pod's log too. */
@@ -23,13 +21,12 @@ export class Child {
   readonly #process: ChildProcess;
   #output = '';
 
-  constructor([program = '', ...args]: readonly string[], { isLogged, input, env, onOutput }: ChildOptions) {
-    // Its own process group, so that a signal meant for the agent does not reach it.
-    const child = spawn(program, args, { detached: true, env: { ...process.env, LC_MESSAGES: 'C', ...env } });
+  constructor(command: readonly string[], { isLogged, input, env, onOutput }: ChildOptions) {
+    const child = spawnGroup(command, env);
     this.#process = child;
     for (const stream of ['stdout', 'stderr'] as const) {
       child[stream].setEncoding('utf8').on('data', (chunk: string) => {
-        this.#output = (this.#output + chunk).slice(-KEPT_OUTPUT_LENGTH);
+        this.#output = endOf(this.#output + chunk);
         onOutput?.(chunk, stream);
         if (isLogged) process.stderr.write(chunk);
       });
@@ -38,7 +35,7 @@ export class Child {
     child.stdin.on('error', () => {}).end(input);
     this.exited = new Promise((resolve) => {
       child.once('error', (error) => resolve(`could not start (${error.message})`));
-      child.once('exit', (code, signal) => resolve(signal ? `was killed by ${signal}` : `exited with ${code}`));
+      child.once('exit', (code, signal) => resolve(howItEnded(code, signal)));
     });
     this.closed = new Promise((resolve) => child.once('close', () => resolve()));
   }
@@ -52,7 +49,7 @@ export class Child {
   }
 
   get isRunning(): boolean {
-    return this.#process.pid !== undefined && this.#process.exitCode === null && this.#process.signalCode === null;
+    return isRunning(this.#process);
   }
 
   signal(signal: NodeJS.Signals): void {
@@ -60,7 +57,7 @@ export class Child {
   }
 
   killGroup(): void {
-    if (this.isRunning) process.kill(-Number(this.#process.pid), 'SIGKILL');
+    killGroup(this.#process);
   }
 
   /** Like `exited`, but kills what is left of its group, and gives up on output that any other process holds open. */
@@ -91,6 +88,5 @@ export async function run(command: readonly string[], options: ChildOptions, sig
   signal.removeEventListener('abort', kill);
   signal.throwIfAborted();
   if (child.succeeded) return child.output;
-  const lastLines = child.output.trim().split('\n').slice(-3).join(' ');
-  throw new Error(`${basename(command[0] ?? '')} ${how}: ${lastLines}`);
+  throw new Error(`${basename(command[0] ?? '')} ${how}: ${lastLines(child.output)}`);
 }

@@ -6,10 +6,12 @@ import { atMost, checked, text } from './schema.ts';
 const matching = (maxLength: number, pattern: string, message: string): z.ZodString =>
   checked(text(maxLength), { rule: `self.matches('${pattern}')`, message });
 
+export const ENDPOINT_PATTERN = '^(https?://[^/?#@ ]+/?)?$';
+
 export const s3 = z.object({
   endpoint: matching(
     512,
-    '^(https?://[^/?#@ ]+/?)?$',
+    ENDPOINT_PATTERN,
     'write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login',
   )
     .optional()
@@ -82,7 +84,7 @@ const UNIT_SECONDS: Record<string, number> = { h: 3600, d: 86_400, w: 604_800 };
 export const retentionSecondsOf = ({ retention }: BackupSettings): number | undefined =>
   retention === undefined ? undefined : parseInt(retention, 10) * (UNIT_SECONDS[retention.slice(-1)] ?? Infinity);
 
-const TIME_PATTERN =
+export const TIME_PATTERN =
   '^[0-9]{4}-[0-9]{2}-[0-9]{2}[T ][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}(:[0-9]{2})?)$';
 
 /** Takes what fits the pattern. Undefined if the calendar has no such time. */

@@ -1,6 +1,7 @@
 /** Options that several commands share, and the parsers of their values. The placeholder of a value decides how it is completed. */
 import { InvalidArgumentError, Option } from 'commander';
 import { amountOf } from '../api/quantity.ts';
+import { ENDPOINT_PATTERN, TIME_PATTERN } from '../api/repository.ts';
 import type { ResourceFlags } from './flags.ts';
 
 export const option = <T>(flags: string, help: string, parse?: (text: string, earlier: T) => T): Option =>
@@ -74,12 +75,12 @@ export function bucketUrl(text: string): { bucket: string; prefix?: string } {
 }
 
 export function endpoint(text: string): string {
-  if (/^https?:\/\/[^/?#@ ]+\/?$/.test(text)) return text;
+  if (new RegExp(ENDPOINT_PATTERN).test(text)) return text;
   throw new InvalidArgumentError('Write the server alone, such as https://s3.example.com:9000.');
 }
 
 export function time(text: string): string {
-  if (/^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(Z|[+-]\d\d(:\d\d)?)$/.test(text)) return text;
+  if (new RegExp(TIME_PATTERN).test(text)) return text;
   throw new InvalidArgumentError('Write a time with its zone, such as 2026-01-31T14:05:00Z.');
 }
 

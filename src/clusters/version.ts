@@ -1,11 +1,7 @@
 import type { Cluster, Pinned } from '../api/cluster.ts';
 import type { Engine } from '../api/engine.ts';
+import { compareVersions, isWithin, majorOf } from '../api/version-numbers.ts';
 import { listOf } from '../base/wording.ts';
-
-const collator = new Intl.Collator('en', { numeric: true });
-const compareVersions = (a: string, b: string): number => collator.compare(a, b);
-
-export const majorOf = (version: string): string => version.split('.')[0] ?? '';
 
 function objectionTo(version: string, highestRun: string | undefined): string | undefined {
   if (highestRun === undefined) return undefined;
@@ -15,9 +11,6 @@ function objectionTo(version: string, highestRun: string | undefined): string | 
   if (majorOf(version) === majorOf(highestRun)) return undefined;
   return `${version} cannot be reached from ${highestRun} by a rolling upgrade. ${fix}`;
 }
-
-export const isWithin = (version: string, range: string): boolean =>
-  version === range || version.startsWith(`${range}.`);
 
 const offeredBy = ({ spec }: Engine): Engine['spec']['versions'] =>
   spec.versions.toSorted((a, b) => compareVersions(a.version, b.version));

@@ -1,10 +1,8 @@
 /** Runs an engine's own tool with the data on a pipe. The signal kills it, with whatever it started. */
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-
-const KEPT_OUTPUT_LENGTH = 8192;
+import { endOf, howItEnded, killGroup, lastLines, spawnGroup } from '../base/process-group.ts';
 
 export interface Tool {
   command: string[];
@@ -20,25 +18,18 @@ interface Run {
   kill: () => void;
 }
 
-const lastLines = (said: string): string => said.trim().split('\n').slice(-3).join(' ');
-
-function start({ command: [program = '', ...args], env, excerpt = lastLines }: Tool, signal: AbortSignal): Run {
+function start({ command, env, excerpt = lastLines }: Tool, signal: AbortSignal): Run {
   signal.throwIfAborted();
-  const child = spawn(program, args, { detached: true, env: { ...process.env, LC_MESSAGES: 'C', ...env } });
-  const kill = (): void => {
-    const isRunning = child.pid !== undefined && child.exitCode === null && child.signalCode === null;
-    if (isRunning) process.kill(-Number(child.pid), 'SIGKILL');
-  };
+  const child = spawnGroup(command, env);
+  const kill = (): void => killGroup(child);
   let said = '';
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (said = (said + chunk).slice(-KEPT_OUTPUT_LENGTH)));
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (said = endOf(said + chunk)));
   signal.addEventListener('abort', kill);
   const ended = new Promise<string>((resolve, reject) => {
     const fail = (how: string): void =>
-      reject(new Error(`${basename(program)} ${how}${said.trim() && `: ${excerpt(said)}`}`));
+      reject(new Error(`${basename(command[0] ?? '')} ${how}${said.trim() && `: ${excerpt(said)}`}`));
     child.once('error', (error) => fail(`could not start (${error.message})`));
-    child.once('close', (code, killer) =>
-      code === 0 ? resolve(said) : fail(killer ? `was killed by ${killer}` : `exited with ${code}`),
-    );
+    child.once('close', (code, killer) => (code === 0 ? resolve(said) : fail(howItEnded(code, killer))));
   }).finally(() => signal.removeEventListener('abort', kill));
   ended.catch(() => {});
   return { child, ended, kill };

@@ -6,6 +6,7 @@ import type { RecoveredFrom } from '../../api/repository.ts';
 import { digestOf } from '../../base/json.ts';
 import type { Wait } from '../../control/conditions.ts';
 import type { RecoveryOrder } from '../../protocol/backups.ts';
+import { HELD_RECOVERY } from '../../protocol/backups.ts';
 import { hasServed } from '../datasets.ts';
 import type { MemberView, Snapshot } from '../snapshot.ts';
 import { accessTo, ownerOf } from './repository.ts';
@@ -35,7 +36,7 @@ interface Step {
   obstacle?: string;
 }
 
-const held = (obstacle?: string): Step => ({ recovery: { id: 'held' }, version: 'held', obstacle });
+const held = (obstacle?: string): Step => ({ recovery: HELD_RECOVERY, version: HELD_RECOVERY.id, obstacle });
 
 export function recoveryOrderFor(snapshot: Snapshot, member: MemberView): Step {
   if (!isToRecover(snapshot, member)) return {};

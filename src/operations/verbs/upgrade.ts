@@ -1,7 +1,8 @@
 import type { Cluster } from '../../api/cluster.ts';
 import type { Engine } from '../../api/engine.ts';
 import type { VerbFields } from '../../api/operation.ts';
-import { isWithin, majorOf, resolve } from '../../clusters/version.ts';
+import { isWithin, majorOf } from '../../api/version-numbers.ts';
+import { resolve } from '../../clusters/version.ts';
 import { diagnose } from '../../members/diagnosis.ts';
 import { podRevision } from '../../members/facts.ts';
 import type { Snapshot } from '../../members/snapshot.ts';
