@@ -125,6 +125,18 @@ describe('where Baton elects', () => {
     expect(forecast(presentOf(world), [restart(world)]).warnings).toEqual(warnings);
   });
 
+  test('an edit that costs backups warns of it', async () => {
+    const world = await database();
+    const backup = { repository: { s3: { bucket: 'b', secretName: 'keys' } }, retention: '14d' };
+    world.stage.api.patch(clusters, world.target.metadata, { spec: { backup } });
+    await world.until(() => false, 10_000);
+    const warningsOf = (change) => forecast(presentOf(world), [edit({ backup: change })(world)]).warnings.join();
+    expect(warningsOf({ retention: '3w' })).toBe('');
+    expect(warningsOf({ retention: '1w' })).toContain('removed from the bucket at once');
+    expect(warningsOf({ repository: { s3: { prefix: 'new' } } })).toContain('The repository changes');
+    expect(warningsOf(null)).toContain('Backups stop');
+  });
+
   test('a restart says what it is for', async () => {
     const world = await database();
     const { steps } = forecast(presentOf(world), [component({ parameters: { shared_buffers: '1GB' } })(world)]);

@@ -2,6 +2,7 @@ import { backups } from '../../api/backup.ts';
 import { clusters } from '../../api/cluster.ts';
 import type { S3 } from '../../api/repository.ts';
 import { urlOf } from '../../api/repository.ts';
+import { nextRunAfter, scheduleFault } from '../../api/schedule.ts';
 import { BACKUPS_AT_RISK, remarksIn } from '../../control/conditions.ts';
 import { openApi } from '../api.ts';
 import type { BucketFlags } from '../backups/sources.ts';
@@ -42,9 +43,11 @@ export async function listBackups(text: string | undefined, flags: OutputFlags &
   if (!cluster) return warn(`There is no Cluster ${text}. For what one has left in a bucket, give --repository.`);
   if (!cluster.spec.backup) return warn(`${text} has no repository: set its spec.backup.`);
   const { status } = cluster;
+  const next = scheduleFault(cluster.spec.backup) ? undefined : nextRunAfter(cluster.spec.backup, new Date());
   const risks = remarksIn(status).filter(({ type }) => type === BACKUPS_AT_RISK);
   for (const line of [
     ...(status?.backup ? describeBackups(status.backup) : []),
+    ...(next ? [`Next by the schedule: ${next.toISOString()}`] : []),
     ...risks.map(({ message }) => message),
   ])
     warn(line);

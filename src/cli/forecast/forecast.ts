@@ -1,4 +1,5 @@
 /** What the operator would make of some edits. It is pure: all that it knows of the cluster is passed in. */
+import type { MemberSet } from '../../api/member-set.ts';
 import type { Operation } from '../../api/operation.ts';
 import { hasEnded } from '../../api/operation.ts';
 import { describeWindow } from '../../api/window.ts';
@@ -6,6 +7,7 @@ import { faultOf } from '../../control/conditions.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
 import { keyOf } from '../../kube/objects.ts';
 import type { Hearing } from '../../members/snapshot.ts';
+import { backupWarnings } from './backups.ts';
 import type { Ending, Step } from './journal.ts';
 import { Rehearsal } from './rehearsal.ts';
 import { World } from './world.ts';
@@ -47,6 +49,7 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
   const asked = edits.filter(isOperation).flatMap((edit) => operations.get(keyOf(edit)) ?? []);
   const waits = operations.all().filter((operation) => !hasEnded(operation));
   const hold = root && faultOf(root, 'UpToDate')?.message;
+  const sets = objects.filter((object): object is MemberSet => object.kind === 'MemberSet');
   const endings = rehearsal.endings();
   const restarts = rehearsal.steps.some(({ action }) => action === 'restart');
   const window = restarts && asked.length === 0 ? root?.spec.maintenanceWindow : undefined;
@@ -64,8 +67,9 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
       .map(({ metadata, status }) => ({ name: metadata.name, message: status?.message ?? '' })),
     warnings: [
       ...endings.flatMap(({ warnings }) => warnings),
-      ...objects
-        .filter((object) => object.kind === 'MemberSet' && !memberSets.get(keyOf(object)))
+      ...sets.flatMap((set) => backupWarnings(set, memberSets.get(keyOf(set)))),
+      ...sets
+        .filter((set) => !memberSets.get(keyOf(set)))
         .map(({ metadata }) => `MemberSet ${metadata.name} is deleted, and its Services with it.`),
     ],
     notes: [
