@@ -6,7 +6,8 @@ import { goodBackups, readCatalogue, wholeBackups } from '../repository/catalogu
 import { choose } from '../repository/choice.ts';
 import { Folder } from '../repository/folder.ts';
 import { isAheadOf } from '../repository/history.ts';
-import { claim, forked, NAME, noteEpoch, writeDocument } from '../repository/layout.ts';
+import { NAME, writeDocument } from '../repository/layout.ts';
+import { claim, forked, noteEpoch } from '../repository/ownership.ts';
 import { expiredBy } from '../repository/retention.ts';
 import { checked, unpacked } from './download.ts';
 import { spent } from './garbage.ts';
@@ -19,11 +20,11 @@ type Errand<Kind extends ErrandKind> = (
   outfit: Task & { method: BackupMethod; report: (progress: Errands[Kind]['progress']) => void },
 ) => Promise<Errands[Kind]['result']>;
 
-const backUp: Errand<'backUp'> = async ({ place, owner, dataset: id, job, lineage, assignment }, outfit) => {
+const backUp: Errand<'backUp'> = async ({ place, owner, uids, dataset: id, job, lineage, assignment }, outfit) => {
   const { method, context, signal, report } = outfit;
   const dataset = Folder.at(place).within(id);
   const backups = dataset.within(NAME.backups);
-  await claim(dataset, owner);
+  await claim(dataset, owner, uids);
   await Promise.all([
     method.log && noteEpoch(dataset, lineage),
     backups.abandonUploads().catch((error: unknown) => {
@@ -63,14 +64,17 @@ const backUp: Errand<'backUp'> = async ({ place, owner, dataset: id, job, lineag
   return { ...sizes, completedAt };
 };
 
-const archive: Errand<'archive'> = async ({ place, owner, dataset: id, ...terms }, { method, report, ...task }) => {
+const archive: Errand<'archive'> = async (
+  { place, owner, uids, dataset: id, ...terms },
+  { method, report, ...task },
+) => {
   const dataset = Folder.at(place).within(id);
   let prepared: Promise<void> | undefined;
   await method.log?.ship({
     ...task,
     ...terms,
     logFolder: dataset.within(NAME.log),
-    prepare: () => (prepared ??= claim(dataset, owner).then(() => noteEpoch(dataset, terms.lineage))),
+    prepare: () => (prepared ??= claim(dataset, owner, uids).then(() => noteEpoch(dataset, terms.lineage))),
     onShipped: (shipped) => report({ shipped }),
   });
   return {};
@@ -88,9 +92,9 @@ async function expire(dataset: Folder, catalogue: Catalogue, seconds: number, { 
   if (logBefore !== undefined) await log?.discardBefore(dataset.within(NAME.log), logBefore);
 }
 
-const survey: Errand<'survey'> = async ({ place, owner, dataset: id, lineage, retentionSeconds }, { method }) => {
+const survey: Errand<'survey'> = async ({ place, owner, uids, dataset: id, lineage, retentionSeconds }, { method }) => {
   const dataset = Folder.at(place).within(id);
-  await claim(dataset, owner);
+  await claim(dataset, owner, uids);
   const catalogue = await readCatalogue(dataset);
   if (method.log && isAheadOf(catalogue.history, lineage)) throw forked(dataset);
   const retentionProblem =

@@ -33,6 +33,8 @@ export const backupOrder = z.object({
   place: place.optional(),
   owner,
   dataset: z.string(),
+  /** Of the set and its claims. Copies of its volumes have none of them, whatever their names. */
+  uids: z.array(z.string()),
   job: backupJob.optional(),
   /** For the one member that reads the bucket for status, and removes what has expired. A new id has it do so again. */
   survey: z.object({ id: z.string(), retentionSeconds: z.number().optional() }).optional(),
@@ -61,6 +63,9 @@ export type RecoveryOrder = z.infer<typeof recoveryOrder>;
 
 /** What a volume stores of one, since it holds keys. */
 export const HELD_RECOVERY: RecoveryOrder = { id: 'held' };
+
+/** Part of a recovery's failure that time may mend. */
+export const NO_LATER_COMMIT = 'the archive has no commit after it';
 
 const holdings = z.object({
   count: z.number(),

@@ -1,14 +1,10 @@
 /** The agent gives its courier one errand, with its terms on standard input. The courier answers on standard output, a line at a time. */
 import type { Lineage } from '../api/record.ts';
 import type { RecoveredFrom } from '../api/repository.ts';
-import type { BackupJob, Holdings, Owner, Place, RecoveryRequest } from './backups.ts';
+import type { BackupJob, BackupOrder, Holdings, Place, RecoveryRequest } from './backups.ts';
 import type { Assignment } from './messages.ts';
 
-interface Destination {
-  place: Place;
-  owner: Owner;
-  dataset: string;
-}
+export type Destination = Pick<BackupOrder, 'owner' | 'dataset' | 'uids'> & { place: Place };
 
 /** Each kind of errand: what it is told, what it says on the way, and what it ends with. */
 export interface Errands {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { readCatalogue } from './catalogue.ts';
 import { choose } from './choice.ts';
 import { isAheadOf } from './history.ts';
-import { claim, noteEpoch } from './layout.ts';
+import { claim, noteEpoch } from './ownership.ts';
 import { expiredBy } from './retention.ts';
 
 /** A bucket in memory. */
@@ -31,7 +31,7 @@ function bucket(datasets) {
   const files = new Map();
   const put = (name, document) => files.set(name, Buffer.from(JSON.stringify({ format: 1, ...document })));
   for (const [age, [id, { of, backups = {}, epochs = [first] }]] of Object.entries(datasets).entries()) {
-    put(`${id}/dataset.json`, { owner: { ...owner, ...of }, createdAt: day(age + 1) });
+    put(`${id}/dataset.json`, { owner: { ...owner, ...of }, uids: [], createdAt: day(age + 1) });
     for (const lineage of epochs) put(`${id}/epochs/${lineage.at(-1).epoch}.json`, { lineage });
     for (const [n, more] of Object.entries(backups)) {
       const folder = `${id}/backups/0${n}-b${n}`;
@@ -114,12 +114,17 @@ describe('retention', () => {
 
 test("a set on copies of another's volumes is kept out of its folder", async () => {
   const dataset = bucket({}).within('a');
-  await claim(dataset, owner);
-  await claim(dataset, { ...owner, version: '15.3' });
-  await expect(claim(dataset, { ...owner, namespace: 'staging' })).rejects.toThrow('belongs to db in namespace ns');
+  const [founder, withNewClaims, createdAgain] = [
+    ['set', 'a'],
+    ['set', 'b'],
+    ['heir', 'b'],
+  ];
+  for (const uids of [founder, withNewClaims, createdAgain, ['heir', 'c']]) await claim(dataset, owner, uids);
+  for (const copy of [owner, owner, { ...owner, namespace: 'staging' }])
+    await expect(claim(dataset, copy, ['copy', 'x'])).rejects.toThrow('belongs to db in namespace ns');
 });
 
-test('copies of the volumes under the same name are noticed by the epochs that they store', async () => {
+test('volumes that were rolled back in place are noticed by the epochs that they store', async () => {
   const dataset = bucket({}).within('a');
   const [own, copy] = ['50', '20'].map((start) => [...first, { epoch: 3, start }]);
   for (const lineage of [copy, copy]) await noteEpoch(dataset, lineage);

@@ -1,5 +1,6 @@
 /** Which backup a recovery starts from. Where that is in doubt it fails, and says what to write. */
 import { instantOf } from '../api/repository.ts';
+import { majorOf } from '../api/version-numbers.ts';
 import { listOf } from '../base/wording.ts';
 import type { Owner, RecoveryRequest } from '../protocol/backups.ts';
 import type { Catalogue, Dataset } from './catalogue.ts';
@@ -65,13 +66,11 @@ function backupFor(catalogue: Catalogue, { backup: name, targetTime }: Wish): Ma
   );
 }
 
-const majorOf = (version: string | undefined): string | undefined => version?.split('.')[0];
-
 function checkFits({ dataset, backup }: Choice, { owner, targetTime }: Wish): void {
   const { driver, engine } = dataset.owner;
   if (driver !== owner.driver || (driver === 'command' && engine !== owner.engine))
     throw new Error(`the dataset ${dataset.id} is of the engine ${engine}, and this is ${owner.engine}`);
-  const [theirs, ours] = [majorOf(backup.version), majorOf(owner.version)];
+  const [theirs, ours] = [backup, owner].map(({ version }) => version && majorOf(version));
   if (theirs !== undefined && ours !== undefined && theirs !== ours)
     throw new Error(`the backup ${backup.name} is of version ${backup.version}: set spec.version to "${theirs}"`);
   if (targetTime !== undefined && !backup.log)

@@ -1,9 +1,7 @@
 /** What a dataset's folder holds. docs/backups.md describes it for those who restore by hand. */
 import { z } from 'zod';
-import type { Lineage } from '../api/record.ts';
 import { lineage, position } from '../api/record.ts';
-import { isSameJson, parseJson } from '../base/json.ts';
-import type { Owner } from '../protocol/backups.ts';
+import { parseJson } from '../base/json.ts';
 import { owner } from '../protocol/backups.ts';
 import type { Folder } from './folder.ts';
 
@@ -11,6 +9,8 @@ const REPOSITORY_FORMAT = 1;
 
 export const NAME = {
   card: 'dataset.json',
+  /** An empty file for each object of the owner that is younger than the card. */
+  uids: 'uids',
   backups: 'backups',
   /** It is written last, so a backup without it is none. */
   manifest: 'backup.json',
@@ -21,7 +21,7 @@ export const NAME = {
 const format = z.literal(REPOSITORY_FORMAT);
 const time = z.iso.datetime();
 
-export const card = z.object({ format, owner, createdAt: time });
+export const card = z.object({ format, owner, createdAt: time, uids: z.array(z.string()) });
 export type Card = z.infer<typeof card>;
 
 const storedFile = z.object({ name: z.string().regex(/^[\w.]+$/), bytes: z.number(), sha256: z.string() });
@@ -64,29 +64,4 @@ export async function readDocument<T>(folder: Folder, name: string, schema: z.Zo
   const found = parseJson(z.object({ format: z.number() }), text)?.format ?? 0;
   if (found <= REPOSITORY_FORMAT) throw new Damage(`${folder.url}${name} is damaged`);
   throw new Error(`${folder.url}${name} has format ${found}, from a newer Baton: upgrade this one`);
-}
-
-/** Copied volumes keep their dataset's id. The card keeps a set that runs on them out of the original's folder. */
-export async function claim(dataset: Folder, claimant: Owner): Promise<void> {
-  let held = await readDocument(dataset, NAME.card, card);
-  if (!held && (await writeDocument(dataset, NAME.card, { owner: claimant, createdAt: new Date().toISOString() })))
-    return;
-  held ??= await readDocument(dataset, NAME.card, card);
-  if (held?.owner.namespace === claimant.namespace && held.owner.set === claimant.set) return;
-  throw new Error(
-    `${dataset.url} belongs to ${held?.owner.set} in namespace ${held?.owner.namespace}, whose volumes these are copies of: choose another prefix`,
-  );
-}
-
-export const forked = (dataset: Folder): Error =>
-  new Error(
-    `${dataset.url} has been written from other volumes of this dataset, as after a snapshot was restored: choose another prefix`,
-  );
-
-/** Comes before any file of that epoch. Every member would write the same. */
-export async function noteEpoch(dataset: Folder, epochs: Lineage): Promise<void> {
-  const name = `${paddedEpoch(epochs.at(-1)?.epoch ?? 0)}.json`;
-  const folder = dataset.within(NAME.epochs);
-  if (await writeDocument(folder, name, { lineage: epochs })) return;
-  if (!isSameJson((await readDocument(folder, name, epochNote))?.lineage, epochs)) throw forked(dataset);
 }

@@ -67,3 +67,10 @@ test('a Backup fails with the agent that took it, and the next agent does not ta
   await world.passes(40_000);
   expect([reasons(), world.bucket.backups, risk()]).toEqual([['MemberLost'], [], 'LastBackupFailed']);
 });
+
+test('a memory limit that leaves a backup no room is refused (simulated)', async () => {
+  const { world, api } = await backedUp();
+  api.patch(clusters, CLUSTER, { spec: { components: { postgres: { resources: { limits: { memory: '255Mi' } } } } } });
+  await world.passes(15_000);
+  expect([world.cluster.status.message, world.created]).toEqual([expect.stringContaining('at least 256Mi'), []]);
+});

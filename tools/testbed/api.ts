@@ -33,7 +33,7 @@ export async function outputOf(command: Command, title: string, input = '', time
   return stdout.trim();
 }
 
-const run = (argv: string[], input: string, timeoutMs?: number): Promise<string> =>
+export const run = (argv: string[], input = '', timeoutMs?: number): Promise<string> =>
   outputOf(inLab(argv), argv.join(' '), input, timeoutMs);
 
 export const kubectl = (args: string[], input = '', timeoutMs?: number): Promise<string> =>

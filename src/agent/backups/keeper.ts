@@ -5,6 +5,7 @@ import { isSameJson } from '../../base/json.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { BackupJob, BackupReport } from '../../protocol/backups.ts';
+import type { Destination } from '../../protocol/courier.ts';
 import type { Assignment, Order } from '../../protocol/messages.ts';
 import type { Driver } from '../driver.ts';
 import type { ObservationFeed } from '../observation-feed.ts';
@@ -22,6 +23,8 @@ export interface KeeperOptions {
   clock: Clock;
   log: Logger;
 }
+
+const destinationOf = ({ place, owner, dataset, uids }: Placed): Destination => ({ place, owner, dataset, uids });
 
 export class Keeper {
   readonly #options: KeeperOptions;
@@ -96,11 +99,10 @@ export class Keeper {
     if (!this.#archiver) return;
     if (this.#job && (data !== 'intact' || epoch !== this.#job.epoch))
       this.#job.abort.abort(new Error('the leader changed meanwhile'));
-    const { place, owner, dataset } = this.#placed ?? {};
     const { leader = stored?.record.change.from, epoch: recorded } = stored?.record ?? {};
     const isWriter = leader === name && (stored?.record.leader === undefined || epoch === recorded);
-    const canShip = archives && place && owner && dataset !== undefined && data === 'intact' && epoch;
-    this.#archiver.follow(archives, canShip ? { place, owner, dataset, lineage, isWriter } : undefined);
+    const placed = archives && data === 'intact' && epoch ? this.#placed : undefined;
+    this.#archiver.follow(archives, placed && { ...destinationOf(placed), lineage, isWriter });
   }
 
   #followJob(): void {
@@ -115,10 +117,10 @@ export class Keeper {
     this.#job = { uid: job.uid, epoch, abort, ended: this.#backUp(placed, job, abort.signal) };
   }
 
-  async #backUp({ place, owner, dataset }: Placed, job: BackupJob, signal: AbortSignal): Promise<void> {
+  async #backUp(placed: Placed, job: BackupJob, signal: AbortSignal): Promise<void> {
     const { courier, volume, log, report } = this.#outfit;
     const { uid, name } = job;
-    const terms = { place, owner, dataset, job, lineage: volume.state.lineage, assignment: this.#assignment };
+    const terms = { ...destinationOf(placed), job, lineage: volume.state.lineage, assignment: this.#assignment };
     let sizes = { readBytes: 0, storedBytes: 0 };
     report({ job: { uid, ...sizes } });
     const outcome = await courier('backUp', terms, signal, (now) => report({ job: { uid, ...(sizes = now) } })).catch(

@@ -6,6 +6,7 @@ import { instantOf } from '../../api/repository.ts';
 import { judge } from '../../clusters/validation.ts';
 import { faultOf } from '../../control/conditions.ts';
 import { claims } from '../../kube/kinds.ts';
+import { NO_LATER_COMMIT } from '../../protocol/backups.ts';
 import type { Api } from '../api.ts';
 import { unlessForbidden } from '../api.ts';
 import { CliError } from '../errors.ts';
@@ -56,7 +57,7 @@ export function trackRecovery(
   const progressOf = (seen: Cluster): Progress => {
     const { reason, message } = faultOf(seen, 'Available') ?? {};
     const creation = { ...progressOfCreation(seen, calm), title };
-    const isEarly = Date.now() < targetMs + ARCHIVED_WITHIN_MS && message?.includes('has no commit after it');
+    const isEarly = Date.now() < targetMs + ARCHIVED_WITHIN_MS && message?.includes(NO_LATER_COMMIT);
     if (isEarly) return { ...creation, phase: 'Waiting', message: 'That time is not archived yet.', members: [] };
     if (reason === 'RecoveryFailed') return { ...creation, outcome: 'failed', members: [] };
     return reason === 'Recovering' ? { ...creation, message, members: [] } : creation;

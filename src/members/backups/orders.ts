@@ -54,8 +54,11 @@ export function backupOrderFor(snapshot: Snapshot, member: MemberView): { backup
       ? { id: surveyIdOf(snapshot), retentionSeconds: retentionSecondsOf(settings) }
       : undefined;
   const owner = ownerOf(set, settings.engineVersion);
+  const uids = [set, ...snapshot.members.flatMap(({ claim }) => claim ?? [])].flatMap(
+    ({ metadata }) => metadata.uid ?? [],
+  );
   return {
-    backup: { repositoryId: repositoryIdOf(settings.repository), place, owner, dataset, job, survey },
-    version: [version, uid, survey?.id].join(':'),
+    backup: { repositoryId: repositoryIdOf(settings.repository), place, owner, dataset, uids, job, survey },
+    version: [version, uid, survey?.id, ...uids].join(':'),
   };
 }

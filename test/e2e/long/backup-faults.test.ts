@@ -245,6 +245,44 @@ test('in a long outage a warning comes early, and WAL is given up before the vol
   expect(await baton(['backup', 'verify', 'flooded'])).toContain('Verified');
 });
 
+test('a Cluster over its kept claims goes on in its folder, and one on a copy of them writes nothing there', async () => {
+  const database = new Database('twin');
+  const repository = newRepository();
+  const create = async () => {
+    await database.create({ replicas: 1 }, {}, { backup: { repository } });
+    await database.untilConverged();
+  };
+  onTestFinished(() => database.removeWithData());
+  await create();
+  const { location } = await takeBackup(database, 'twin-first');
+  const dataset = await datasetFolder(database, repository);
+  await database.remove();
+  await create();
+  expect((await takeBackup(database, 'twin-second')).location).toBe(location);
+  await database.remove();
+
+  // A claim of the same name over the same bytes, as a restore of a snapshot gives.
+  const { metadata, spec } = JSON.parse(await kubectl(['get', 'pvc', 'data-twin-postgres-0', '-o', 'json']));
+  const patchVolume = (patch) => kubectl(['patch', 'pv', spec.volumeName, '-p', JSON.stringify({ spec: patch })]);
+  await patchVolume({ persistentVolumeReclaimPolicy: 'Retain' });
+  await kubectl(['delete', 'pvc', metadata.name]);
+  const { name, labels, annotations } = metadata;
+  const copy = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name, labels, annotations }, spec };
+  await patchVolume({ claimRef: { uid: null, resourceVersion: null } });
+  await kubectl(['create', '-f', '-'], JSON.stringify(copy));
+  const before = await namesIn(dataset);
+  await create();
+  await patchVolume({ persistentVolumeReclaimPolicy: 'Delete' });
+  await switchSegment(database);
+  await expect(takeBackup(database, 'twin-third')).rejects.toThrow('choose another prefix');
+  expect(await risk(database, 'ArchiveBehind')).toContain('choose another prefix');
+  expect(await namesIn(dataset)).toEqual(before);
+  await database.change({ backup: { repository: newRepository() } });
+  await database.untilConverged();
+  await takeBackup(database, 'twin-fourth');
+  await untilSafe(database);
+});
+
 describe('a damaged bucket, or a wrong wish,', () => {
   const source = new Database('gone');
   const repository = newRepository();

@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { backups } from '../../../src/api/backup.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
-import { applyManifest, S3, s3Up } from '../../../tools/lab/lab.ts';
-import { api, baton, kubectl } from '../../../tools/testbed/api.ts';
+import { applyManifest, keysOf, S3, s3Up } from '../../../tools/lab/lab.ts';
+import { api, baton, kubectl, run } from '../../../tools/testbed/api.ts';
 import {
   askForBackup,
   folderAt,
@@ -72,6 +72,16 @@ describe.each(['valkey', 'etcd'])('%s', (engine) => {
     expect(await restoreByHand(engine, await datasetFolder(source, repository), check[engine])).toBe('second');
   });
 
+  test('is listed from the bucket alone', async () => {
+    const { accessKeyId, secretAccessKey } = keysOf(S3.secrets.writer);
+    const keys = [`AWS_ACCESS_KEY_ID=${accessKeyId}`, `AWS_SECRET_ACCESS_KEY=${secretAccessKey}`, 'KUBECONFIG=/none'];
+    const place = ['--repository', `s3://${S3.bucket}/${repository.s3.prefix}`, '--endpoint', S3.endpoint];
+    const listed = JSON.parse(await run(['env', ...keys, 'baton', 'backups', ...place, '-o', 'json']));
+    expect(listed).toMatchObject(
+      ['first', 'second'].map((round) => ({ engine, state: 'Good', id: expect.stringContaining(round) })),
+    );
+  });
+
   test.each([
     ['second', undefined],
     ['first', `${engine}-first`],
@@ -136,6 +146,7 @@ describe.each(['15', '18'])('PostgreSQL %s', (version) => {
     await expect(baton(['restore', recovered.ref.name, '--from', source.ref.name])).rejects.toThrow('has left claims');
     await expect(baton(['backup', 'verify', source.ref.name, '--dry-run'])).rejects.toThrow('leave them out');
     expect(await baton(['backups', source.ref.name])).toMatch(new RegExp(`marked${version} .* Succeeded`));
+    expect(await baton(['backups', source.ref.name])).toMatch(/Next by the schedule: \d+-12-31T18:00/);
     expect(await baton(['status', source.ref.name])).toContain(`Last good: marked${version}`);
   });
 

@@ -1,6 +1,7 @@
 /** Unpacks a base backup and replays the archive, closed to everybody. It ends as a primary that was shut down cleanly. */
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { NO_LATER_COMMIT } from '../../../protocol/backups.ts';
 import type { DriverContext } from '../../../agent/driver.ts';
 import type { Restoration } from '../../../courier/method.ts';
 import { feed } from '../../../courier/tool.ts';
@@ -57,7 +58,7 @@ function beyondTheArchive(log: string, { gap }: Path): Error {
   const when = last ? `its last commit is at ${last[1]}T${last[2]}Z` : 'it has no commit after the backup';
   return new Error(
     gap === undefined
-      ? `targetTime is outside the window: the archive has no commit after it, and ${when}. The last minute's WAL may be yet to come. If nothing was committed after that time, remove targetTime`
+      ? `targetTime is outside the window: ${NO_LATER_COMMIT}, and ${when}. The last minute's WAL may be yet to come. If nothing was committed after that time, remove targetTime`
       : `targetTime is beyond a gap in the archive: the WAL segment ${gap} is missing, and before that ${when}`,
   );
 }
