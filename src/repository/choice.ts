@@ -21,17 +21,18 @@ export interface Choice {
 const nameOf = ({ namespace, set }: Owner): string => `${namespace}/${set}`;
 const described = (datasets: Dataset[]): string =>
   listOf(datasets.slice(-MAX_NAMED).map(({ id, owner }) => `${id} (${nameOf(owner)})`));
+const haveOneOwner = (datasets: Dataset[]): boolean => new Set(datasets.map(({ owner }) => nameOf(owner))).size <= 1;
 const holdsAny = ({ stored }: Catalogue): boolean => stored.some(({ manifest, damage }) => manifest ?? damage);
 const isNamed = (id: string, name: string): boolean => id === name || id.slice(id.indexOf('-') + 1) === name;
 
-/** The generations of one set, oldest first. */
+/** The generations of one set, oldest first. With a named backup they may be of several, and the name has to decide. */
 function candidatesAmong(all: Dataset[], wish: Wish, url: string): Dataset[] {
   if (wish.dataset !== undefined && all.length > 0)
     throw new Error(`${url} has no dataset ${wish.dataset}. It has ${described(all)}`);
   const own = all.filter(({ owner }) => nameOf(owner) === nameOf(wish.owner));
   if (own.length > 0 || all.length === 0) return own;
   const mayWantNone = wish.isOwnPlace && wish.ifMissing === 'Initialize';
-  if (!mayWantNone && new Set(all.map(({ owner }) => nameOf(owner))).size === 1) return all;
+  if (!mayWantNone && (haveOneOwner(all) || wish.backup !== undefined)) return all;
   throw new Error(
     `${url} holds ${described(all)}: name one in dataset${mayWantNone ? ', or give this Cluster a prefix of its own' : ''}`,
   );
@@ -88,7 +89,10 @@ export async function choose(root: Folder, wish: Wish): Promise<Choice | undefin
     if (holdsAny(catalogue)) held.push({ dataset, catalogue });
   }
   const { backup: name } = wish;
-  const source = held.find(({ catalogue }) => name && catalogue.stored.some(({ id }) => isNamed(id, name))) ?? held[0];
+  const holders = held.filter(({ catalogue }) => name && catalogue.stored.some(({ id }) => isNamed(id, name)));
+  const contenders = (holders.length > 0 ? holders : held).map(({ dataset }) => dataset).toReversed();
+  if (!haveOneOwner(contenders)) throw new Error(`${root.url} holds ${described(contenders)}: name one in dataset`);
+  const source = holders[0] ?? held[0];
   if (!source) {
     if (wish.ifMissing === 'Initialize') return undefined;
     throw new Error(`${root.url} holds no backup: correct the bucket or the prefix`);
