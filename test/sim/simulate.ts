@@ -1,4 +1,5 @@
 import { engines } from '../../src/api/engine.ts';
+import { operations } from '../../src/api/operation.ts';
 import { faultOf } from '../../src/control/conditions.ts';
 import { audit } from '../../src/check/ledger.ts';
 import type { Run } from '../../tools/sim/pool.ts';
@@ -34,7 +35,10 @@ function firstIntent(stage: Stage) {
 async function comesToRest(world: World, conduct: Conduct): Promise<boolean> {
   const { stage, requests } = world;
   const deadline = stage.clock.now() + CONVERGES_WITHIN_MS;
-  const isSettled = () => world.isConverged && requests.open.length === 0 && !world.repair;
+  // An operator that is still coming back is quiet too.
+  const isSeen = ({ metadata, status }) => status?.observedGeneration === metadata.generation;
+  const isSettled = () =>
+    world.isConverged && requests.open.length === 0 && !world.repair && stage.api.list(operations).every(isSeen);
   let difference: string | undefined;
   while (stage.clock.now() < deadline && (await world.until(isSettled, deadline - stage.clock.now()))) {
     const { writes } = conduct;

@@ -15,7 +15,7 @@ export const STALE_MS = 45_000;
 export class Past {
   /** The pods that somebody other than Baton has deleted, by UID. */
   readonly deletedByOthers = new Set<string>();
-  /** When a spec was last edited, or an Operation began or ended. */
+  /** When a spec was last edited or taken up, or an Operation began or ended. */
   askedAt = 0;
   readonly #world: TierWorld;
   readonly #replaced: { set: string; spec: MemberSetSpec; at: number }[] = [];
@@ -31,7 +31,8 @@ export class Past {
       if (kind === memberSets && (generation !== after?.metadata.generation || isResized))
         this.#replaced.push({ set: name, spec: inForce(before), at: clock.now() });
       const isOtherWork = before.status?.operations?.[0].uid !== after?.status?.operations?.[0].uid;
-      const isAsked = kind === memberSets && (generation !== after?.metadata.generation || isOtherWork);
+      const isTakenUp = before.status?.observedGeneration !== after?.status?.observedGeneration;
+      const isAsked = kind === memberSets && (generation !== after?.metadata.generation || isTakenUp || isOtherWork);
       if (isAsked || (kind === operations && before.status?.phase !== after?.status?.phase)) this.askedAt = clock.now();
       const server = kind === pods && world.broker.servers.get(name);
       if (server) this.#note(server);
