@@ -266,7 +266,10 @@ test('a Cluster over its kept claims goes on in its folder, and one on a copy of
   const patchVolume = (patch) => kubectl(['patch', 'pv', spec.volumeName, '-p', JSON.stringify({ spec: patch })]);
   await patchVolume({ persistentVolumeReclaimPolicy: 'Retain' });
   await kubectl(['delete', 'pvc', metadata.name]);
-  const { name, labels, annotations } = metadata;
+  const { name, labels } = metadata;
+  const annotations = Object.fromEntries(
+    Object.entries(metadata.annotations).filter(([key]) => key.startsWith('baton')),
+  );
   const copy = { apiVersion: 'v1', kind: 'PersistentVolumeClaim', metadata: { name, labels, annotations }, spec };
   await patchVolume({ claimRef: { uid: null, resourceVersion: null } });
   await kubectl(['create', '-f', '-'], JSON.stringify(copy));
