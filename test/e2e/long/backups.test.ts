@@ -146,7 +146,9 @@ describe.each(['15', '18'])('PostgreSQL %s', (version) => {
     await expect(baton(['restore', recovered.ref.name, '--from', source.ref.name])).rejects.toThrow('has left claims');
     await expect(baton(['backup', 'verify', source.ref.name, '--dry-run'])).rejects.toThrow('leave them out');
     expect(await baton(['backups', source.ref.name])).toMatch(new RegExp(`marked${version} .* Succeeded`));
-    expect(await baton(['backups', source.ref.name])).toMatch(/Next by the schedule: \d+-12-31T18:00/);
+    expect(await run(['sh', '-c', `baton backups ${source.ref.name} 2>&1`])).toMatch(
+      /Next by the schedule: \d+-12-31T18:00/,
+    );
     expect(await baton(['status', source.ref.name])).toContain(`Last good: marked${version}`);
   });
 
