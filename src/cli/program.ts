@@ -162,6 +162,13 @@ const manifests: Entry[] = [
     options: [...files(), o.output('json', 'yaml')],
     load: async () => (await import('./commands/plan.ts')).plan,
   },
+  {
+    name: 'import',
+    summary: "Turn other operators' manifests into Baton's",
+    example: '-f old.yaml > new.yaml',
+    options: [...files(), o.option('--strict', 'fail, and print nothing, if a field is left out')],
+    load: async () => (await import('./commands/import.ts')).importManifests,
+  },
 ];
 
 const administration: Entry[] = [

@@ -43,7 +43,7 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(entries.map(([name, child]) => [name, withoutNulls(child)]));
 }
 
-function itemsOf(tree: Tree): Tree[] {
+export function itemsOf(tree: Tree): Tree[] {
   const { kind, items } = isMapping(tree.value) ? tree.value : {};
   if (typeof kind !== 'string' || !kind.endsWith('List') || !(Array.isArray(items) || items === null)) return [tree];
   return [...(nearestAt(tree, ['items']).children?.values() ?? [])].flatMap(itemsOf);

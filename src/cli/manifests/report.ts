@@ -12,7 +12,7 @@ export function inOrder(findings: Finding[]): Finding[] {
 }
 
 /** As compilers write them, so that editors can jump to the line. */
-function lineOf({ severity, file, line, field, message }: Finding): string {
+export function lineOf({ severity, file, line, field, message }: Finding): string {
   return [line === undefined ? file : `${file}:${line}`, severity, field, message].filter(Boolean).join(': ');
 }
 
