@@ -20,6 +20,7 @@ export function contextOf(command: string[], log: Logger): DriverContext {
     port: Number(env(ENV.port)),
     tlsMode: tlsMode.parse(env(ENV.tlsMode)),
     dataDirectory: env(ENV.dataDirectory),
+    isAdopted: process.env[ENV.adopted] !== undefined,
     ...POD_DIRECTORIES,
     startupParameters: z.record(z.string(), z.string()).parse(JSON.parse(env(ENV.startupParameters))),
     log,

@@ -1,6 +1,7 @@
 import type { TlsMode } from '../api/tls.ts';
 import type { Logger } from '../base/logger.ts';
 import type { OrderedContents } from '../protocol/messages.ts';
+import type { Source, SourceStanding } from '../protocol/source.ts';
 
 /** The leader of one epoch, as one follower's volume may reach it. */
 export interface Upstream {
@@ -11,6 +12,8 @@ export interface Upstream {
   volumeId: string;
   /** The position that it began to lead from. */
   start: bigint;
+  /** Set in epoch 0, when it is no member. */
+  source?: Source;
 }
 
 export interface Term {
@@ -64,12 +67,14 @@ export interface LeaderProbe {
   ruleInForce: boolean;
 }
 
-export interface StandbyProbe {
+export interface StandbyProbe extends SourceStanding {
   role: 'standby';
   streaming: boolean;
   caughtUp: boolean;
   /** How much of the log it holds. */
   position?: bigint;
+  /** How far its source's log reaches, if it follows one. */
+  sourcePosition?: bigint;
 }
 
 export type Probe = (LeaderProbe | StandbyProbe) & { needsRestart: boolean };
@@ -101,6 +106,8 @@ export interface Driver extends TakesKeyring {
   initialize(signal: AbortSignal): Promise<void>;
   /** Comes in place of that, once a recovery has filled the data directory. */
   takeRecovered?(signal: AbortSignal): Promise<void>;
+  /** Makes data that Baton did not make its own. It comes before anything else, and writes nothing to the dataset. */
+  takeAdopted?(signal: AbortSignal): Promise<void>;
   /** Gives the engine's objection, if it has one, and then keeps the previous settings. */
   configure(settings: Settings, signal: AbortSignal): Promise<string | undefined>;
 
@@ -165,6 +172,8 @@ export interface DriverContext {
   port: number;
   tlsMode: TlsMode;
   dataDirectory: string;
+  /** Whether the volume is one that Baton took over. */
+  isAdopted?: boolean;
   runDirectory: string;
   keyringDirectory: string;
   /** Holds `password`, and perhaps `username`, if the set has credentials. It follows the Secret a minute late. */

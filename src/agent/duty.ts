@@ -16,7 +16,7 @@ import type { Volume } from './volume.ts';
 import { WriteRule } from './write-rule.ts';
 
 /** Quick at first, since the operator waits to see a change work. Only the leader can tell it that writes are back. */
-const PROBE_MS = { leader: 15, follower: 100, sealed: 200, steady: 500 };
+const PROBE_MS = { leader: 15, follower: 100, sealed: 200, steady: 500, whileSourceEnds: 30 };
 const RETRY_MS = { first: 100, last: 5000 };
 const RESTART_HUNG_AFTER_MS = 30_000;
 const ASK_LEADER_EVERY_MS = 4000;
@@ -24,7 +24,14 @@ const ASK_LEADER_EVERY_MS = 4000;
 const CRASHES_BEFORE_COPY = 3;
 
 const TRANSITIONS = { sealed: becomeSealed, leader: becomeLeader, follower: becomeFollower };
-const NOT_REPLICATING = { streaming: false, followers: [], closeFollowers: [], confirmedSerial: undefined };
+const NOT_REPLICATING = {
+  streaming: false,
+  followers: [],
+  closeFollowers: [],
+  confirmedSerial: undefined,
+  sourceStage: undefined,
+  sourceWait: undefined,
+};
 /** A crash, a rewind or a copy can take a password back. */
 const UNCHECKED = { passwordVersion: undefined };
 
@@ -45,6 +52,7 @@ const withoutSecrets = (order: Order): Order => ({
   password: undefined,
   contents: undefined,
   backup: undefined,
+  source: undefined,
   recovery: order.recovery && HELD_RECOVERY,
 });
 
@@ -78,7 +86,7 @@ export class Duty {
     this.#password = new PasswordCheck(options);
     this.#provider = new Provider(options);
     this.#order = order;
-    this.#goal = leader === undefined ? 'sealed' : leader === options.name ? 'leader' : 'follower';
+    this.#goal = leader === options.name ? 'leader' : (leader ?? order.source) ? 'follower' : 'sealed';
   }
 
   /** Undefined unless the engine answered when it was last asked. */
@@ -116,6 +124,7 @@ export class Duty {
         if (this.#fulfilled !== order) await this.#fulfil(order).catch((error: unknown) => this.#carryOnAfter(error));
         await this.#tend(order);
         delayMs = Math.min(PROBE_MS.steady, PROBE_MS[this.#goal] + (clock.now() - this.#fulfilledAt) / 2);
+        if (order.source?.isEnding) delayMs = PROBE_MS.whileSourceEnds;
       } catch (error) {
         delayMs = this.#failed(error);
         await this.#restartIfHung();

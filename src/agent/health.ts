@@ -35,7 +35,7 @@ export class Health {
   failed(askedAt: number, now: number): Partial<Observation> {
     this.#failingSince ??= askedAt;
     if (this.failingForMs(now) < HUNG_AFTER_MS) return {};
-    return { engine: 'hung', ready: false, streaming: false, closeFollowers: [] };
+    return { engine: 'hung', ready: false, streaming: false, closeFollowers: [], sourceStage: undefined };
   }
 
   answered(probe: Probe | undefined, { state, data, engine, ready }: Observation, now: number): Partial<Observation> {
@@ -56,6 +56,8 @@ export class Health {
     } else {
       const staysReady = ready && this.adriftForMs(now) < READY_WITHOUT_LEADER_MS;
       up.ready = data === 'intact' && (staysReady || probe.caughtUp);
+      up.sourceStage = probe.sourceStage;
+      up.sourceWait = probe.sourceWait;
     }
     return up;
   }

@@ -24,15 +24,21 @@ async function run(command: string[]): Promise<void> {
   await supervise(command, createDriver, signalled);
 }
 
+async function scout(command: string[]): Promise<void> {
+  const [{ runScout }, { loadScout }] = await Promise.all([import('./scout.ts'), import('../engines/scouts.ts')]);
+  await runScout(command, loadScout);
+}
+
 async function main([verb, ...args]: string[]): Promise<void> {
   if (verb === 'install' && args[0] !== undefined) install(args[0]);
   else if (verb === 'run') await run(args);
+  else if (verb === 'scout') await scout(args);
   else if (verb === 'serve-actions' && args[0] !== undefined)
     await (await import('../engines/command/action-server.ts')).serveActions(args[0]).then(signalled);
   else if (verb === 'client') process.exit(await runClient(args, latestPassword(POD_DIRECTORIES)));
   else
     throw new Error(
-      'usage: agent install DIRECTORY | run COMMAND... | serve-actions SOCKET | client VARIABLE COMMAND...',
+      'usage: agent install DIRECTORY | run COMMAND... | scout COMMAND... | serve-actions SOCKET | client VARIABLE COMMAND...',
     );
 }
 

@@ -1,5 +1,5 @@
 import type { LeaderRecord } from '../api/record.ts';
-import { isHalt } from '../api/record.ts';
+import { followsSource, isHalt } from '../api/record.ts';
 import type { Cancel, Clock } from '../base/clock.ts';
 import type { Logger } from '../base/logger.ts';
 import { messageOf } from '../base/logger.ts';
@@ -28,7 +28,8 @@ export interface MemberOptions {
   backups?: Means;
 }
 
-const isSameDuty = (a: LeaderRecord, b: LeaderRecord): boolean => a.epoch === b.epoch && a.leader === b.leader;
+const isSameDuty = (a: Order, b: Order): boolean =>
+  a.record.epoch === b.record.epoch && a.record.leader === b.record.leader && !a.source === !b.source;
 
 /** Accepts or refuses orders, and runs the duty of the latest. With no operator it resumes the stored one. */
 export class Member {
@@ -70,8 +71,10 @@ export class Member {
     const { seal } = this.feed.current;
     const own = seal ? BigInt(seal.position) : probe?.position;
     const followers = probe?.role === 'leader' ? probe.followers : undefined;
+    const ofSource = probe?.role === 'standby' ? probe.sourcePosition : undefined;
     return {
       unit: 'bytes',
+      sourcePosition: ofSource === undefined ? undefined : bytes(ofSource),
       position: own === undefined ? undefined : bytes(own),
       followers: followers?.map(({ name, position }) => ({ name, position: bytes(position) })),
     };
@@ -80,7 +83,7 @@ export class Member {
   patienceMs(): number {
     const { record, data, followers } = this.feed.current;
     if (!record || data !== 'intact' || Object.keys(record.volumes).length === 1) return 0;
-    if (record.leader === undefined) return isHalt(record.change) ? 0 : HANDOVER_ON_EXIT_MS;
+    if (record.leader === undefined) return isHalt(record.change) || followsSource(record) ? 0 : HANDOVER_ON_EXIT_MS;
     if (record.leader !== this.#options.name) return 0;
     return followers.length > 0 ? HANDOVER_ON_EXIT_MS : FOLLOWERS_ATTACH_MS;
   }
@@ -109,7 +112,7 @@ export class Member {
     const previous = this.#order;
     this.#order = order;
     this.#keeper?.follow(order);
-    if (previous && isSameDuty(previous.record, order.record)) this.#duty?.amend(order);
+    if (previous && isSameDuty(previous, order)) this.#duty?.amend(order);
     else {
       this.#duty?.end();
       const duty = new Duty({ ...this.#options, feed: this.feed, keeper: this.#keeper }, order);

@@ -9,6 +9,7 @@ import { createControlServer } from './control-server.ts';
 import type { Supervised } from './departure.ts';
 import { depart } from './departure.ts';
 import type { Driver, DriverContext } from './driver.ts';
+import { inherit, moveOutOfRoot } from './inheritance.ts';
 import { Keyring, readKeyring } from './keyring.ts';
 import { agentLog as log } from './log.ts';
 import { Member } from './member.ts';
@@ -30,14 +31,19 @@ function measureData(): Space {
   return { usedBytes: (blocks - bfree) * bsize, freeBytes: bavail * bsize };
 }
 
-async function startMember(driver: Driver | PeerDriver, command: string[]): Promise<Supervised> {
-  const stateDirectory = join(PATH.data, '.baton');
-  await lockVolume(stateDirectory, log);
-  const store = new StateFile(join(stateDirectory, 'state'));
+async function startMember(driver: Driver | PeerDriver, context: DriverContext): Promise<Supervised> {
+  const { command, dataDirectory, isAdopted } = context;
+  await lockVolume(PATH.state, log);
+  const store = new StateFile(join(PATH.state, 'state'));
+  if (process.env[ENV.adopted] === '.' && !(await store.load())) await moveOutOfRoot(PATH.data, dataDirectory);
   const { random } = Math;
   const backups = { courier: createCourier(command), agentRun: randomId(random), measure: measureData };
   const common = { name: env(ENV.member), podUid: env(ENV.podUid), clock: systemClock, log, backups };
-  if ('fence' in driver) return new Member({ ...common, driver, volume: await Volume.open(store, driver, random) });
+  if ('fence' in driver) {
+    const volume = await Volume.open(store, driver, random);
+    if (isAdopted) await inherit(volume, driver);
+    return new Member({ ...common, driver, volume });
+  }
   const volume = await Volume.load(store, random);
   await checkVolume(volume, driver, random);
   return new PeerMember({ ...common, driver, volume, random, actionImages: env(ENV.actionImages).split(' ') });
@@ -50,8 +56,9 @@ export async function supervise(
 ): Promise<void> {
   const keyring = new Keyring(PATH.keyring);
   keyring.take(readKeyring(PATH.mountedKeyring));
-  const driver = await createDriver(env(ENV.driver), contextOf(command, log));
-  const member = await startMember(driver, command);
+  const context = contextOf(command, log);
+  const driver = await createDriver(env(ENV.driver), context);
+  const member = await startMember(driver, context);
   followSpace(member.feed, measureData, systemClock);
   const rekeying = { keyring, driver, feed: member.feed, clock: systemClock, log };
   followKeyring(rekeying);

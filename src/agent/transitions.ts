@@ -81,10 +81,11 @@ export async function becomeLeader(transition: Transition): Promise<void> {
 }
 
 export function upstreamOf({ order, volume }: Transition): Upstream {
-  if (!order.upstream) throw new Error('the order names a leader but not where to find it');
-  const { host, address } = order.upstream;
-  const { epoch, lineage } = order.record;
-  return { host, address, epoch, volumeId: volume.state.volumeId, start: BigInt(lineage.at(-1)?.start ?? 0) };
+  const { source, record } = order;
+  const { host, address }: Partial<Upstream> = source ?? order.upstream ?? {};
+  if (host === undefined) throw new Error('the order names a leader but not where to find it');
+  const start = BigInt(record.lineage.at(-1)?.start ?? 0);
+  return { host, address, epoch: record.epoch, volumeId: volume.state.volumeId, start, source };
 }
 
 export async function becomeFollower(transition: Transition): Promise<void> {
@@ -124,7 +125,7 @@ async function replaceData(
 ): Promise<void> {
   const { order, driver, volume, signal, report } = transition;
   const upstream = upstreamOf(transition);
-  report({ activity: `waiting for ${order.record.leader} to serve` });
+  report({ activity: `waiting for ${order.record.leader ?? upstream.host} to serve` });
   await driver.confirmLeader(upstream, signal);
   await volume.update({ data: 'broken' });
   report({ activity, seal: undefined });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { KubeObject, NetworkPeer, PodSpec } from '../kube/objects.ts';
+import { bootstrapWith } from './bootstrap.ts';
 import { contents } from './contents.ts';
 import { STATEFUL_DRIVERS } from './drivers.ts';
 import { componentNames, MAX_COMPONENTS, runtime, version } from './engine.ts';
@@ -113,10 +114,7 @@ const spec = z.object({
     .optional()
     .describe('If set, only the members, the operator and these clients reach the engine.'),
   backup: backupSettings.optional().describe("Where backups go, and when. An engine's log is archived there too."),
-  bootstrap: z
-    .object({ recovery: checked(z.object(recoveryShape), recoveryRule).optional() })
-    .optional()
-    .describe('Where the first data comes from. It is ignored once there is a dataset.'),
+  bootstrap: bootstrapWith(checked(z.object(recoveryShape), recoveryRule)).optional(),
   identity: identity.optional(),
   deletionProtection: z
     .boolean()

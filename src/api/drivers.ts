@@ -34,6 +34,10 @@ export interface Traits {
   hasContents?: boolean;
   /** Unset if it takes none. With a log, it can be recovered to any time. */
   backups?: { from: 'leader' | 'follower' | 'followerIfAny'; hasLog: boolean };
+  /** Unset if it takes no claims over. A scout reads them, and asks the old pods, before anything changes. */
+  adoption?: 'scouted' | 'unread';
+  /** Whether it can follow any primary that a Secret names. */
+  replicates?: boolean;
   port?: number;
   /** Unset if it does not set TLS up for clients. */
   tls?: TlsTraits;
@@ -50,6 +54,7 @@ const electedByBaton = (port: number, ...durabilities: Durability[]): Traits => 
   durabilities,
   reloadsParameters: true,
   appliesPassword: true,
+  adoption: 'scouted',
   port,
 });
 
@@ -63,6 +68,7 @@ const BUILT_IN = {
   postgres: {
     ...electedByBaton(5432, 'Required', 'Preferred', 'Async'),
     hasContents: true,
+    replicates: true,
     backups: { from: 'followerIfAny', hasLog: true },
     tls: { scheme: 'postgresql', query: 'sslmode=require', isSeenByMembers: true },
   },
@@ -80,6 +86,7 @@ const BUILT_IN = {
     reloadsParameters: false,
     appliesPassword: true,
     canRefound: true,
+    adoption: 'scouted',
     backups: { from: 'followerIfAny', hasLog: false },
     port: 2379,
     // Given both schemes on one port, etcd 3.4 sometimes starts its TLS server on the plain listener.
@@ -137,7 +144,8 @@ export function traitsOf({
     const common = { isElectedByBaton: false, durabilities: [], reloadsParameters: false, appliesPassword: false };
     const from = given.backup?.onFollower ? 'followerIfAny' : 'leader';
     const backups: Traits['backups'] = given.backup && !stateless ? { from, hasLog: false } : undefined;
-    return { ...common, roles: withDefaults(declared), actions: names, isStateless: stateless, backups };
+    const adoption = stateless ? undefined : 'unread';
+    return { ...common, roles: withDefaults(declared), actions: names, isStateless: stateless, backups, adoption };
   }
   const traits: Traits = BUILT_IN[driver];
   const adjusted = (role: Role): Role => ({

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Kind } from '../kube/kinds.ts';
 import type { ClaimSpec, KubeObject, PodSpec } from '../kube/objects.ts';
+import { adoption, bootstrapWith } from './bootstrap.ts';
 import { contents } from './contents.ts';
 import { driving, drivingRules, IS_COMMAND, IS_STATELESS, isDrivenBy, ROLE } from './drivers.ts';
 import { annotations, labels, mainService, serviceType } from './metadata.ts';
@@ -146,6 +147,8 @@ const claimNames = (spec: string): string =>
 const drains = `(${isDrivenBy((traits) => traits.actions.includes('drain'))} || (has(self.actions) && has(self.actions.drain)))`;
 const isElectedByBaton = isDrivenBy((traits) => traits.isElectedByBaton);
 
+const startsBy = (way: string): string => `(has(self.bootstrap) && has(self.bootstrap.${way}))`;
+
 const engineVersion = text(32).optional().describe('A backup is recovered only by the major version that took it.');
 
 const spec = checked(
@@ -181,9 +184,7 @@ const spec = checked(
       .optional()
       .describe('For a stateless set: the MemberSet that it needs, and whose keyring it shares.'),
     backup: backupSettings.extend({ engineVersion }).optional(),
-    recovery: checked(z.object({ ...recoveryShape, engineVersion }), recoveryRule)
-      .optional()
-      .describe('Where the first data comes from. It is ignored once there is a dataset.'),
+    bootstrap: bootstrapWith(checked(z.object({ ...recoveryShape, engineVersion }), recoveryRule)).optional(),
     failover: failover.optional(),
     update: update.optional(),
     maintenanceWindow: maintenanceWindow.optional(),
@@ -262,12 +263,21 @@ const spec = checked(
     message: 'this driver makes no databases or roles: remove contents',
   },
   {
-    rule: `!(has(self.backup) || has(self.recovery)) || ${isDrivenBy((traits) => traits.backups !== undefined)} || (has(self.actions) && has(self.actions.backup))`,
-    message: 'this driver takes no backups: remove backup and recovery, or add actions.backup and actions.restore',
+    rule: `!(has(self.backup) || ${startsBy('recovery')}) || ${isDrivenBy((traits) => traits.backups !== undefined)} || (has(self.actions) && has(self.actions.backup))`,
+    message:
+      'this driver takes no backups: remove backup and bootstrap.recovery, or add actions.backup and actions.restore',
   },
   {
-    rule: '!has(self.recovery) || has(self.recovery.repository) || has(self.backup)',
-    message: 'a recovery needs a repository: add recovery.repository, or backup',
+    rule: `!${startsBy('recovery')} || has(self.bootstrap.recovery.repository) || has(self.backup)`,
+    message: 'a recovery needs a repository: add bootstrap.recovery.repository, or backup',
+  },
+  {
+    rule: `!${startsBy('adopt')} || (size(${claimNames('self')}) > 0 && (${IS_COMMAND} || ${isDrivenBy((traits) => traits.adoption !== undefined)}))`,
+    message: 'this set cannot take claims over, for its driver or for want of a volume: remove bootstrap.adopt',
+  },
+  {
+    rule: `!${startsBy('replicate')} || ${isDrivenBy((traits) => traits.replicates === true)}`,
+    message: 'this driver follows no server outside Baton: remove bootstrap.replicate',
   },
   {
     rule: 'has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)',
@@ -328,6 +338,7 @@ const status = z.object({
   listeners: z.array(listener).optional().describe('Where the engine says that it takes clients.'),
   backup: backupSummary.optional(),
   recoveredFrom: recoveredFrom.optional(),
+  adoption: adoption.optional(),
   servedEpoch: z.number().int().optional().describe('The last epoch whose leader was seen serving.'),
   hasBeenReady: z.boolean().optional().describe('Whether its creation is over.'),
   accepted: pausable.optional().describe('What the spec last asked for while it was not paused.'),

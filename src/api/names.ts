@@ -14,6 +14,10 @@ export const LABEL = {
   scheduled: 'baton.dev/scheduled',
   /** On a user's Secret: its owner's consent, and how Baton sees it change. */
   watch: 'baton.dev/watch',
+  /** On a StatefulSet, claim or Service: the name of the Cluster or MemberSet that its owner lets take it over. */
+  adopt: 'baton.dev/adopt',
+  /** On a pod that reads a claim before an adoption: the name of the set. */
+  scout: 'baton.dev/scout',
   name: 'app.kubernetes.io/name',
   instance: 'app.kubernetes.io/instance',
   appComponent: 'app.kubernetes.io/component',
@@ -36,6 +40,8 @@ export const ANNOTATION = {
   /** On a claim: where its member keeps the data, and as which user. */
   dataDirectory: 'baton.dev/data-directory',
   user: 'baton.dev/user',
+  /** On a claim that Baton did not make: where the data was found, from its root. */
+  adopted: 'baton.dev/adopted',
   /** On a pod or a MemberSet: the generation of its owner that it was made from. */
   generation: 'baton.dev/generation',
   /** On a MemberSet: the size that its Cluster insists on. An edit of `replicas` then has no effect until it is undone. */
@@ -53,7 +59,7 @@ export const ANNOTATION = {
   foundOn: 'baton.dev/found-on',
   /** On an Operation that has ended. */
   ended: 'baton.dev/ended',
-  /** On a keyring: a digest of all that it holds. */
+  /** On a keyring: a digest of all that it holds. On a scout: of all that it was given. */
   digest: 'baton.dev/digest',
   /** On a claim whose member was scaled away. */
   retired: 'baton.dev/retired',

@@ -49,6 +49,12 @@ export const leaderRecord = z.object({
 });
 export type LeaderRecord = z.infer<typeof leaderRecord>;
 
+/** Stands for the last leader, where that is a server outside Baton that never becomes a member. */
+export const THE_SOURCE = 'the source';
+
+/** Epoch 0 is led by a server outside Baton, the source. Every member follows it, and none takes a write. */
+export const followsSource = (record: LeaderRecord | undefined): boolean => record?.epoch === 0;
+
 /** From the seal before a halt until a leader is chosen after it. */
 export const isHalted = (record: LeaderRecord | undefined): boolean =>
   record !== undefined && record.leader === undefined && isHalt(record.change);

@@ -1,6 +1,7 @@
 import type { Backup, BackupStatus } from '../api/backup.ts';
 import { backups, isOpen } from '../api/backup.ts';
 import { LABEL } from '../api/names.ts';
+import { followsSource } from '../api/record.ts';
 import { isSameJson } from '../base/json.ts';
 import { conditionOf, MAX_MESSAGE_LENGTH, progressCondition } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
@@ -77,7 +78,9 @@ export function planBackups(unsorted: Backup[], situation: Omit<Situation, 'ahea
     ...open.flatMap((backup) =>
       written(backup, advance(backup, { ...situation, ahead: backup === first ? undefined : first }, timers), date),
     ),
-    ...(snapshot ? [...planSchedule(snapshot, timers), ...planExpiry(snapshot)] : []),
+    ...(snapshot && !followsSource(snapshot.record)
+      ? [...planSchedule(snapshot, timers), ...planExpiry(snapshot)]
+      : []),
     ...planTidying(all),
   ];
 }

@@ -1,6 +1,7 @@
 /** Where one pass leaves one Backup that has not ended. */
 import type { Backup, BackupStatus } from '../api/backup.ts';
 import { DEFAULT_BACKUP_SECONDS } from '../api/backup.ts';
+import { followsSource } from '../api/record.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
 import { locationOf, repositoryIdOf } from '../members/backups/repository.ts';
@@ -57,6 +58,8 @@ function sourceOf(snapshot: Snapshot, { metadata }: Backup, timers: Timers): Mem
 function begin(backup: Backup, snapshot: Snapshot, { ahead, date }: Situation, timers: Timers): Step {
   const { name } = backup.spec.target;
   if (snapshot.policy.isStopped) return failed('TargetStopped', `${name} is stopped. Start it first.`);
+  if (followsSource(snapshot.record))
+    return pending('TargetReplicates', `Waiting until ${name} has taken over from the server that it follows.`);
   if (ahead) return pending('Queued', `Waiting behind ${ahead.metadata.name}.`);
   const begun = {
     id: `${stampOf(date)}-${backup.metadata.name}`,

@@ -171,6 +171,21 @@ const manifests: Entry[] = [
   },
 ];
 
+const adopt: Entry = {
+  name: 'adopt',
+  summary: 'Show what bootstrap.adopt would take over, and consent to it',
+  example: 'orders --dry-run',
+  arguments: [new Argument('<target>', "a Cluster's name, or bms/NAME for a MemberSet")],
+  options: [
+    o.option('--dry-run', 'only show the plan and every obstacle'),
+    o.option('-y, --yes', 'do not ask first'),
+    o.noWait(),
+    o.option('--timeout <duration>', 'how long to wait (default: 1h)', o.timeout),
+    o.output('json', 'yaml'),
+  ],
+  load: async () => (await import('./commands/adopt.ts')).adopt,
+};
+
 const administration: Entry[] = [
   {
     name: 'install',
@@ -214,7 +229,7 @@ const others: Entry[] = [
 ];
 
 const GROUPS = {
-  'Clusters:': everyday,
+  'Clusters:': [...everyday, adopt],
   'Operations:': operations,
   'Backups:': backupEntries,
   'Manifests:': manifests,

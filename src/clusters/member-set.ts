@@ -123,14 +123,18 @@ function contentsOf({ cluster, runtime }: Component): MemberSetSpec['contents'] 
   return traitsOf(runtime).hasContents && (roles ?? databases) ? { roles, databases } : undefined;
 }
 
-function backupsOf({
-  cluster,
-  runtime,
-  version: engineVersion,
-}: Component): Pick<MemberSetSpec, 'backup' | 'recovery'> {
-  const { backup, bootstrap: { recovery } = {} } = cluster.spec;
-  if (!traitsOf(runtime).backups) return {};
-  return { backup: backup && { ...backup, engineVersion }, recovery: recovery && { ...recovery, engineVersion } };
+function backupOf({ cluster, runtime, version: engineVersion }: Component): MemberSetSpec['backup'] {
+  const { backup } = cluster.spec;
+  return backup && traitsOf(runtime).backups && { ...backup, engineVersion };
+}
+
+/** Each way goes to the component that can take it. */
+function bootstrapOf({ cluster, runtime, version: engineVersion }: Component): MemberSetSpec['bootstrap'] {
+  const { recovery, adopt, replicate } = cluster.spec.bootstrap ?? {};
+  const { backups, adoption, replicates } = traitsOf(runtime);
+  if (recovery && backups) return { recovery: { ...recovery, engineVersion } };
+  if (adopt && adoption) return { adopt };
+  return replicate && replicates ? { replicate } : undefined;
 }
 
 /** A size that the spec leaves out is an autoscaler's, unless it is the zero that removing the component gave it. */
@@ -202,7 +206,8 @@ export function renderMemberSet(component: Component, current: MemberSet | undef
       credentials: { secretName: applicationSecretName(entryNameOf(component)) },
       tls: tlsOf(component),
       contents: contentsOf(component),
-      ...backupsOf(component),
+      backup: backupOf(component),
+      bootstrap: bootstrapOf(component),
       durability: spec.durability,
       failover: spec.failover,
       update: spec.update,

@@ -6,7 +6,7 @@ import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, keyringName, LABEL, memberSetName } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
-import { adopt, isOrphanOf } from '../control/adoption.ts';
+import { adopt, isOrphanOf } from '../control/orphans.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';

@@ -129,6 +129,15 @@ function tlsFaults({ spec: { tls } }: Cluster, { spec }: Engine): string[] {
     : [];
 }
 
+function bootstrapFaults({ spec: { bootstrap } }: Cluster, { spec }: Engine): string[] {
+  const traits = Object.values(spec.components).map(traitsOf);
+  if (bootstrap?.adopt && traits.filter(({ adoption }) => adoption).length !== 1)
+    return ['spec.bootstrap.adopt: Baton cannot take the claims of this engine over. Remove it.'];
+  if (bootstrap?.replicate && !traits.some(({ replicates }) => replicates))
+    return ['spec.bootstrap.replicate: this engine follows no server outside Baton. Remove it.'];
+  return [];
+}
+
 /** What the API server cannot check, because it takes the Engine or the Cluster's past. */
 export function judge(cluster: Cluster, engines: Engine[]): Verdict {
   const { spec } = cluster;
@@ -144,6 +153,7 @@ export function judge(cluster: Cluster, engines: Engine[]): Verdict {
     ...identityFaults(cluster, engine),
     ...[windowFault(spec.maintenanceWindow) ?? []].flat(),
     ...tlsFaults(cluster, engine),
+    ...bootstrapFaults(cluster, engine),
     ...contentsFaults(cluster, engine),
     ...peersOf(cluster).faults,
     ...Object.entries(spec.components ?? {}).flatMap(([name, component]) =>

@@ -121,7 +121,8 @@ export class Applier {
         return client.resize(metadata, effect.container);
       case 'delete': {
         const { uid, resourceVersion } = metadata;
-        return client.remove(kind, metadata, { uid, resourceVersion, gracePeriodSeconds: effect.isForced && 0 });
+        const { isForced, orphans } = effect;
+        return client.remove(kind, metadata, { uid, resourceVersion, gracePeriodSeconds: isForced && 0, orphans });
       }
       case 'evict':
         await client.evict(metadata, { uid: metadata.uid });
@@ -148,7 +149,7 @@ export class Applier {
           patch: { metadata: { labels: object.metadata.labels } },
         });
       const isWatched = kind.apiVersion.startsWith(GROUP) || current?.metadata.labels?.[LABEL.managedBy] === MANAGER;
-      if (current && !isWatched) return new Refusal(inTheWay(current));
+      if (current && !isWatched) return verb === 'create' ? new Refusal(inTheWay(current)) : error;
       if (current) this.#caches.remember(kind, current);
       return error;
     }

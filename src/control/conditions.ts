@@ -31,6 +31,7 @@ export const STUCK = [
   'Vetoed',
   'VolumeGrowthFailed',
   'RecoveryFailed',
+  'AdoptionRefused',
 ];
 
 export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
@@ -42,8 +43,9 @@ export const DRAIN_BLOCKED = 'DrainBlocked';
 export const DATA_AT_RISK = 'DataAtRisk';
 export const NODE_SHARED = 'NodeShared';
 export const BACKUPS_AT_RISK = 'BackupsAtRisk';
+export const REPLICATING = 'Replicating';
 /** Those of the remarks that should not wait until somebody reads the conditions. */
-export const ALARMS = [DISK_PRESSURE, DRAIN_BLOCKED, DATA_AT_RISK, NODE_SHARED, BACKUPS_AT_RISK];
+export const ALARMS = [DISK_PRESSURE, DRAIN_BLOCKED, DATA_AT_RISK, NODE_SHARED, BACKUPS_AT_RISK, REPLICATING];
 /** The conditions that appear only while they are true. */
 const REMARKS = [VOLUMES_ABOVE_SPEC, VERSION_CHANGE_IS_OUTAGE, ...ALARMS];
 /** The reasons of `UpToDate` under which work is put off, as the spec asks. */

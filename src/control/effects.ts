@@ -13,7 +13,7 @@ interface Write {
 /** One write to the API. All but a creation fail if the object is no longer the one that was observed. */
 export type Effect =
   | (Write & { verb: 'create' | 'replace' | 'writeStatus' | 'evict' })
-  | (Write & { verb: 'delete'; isForced?: true })
+  | (Write & { verb: 'delete'; isForced?: true; orphans?: true })
   | (Write & { verb: 'resize'; container: Container })
   | (Write & { verb: 'patch'; patch: { metadata?: object; spec?: object; data?: object }; newOwner?: KubeObject })
   /** Asks whether admission would let the object be created, and stores nothing. */

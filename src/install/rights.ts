@@ -39,6 +39,7 @@ export const operatorRules: Record<'served' | 'cluster' | 'own' | 'crds', Rule[]
     rule('', ['pods/eviction', 'events'], ['create']),
     rule('policy', ['poddisruptionbudgets'], [...READ, 'create', 'patch']),
     rule('networking.k8s.io', ['networkpolicies'], [...READ, 'create', 'patch', 'delete']),
+    rule('apps', ['statefulsets'], ['get', 'delete']),
     rule('ceph.rook.io', ['cephclusters'], ['get']),
     rule('', ['configmaps'], ['get'], 'rook-ceph-mon-endpoints'),
   ],

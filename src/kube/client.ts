@@ -112,7 +112,7 @@ export class Client {
   async remove<T extends KubeObject>(
     kind: Kind<T>,
     { name, namespace }: Ref,
-    options: { uid?: string; resourceVersion?: string; gracePeriodSeconds?: number } = {},
+    options: { uid?: string; resourceVersion?: string; gracePeriodSeconds?: number; orphans?: true } = {},
   ): Promise<T | undefined> {
     const request = { verb: 'delete', kind, namespace, name, ...options } as const;
     const reply = await this.#send<T>(request).catch(ignoreNotFound);

@@ -213,8 +213,9 @@ function toHttp(request: ApiRequest): HttpRequest {
       return { method: 'PATCH', path: path + forced, body: request.body, contentType: 'application/apply-patch+yaml' };
     }
     case 'delete': {
-      const { uid, resourceVersion, gracePeriodSeconds } = request;
-      const options = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy: 'Background' };
+      const { uid, resourceVersion, gracePeriodSeconds, orphans } = request;
+      const propagationPolicy = orphans ? 'Orphan' : 'Background';
+      const options = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy };
       return { method: 'DELETE', path, body: { apiVersion: 'v1', kind: 'DeleteOptions', ...options } };
     }
     case 'evict': {

@@ -11,6 +11,7 @@ import type {
   Pod,
   Secret,
   Service,
+  StatefulSet,
 } from './objects.ts';
 
 /** Where the API serves objects of type `T`. */
@@ -34,6 +35,7 @@ export function kindOf({ apiVersion, kind, metadata }: KubeObject): Kind {
 }
 
 export const deployments: Kind<Deployment> = namespaced('apps/v1', 'Deployment', 'deployments');
+export const statefulSets: Kind<StatefulSet> = namespaced('apps/v1', 'StatefulSet', 'statefulsets');
 export const pods: Kind<Pod> = namespaced('v1', 'Pod', 'pods');
 export const services: Kind<Service> = namespaced('v1', 'Service', 'services');
 export const secrets: Kind<Secret> = namespaced('v1', 'Secret', 'secrets');

@@ -12,6 +12,23 @@ export function labelMatcher(selector: string | undefined): LabelMatcher {
   return (labels) => terms.every((matches) => matches(labels));
 }
 
+export interface LabelSelector {
+  matchLabels?: Record<string, string>;
+  matchExpressions?: { key: string; operator: string; values?: string[] }[];
+}
+
+/** For a selector as objects hold one. */
+export function selects(
+  { matchLabels = {}, matchExpressions = [] }: LabelSelector,
+  labels: Record<string, string> = {},
+): boolean {
+  const holds = ({ key, operator, values = [] }: (typeof matchExpressions)[number]): boolean => {
+    const isThere = Object.hasOwn(labels, key) && (operator.includes('Exist') || values.includes(labels[key] ?? ''));
+    return isThere !== operator.includes('Not');
+  };
+  return Object.entries(matchLabels).every(([key, value]) => labels[key] === value) && matchExpressions.every(holds);
+}
+
 function termMatcher(term: string): LabelMatcher {
   const [, negation, label] = presence.exec(term) ?? [];
   if (label) return (labels) => Object.hasOwn(labels ?? {}, label) !== (negation === '!');

@@ -65,6 +65,10 @@ export interface Deployment extends KubeObject {
   status?: IDeploymentStatus;
 }
 
+export interface StatefulSet extends KubeObject {
+  spec: { replicas: number; ordinals?: { start?: number } };
+}
+
 export interface Service extends KubeObject {
   spec: IServiceSpec;
   status?: IServiceStatus;

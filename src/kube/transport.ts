@@ -18,7 +18,7 @@ export type ApiRequest =
   | (Named & { verb: 'replace'; subresource?: 'status'; body: KubeObject; dryRun?: boolean })
   | (Named & { verb: 'patch'; subresource?: 'status' | 'resize'; body: object })
   | (Named & { verb: 'apply'; body: KubeObject })
-  | (Named & { verb: 'delete'; uid?: string; resourceVersion?: string; gracePeriodSeconds?: number })
+  | (Named & { verb: 'delete'; uid?: string; resourceVersion?: string; gracePeriodSeconds?: number; orphans?: true })
   | (Named & { verb: 'evict'; uid?: string });
 
 export interface ListPage<T extends KubeObject = KubeObject> {

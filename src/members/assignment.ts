@@ -7,6 +7,8 @@ import { recoveryOrderFor } from './backups/recovery.ts';
 import { colleagueOf, leaveOf } from './departures/leave.ts';
 import { can, departureOf, isHalting, isHealthy } from './facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
+import type { Sourcing } from './source.ts';
+import { oldLeader } from './source.ts';
 
 function rebalanceOf(snapshot: Snapshot, { pod }: MemberView): Rebalance | undefined {
   const asked = snapshot.requests.find(({ rebalance }) => rebalance && rebalance.podUid === pod?.metadata.uid);
@@ -35,6 +37,15 @@ function documentsFor({ documents, policy, parent }: Snapshot, { observation }: 
   return { documents: documents.all, documentsVersion: documents.version };
 }
 
+/** One member takes the lead from the last of the old pods. */
+function leadToTake(snapshot: Snapshot, member: MemberView): Sourcing {
+  const adoption = snapshot.set.status?.adoption;
+  if (adoption?.phase !== 'HandingOver' || snapshot.regime.leader(snapshot)) return {};
+  return member === snapshot.members.find(({ observation }) => observation?.ready)
+    ? oldLeader(snapshot, adoption, member)
+    : {};
+}
+
 /** Undefined if the member has it already. */
 export function assignmentFor(
   snapshot: Snapshot,
@@ -50,11 +61,13 @@ export function assignmentFor(
   const drainsOnExit = can(snapshot, 'drain') && !isHalting(snapshot) && !departureOf(snapshot, member)?.isOverdue;
   const listed = group.peers?.map(({ name, isVoter }) => `${name}:${isVoter}`);
   const [keeping, recovering] = [backupOrderFor(snapshot, member), recoveryOrderFor(snapshot, member)];
+  const { source, version: ofSource } = leadToTake(snapshot, member);
   const id = [
     [group.roster.serial, generation, group.handsOver, listed, passwordVersion],
     [drainsOnExit, leave?.id, rebalance?.id, documents.documentsVersion],
     keeping.version ?? [],
     recovering.version ?? [],
+    ofSource ?? [],
   ]
     .flat()
     .join('/');
@@ -74,5 +87,6 @@ export function assignmentFor(
     rebalance,
     backup: keeping.backup,
     recovery: recovering.recovery,
+    source,
   };
 }

@@ -77,7 +77,8 @@ type Next = { againInMs?: number } | undefined;
 
 const secretsNamedBy = ({ spec }: MemberSet): (string | undefined)[] => [
   ...[spec.credentials, spec.tls, ...(spec.contents?.roles ?? [])].map((user) => user?.secretName),
-  ...[spec.backup, spec.recovery].map((user) => user?.repository?.s3.secretName),
+  ...[spec.bootstrap?.adopt, spec.bootstrap?.replicate].map((user) => user?.secretName),
+  ...[spec.backup, spec.bootstrap?.recovery].map((user) => user?.repository?.s3.secretName),
   ...(spec.configFrom ?? []).map(({ secretRef }) => secretRef.name),
 ];
 

@@ -18,7 +18,7 @@ export const RESET_STATUS = "remove the MemberSet's status, and it is read back 
 
 const STARTING = ['ContainerCreating', 'PodInitializing'];
 
-function podTrouble({ status }: Pod): string | undefined {
+export function podTrouble({ status }: Pod): string | undefined {
   const scheduled = status?.conditions?.find(({ type }) => type === 'PodScheduled');
   if (scheduled?.status === 'False') return `cannot be scheduled: ${scheduled.message ?? scheduled.reason}`;
   for (const { name, state, lastState } of [

@@ -4,6 +4,7 @@ import { listOf } from '../base/wording.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Timers } from '../control/timers.ts';
+import { adoptionFaults } from './adoption.ts';
 import { whyItIsRecovering } from './backups/recovery.ts';
 import { contentsLeft } from './contents.ts';
 import { whyNothingIsLeft } from './datasets.ts';
@@ -33,9 +34,9 @@ import { growthLeft } from './volume-growth.ts';
 /** Pods are unschedulable, and evictions refused, for a moment in the ordinary course of things. */
 const TROUBLE_LASTS_MS = 5000;
 
-/** What the leadership lane waits for under these reasons is work that is left, and says more than the rollout can. */
 /** These are work that is left even when every member runs the spec. */
-const OWN_STEPS = ['Scaling', 'ActionFailed', 'WaitingForProxies'];
+const OWN_STEPS = ['Scaling', 'ActionFailed', 'WaitingForProxies', 'WaitingForSource'];
+/** What the leadership lane waits for under these reasons is work that is left, and says more than the rollout can. */
 const PLANNED_STEPS = ['HandingOver', 'HandoverFailed', 'NoCandidate', ...OWN_STEPS];
 
 export interface Progress {
@@ -194,6 +195,8 @@ export function faultsOf(snapshot: Snapshot, progress: Progress, timers: Timers)
       Degraded: undefined,
     };
   }
+  const adopting = adoptionFaults(snapshot);
+  if (adopting) return adopting;
   const outage = snapshot.regime.unavailability(snapshot, progress.leadership);
   const recovery = outage && whyItIsRecovering(snapshot);
   if (recovery) {

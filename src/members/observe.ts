@@ -1,6 +1,6 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { keyringName, LABEL } from '../api/names.ts';
-import { isOrphanOf } from '../control/adoption.ts';
+import { isOrphanOf } from '../control/orphans.ts';
 import type { Sources } from '../control/caches.ts';
 import type { Infrastructure } from '../control/infrastructure.ts';
 import { rootOf, subjectKey } from '../control/operations.ts';
@@ -101,7 +101,7 @@ function observeAlone(
   return {
     set,
     root: rootIn(caches, set),
-    regime: regimeOf(policy.traits),
+    regime: regimeOf(policy.traits, record),
     record,
     roster,
     policy: policy.isStopped && members.some(runsOnDeletedClaim) ? { ...policy, isStopped: false } : policy,

@@ -2,7 +2,7 @@ import type { MemberSetStatus } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION } from '../api/names.ts';
 import { isSameJson } from '../base/json.ts';
-import { adopt } from '../control/adoption.ts';
+import { adopt } from '../control/orphans.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { writeStatus } from '../control/effects.ts';

@@ -34,9 +34,13 @@ export interface PodInputs {
   installation: Installation;
 }
 
-const RESTRICTED = { allowPrivilegeEscalation: false, readOnlyRootFilesystem: true, capabilities: { drop: ['ALL'] } };
+export const RESTRICTED = {
+  allowPrivilegeEscalation: false,
+  readOnlyRootFilesystem: true,
+  capabilities: { drop: ['ALL'] },
+};
 
-const AGENT = [...INIT_COMMAND, ...AGENT_COMMAND];
+export const AGENT = [...INIT_COMMAND, ...AGENT_COMMAND];
 
 const SCRATCH = [
   { name: 'baton-programs', mountPath: PATH.programs, emptyDir: {} },
@@ -50,11 +54,26 @@ const EPHEMERAL_DATA = 'baton-data';
 /** Without some group, a user other than root could read neither the keyring nor a new volume. */
 const SHARED_GROUP = 65532;
 
+/** Kubernetes would expand $(NAME) in a value, and JSON has another way to write the dollar. */
+export const asVariable = (value: object): string => JSON.stringify(value).replaceAll('$', '\\u0024');
+
+export const engineOf = ({ containers }: PodSpec): Container =>
+  containers.find(({ name }) => name === 'engine') ?? { name: 'engine' };
+
+/** Copies the agent into the volume baton-programs. */
+export const installerOf = ({ agentImage }: Installation, resources: Container['resources']): Container => ({
+  name: 'baton-install',
+  image: agentImage,
+  args: [`${PATH.programs}/agent.cjs`, 'install', '/target'],
+  resources,
+  securityContext: RESTRICTED,
+  volumeMounts: [{ name: 'baton-programs', mountPath: '/target' }],
+});
+
 function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNullable<Container['env']> {
   const { name, namespace = '' } = set.metadata;
   const { dependsOn } = set.spec;
-  // Kubernetes would expand $(NAME) in a value, and JSON has another way to write the dollar.
-  const startupParameters = JSON.stringify(inputs.startupParameters ?? {}).replaceAll('$', '\\u0024');
+  const adopted = claim?.metadata.annotations?.[ANNOTATION.adopted];
   return [
     { name: ENV.member, value: member },
     { name: ENV.domain, value: serviceHost(membersServiceName(name), namespace) },
@@ -65,7 +84,8 @@ function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNu
     { name: ENV.port, value: String(policyOf(set).port ?? 0) },
     { name: ENV.tlsMode, value: revisionInputsOf(inputs).tlsMode ?? DEFAULT_TLS_MODE },
     { name: ENV.dataDirectory, value: claim?.metadata.annotations?.[ANNOTATION.dataDirectory] ?? dataDirectoryOf(set) },
-    { name: ENV.startupParameters, value: startupParameters },
+    ...(adopted === undefined ? [] : [{ name: ENV.adopted, value: adopted }]),
+    { name: ENV.startupParameters, value: asVariable(inputs.startupParameters ?? {}) },
     { name: ENV.actionImages, value: revisionInputsOf(inputs).actionImages?.join(' ') ?? '' },
     { name: 'NODE_OPTIONS', value: '' },
   ];
@@ -145,7 +165,7 @@ function volumes({ set, claims }: PodInputs): NonNullable<PodSpec['volumes']> {
 export function renderPod(pod: PodInputs): Pod {
   const { set, member, claims, inputs, installation } = pod;
   const { spec } = inputs.template;
-  const engine = spec.containers.find(({ name }) => name === 'engine') ?? { name: 'engine' };
+  const engine = engineOf(spec);
   const user = claims[0]?.metadata.annotations?.[ANNOTATION.user];
   const given = givenMetadata(set.spec.template.metadata);
   const owned = ownedMetadata(set, member, {
@@ -153,16 +173,9 @@ export function renderPod(pod: PodInputs): Pod {
     [LABEL.revision]: revisionOf(inputs),
     ...(inputs.version !== undefined && { [LABEL.version]: inputs.version }),
   });
-  const installer: Container = {
-    name: 'baton-install',
-    image: installation.agentImage,
-    args: [`${PATH.programs}/agent.cjs`, 'install', '/target'],
-    // The same as the engine's, so that it changes neither the new pod's size nor its quality of service.
-    // It cannot be resized, so the node reserves at least this much for as long as the pod lives.
-    resources: engine.resources,
-    securityContext: RESTRICTED,
-    volumeMounts: [{ name: 'baton-programs', mountPath: '/target' }],
-  };
+  // With the engine's resources it changes neither the new pod's size nor its quality of service.
+  // It cannot be resized, so the node reserves at least this much for as long as the pod lives.
+  const installer = installerOf(installation, engine.resources);
   const runners = revisionInputsOf(inputs).actionImages?.map((image) => actionRunner(image, engine, pod)) ?? [];
   return {
     apiVersion: 'v1',

@@ -2,6 +2,7 @@
 import type { Effect } from '../control/effects.ts';
 import { create, normal } from '../control/effects.ts';
 import { pods } from '../kube/kinds.ts';
+import { awaitsItsClaims } from './adoption.ts';
 import { deleteClaims, markRetired, planClaims, usableClaims } from './claims.ts';
 import { isHealthy, isNeeded, isRetired } from './facts.ts';
 import { planPlacement } from './placement.ts';
@@ -40,6 +41,7 @@ function planNewVolume(member: MemberView): Effect[] {
 function planPresent(snapshot: Snapshot, member: MemberView, { installation, grownSize }: Provisions): Effect[] {
   const { set, policy, regime } = snapshot;
   const { name, pod } = member;
+  if (awaitsItsClaims(snapshot, member)) return [];
   const rebuild = planRebuild(snapshot, member);
   if (rebuild) return rebuild;
   if (regime.needsNewVolume(snapshot, member)) return planNewVolume(member);

@@ -9,12 +9,14 @@ import {
   DISK_PRESSURE,
   DRAIN_BLOCKED,
   NODE_SHARED,
+  REPLICATING,
   VERSION_CHANGE_IS_OUTAGE,
   VOLUMES_ABOVE_SPEC,
 } from '../control/conditions.ts';
 import { riskToBackups } from './backups/status.ts';
 import { drainBlockage } from './budget.ts';
 import { isLeaving, namesOf } from './facts.ts';
+import { replicationRemark } from './leadership/source-regime.ts';
 import { crowding } from './nodes/crowding.ts';
 import { isLost } from './nodes/facts.ts';
 import { whyItIsLeftAlone } from './replacement.ts';
@@ -49,6 +51,7 @@ export function remarksOn(snapshot: Snapshot): Condition[] {
     [DRAIN_BLOCKED]: drainBlockage(snapshot),
     [NODE_SHARED]: crowding(snapshot),
     [BACKUPS_AT_RISK]: riskToBackups(snapshot),
+    [REPLICATING]: replicationRemark(snapshot),
     [VOLUMES_ABOVE_SPEC]: oversizeOf(snapshot),
     [VERSION_CHANGE_IS_OUTAGE]: loneParentWarning(snapshot),
   }).flatMap(([type, remark]) =>

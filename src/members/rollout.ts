@@ -9,6 +9,7 @@
  * 4. A revision that no engine has yet come up on runs on one wave, and on one member that was down anyway.
  * 5. Where the engine can object or drain, a member goes only once it is cleared. A dependent set's keepers do not go.
  */
+import { isUnderWay } from '../api/bootstrap.ts';
 import type { Replacement } from '../api/member-set.ts';
 import type { Pool } from '../api/tiers.ts';
 import { listOf } from '../base/wording.ts';
@@ -231,7 +232,8 @@ function planHealthy(snapshot: Snapshot, timers: Timers): RolloutPlan {
 export function planRollout(snapshot: Snapshot, timers: Timers): RolloutPlan {
   const { policy, members } = snapshot;
   if (policy.isStopped) return { effects: members.some(({ pod }) => pod) ? halt(snapshot, members, timers) : [] };
-  const plan = planHealthy(snapshot, timers);
+  // An adoption takes pods down too, and no budget here counts those.
+  const plan: RolloutPlan = isUnderWay(snapshot.set.status?.adoption) ? { effects: [] } : planHealthy(snapshot, timers);
   const due = brokenAndDue(snapshot);
   const broken = replaceBroken(due.filter((member) => isCleared(snapshot, member) || isHalting(snapshot)));
   const going = [...new Set([...(plan.going ?? []), ...due])];

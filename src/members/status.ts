@@ -1,5 +1,6 @@
 import type { MemberSetStatus } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
+import { followsSource } from '../api/record.ts';
 import type { MemberStatus } from '../api/replication.ts';
 import { conditionsOf } from '../control/conditions.ts';
 import { begunFromGitAfter } from '../control/operations.ts';
@@ -86,8 +87,9 @@ export function statusOf(snapshot: Snapshot, progress: Progress, timers: Timers)
     listeners: listenersOf(snapshot),
     backup: backupSummaryOf(snapshot),
     recoveredFrom: recoveredFromOf(snapshot),
+    adoption: set.status?.adoption,
     accepted: policy.accepted,
-    servedEpoch: isServing ? record?.epoch : set.status?.servedEpoch,
+    servedEpoch: isServing && !followsSource(record) ? record?.epoch : set.status?.servedEpoch,
     hasBeenReady: set.status?.hasBeenReady === true || !faults.Ready,
     hasTurn: progress.hasTurn || undefined,
     replacing: rollout.replacing,

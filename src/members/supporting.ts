@@ -1,6 +1,6 @@
 import { ANNOTATION, LABEL } from '../api/names.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
-import { adopt, isOrphanOf } from '../control/adoption.ts';
+import { adopt, isOrphanOf } from '../control/orphans.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';

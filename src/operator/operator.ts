@@ -1,3 +1,4 @@
+import { AdoptionController } from '../adoptions/controller.ts';
 import { OPERATOR_NAME } from '../api/names.ts';
 import { DEFAULT_MAX_ROLLOUTS } from '../api/replication.ts';
 import { BackupController } from '../backups/controller.ts';
@@ -87,6 +88,7 @@ class Scope {
       new MirrorController({ ...common, memberSets }),
       new OperationController({ ...common, memberSets }),
       new BackupController({ ...common, memberSets }),
+      new AdoptionController({ ...common, memberSets }),
     ];
     void caches.synced.then(() => {
       this.#isSynced = true;

@@ -6,6 +6,7 @@ import { access } from '../api/roles.ts';
 import { roster } from '../api/roster.ts';
 import { listener, rebalancing } from '../api/tiers.ts';
 import { backupOrder, backupReport, recoveryOrder } from './backups.ts';
+import { source, sourceStanding } from './source.ts';
 
 /** Both sides ignore fields that they do not know, so this rises only when a field changes its meaning. */
 export const PROTOCOL_VERSION = 1;
@@ -54,6 +55,8 @@ export const order = z.object({
   archives: z.boolean().optional(),
   backup: backupOrder.optional(),
   recovery: recoveryOrder.optional(),
+  /** In epoch 0, the server to follow. Without one the member is sealed. */
+  source: source.optional(),
 });
 export type Order = z.infer<typeof order>;
 
@@ -110,6 +113,8 @@ export const assignment = z.object({
   passwordVersion: z.string().optional(),
   backup: backupOrder.optional(),
   recovery: recoveryOrder.optional(),
+  /** Set for the one member that is to take the lead from a pod that is being adopted. */
+  source: source.optional(),
 });
 export type Assignment = z.infer<typeof assignment>;
 
@@ -195,6 +200,7 @@ export const observation = z.object({
   hasStaleKeyring: z.boolean().optional(),
   /** Unset if the agent is too old to take any. */
   backups: backupReport.optional(),
+  ...sourceStanding.shape,
 
   /** These are of a member whose leader Baton does not elect. First, the roster on the volume. */
   roster: assignment.shape.roster.optional(),

@@ -6,6 +6,8 @@ export const READY_PATH = '/ready';
 
 export const PATH = {
   data: '/data',
+  /** The agent's own folder on the first claim. */
+  state: '/data/.baton',
   /** The agent, its Node and its init, copied from the operator's image. */
   programs: '/baton',
   /** In memory, so that a full disk cannot block a change of configuration. */
@@ -88,6 +90,8 @@ export const ENV = {
   port: 'BATON_PORT',
   tlsMode: 'BATON_TLS_MODE',
   dataDirectory: 'BATON_DATA_DIRECTORY',
+  /** Set on a claim that Baton did not make: where the data was found, from its root. */
+  adopted: 'BATON_ADOPTED',
   startupParameters: 'BATON_STARTUP_PARAMETERS',
   /** The images that this pod can run actions in, separated by spaces. */
   actionImages: 'BATON_ACTION_IMAGES',

@@ -16,6 +16,8 @@ export const replication = z.object({
   position: position.optional(),
   /** As a leader knows them, at the same moment as its own position. */
   followers: z.array(z.object({ name: z.string(), position })).optional(),
+  /** How far the log of a server outside Baton reached, when this member last heard from it. */
+  sourcePosition: position.optional(),
   /** Of a broker. Unset means unknown, and never none. */
   load: load.optional(),
   /** Figures that only one driver has. */

@@ -3,7 +3,8 @@ import { clusters } from '../../src/api/cluster.ts';
 import { memberSets } from '../../src/api/member-set.ts';
 import { rbdMirrors } from '../../src/api/rbd-mirror.ts';
 import { operatorRules } from '../../src/install/rights.ts';
-import { kindOf, pods, serviceAccounts, services } from '../../src/kube/kinds.ts';
+import { kindOf, pods, serviceAccounts, services, statefulSets } from '../../src/kube/kinds.ts';
+import { controllerReference } from '../../src/kube/objects.ts';
 import { ApiError } from '../../src/kube/transport.ts';
 import { ClusterScenario } from './world/scenario.ts';
 import { CLUSTER, SET } from './world/world.ts';
@@ -66,6 +67,26 @@ test('the operator uses every right that it is granted, and needs no other (simu
   await run();
   create(memberSets.apiVersion, 'MemberSet', 'own', {
     spec: { ...spec, stopped: true, retention: { whenDeleted: 'Delete' } },
+  });
+  const old = { labels: { 'baton.dev/adopt': 'heir' }, name: 'old', namespace: 'ns' };
+  const statefulSet = api.create(statefulSets, {
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    metadata: old,
+    spec: { replicas: 1 },
+  });
+  const volumes = [{ name: 'data', persistentVolumeClaim: { claimName: 'old' } }];
+  const metadata = { name: 'old-0', namespace: 'ns', ownerReferences: [controllerReference(statefulSet)] };
+  api.create(pods, {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata,
+    spec: { nodeName: 'elsewhere', containers: [{ name: 'old' }], volumes },
+  });
+  api.patchStatus(pods, metadata, { status: { phase: 'Running', podIP: '10.9.9.9' } });
+  const { template, volumeClaimTemplates } = spec;
+  create(memberSets.apiVersion, 'MemberSet', 'heir', {
+    spec: { template, volumeClaimTemplates, bootstrap: { adopt: { statefulSet: 'old' } } },
   });
   create('ceph.rook.io/v1', 'CephCluster', 'rook');
   create(rbdMirrors.apiVersion, 'RbdMirror', 'dr', { spec: { ceph: { rookCluster: 'rook' } } });

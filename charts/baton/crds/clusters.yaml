@@ -573,8 +573,11 @@ spec:
                         - rule: self.matches('^[1-9][0-9]{0,4}[hdw]$')
                           message: write 1 or more hours, days or weeks, such as 48h, 14d or 8w. There is no m, which could mean minutes or months
                 bootstrap:
-                  description: Where the first data comes from. It is ignored once there is a dataset.
                   type: object
+                  x-kubernetes-validations:
+                    - rule: "[has(self.recovery), has(self.adopt), has(self.replicate)].filter(way, way).size() <= 1"
+                      message: "the data can come from only one place: keep recovery, adopt or replicate"
+                  description: Where the first data comes from. It is ignored once there is a dataset.
                   properties:
                     recovery:
                       type: object
@@ -681,6 +684,78 @@ spec:
                           enum:
                             - Fail
                             - Initialize
+                    adopt:
+                      type: object
+                      x-kubernetes-validations:
+                        - rule: has(self.statefulSet) != has(self.claimSelector)
+                          message: write either statefulSet or claimSelector
+                      description: Takes existing claims over, once their owner has consented with the label baton.dev/adopt.
+                      properties:
+                        statefulSet:
+                          description: One that runs. Its pods are replaced one at a time, the leader last.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        claimSelector:
+                          description: Claims that no pod uses any more, one for each member.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: (has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions) &&
+                                size(self.matchExpressions) > 0)
+                              message: "it would select every claim: add matchLabels"
+                          properties:
+                            matchLabels:
+                              type: object
+                              maxProperties: 32
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            matchExpressions:
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                properties:
+                                  key:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 317
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                  values:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                        secretName:
+                          description: A Secret with the old administrator's password, and perhaps username. It needs the label baton.dev/watch.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    replicate:
+                      type: object
+                      required:
+                        - secretName
+                      description: Follows a primary outside Baton, until a switchover takes over from it.
+                      properties:
+                        secretName:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          description: A Secret with host, username and password, and perhaps port, sslmode, ca.crt, tls.crt and tls.key. It needs
+                            the label baton.dev/watch.
                 identity:
                   type: object
                   description: Gives the members a ServiceAccount of their own, for a cloud identity. A change restarts them.

@@ -172,11 +172,18 @@ spec:
                   message: "this set has the certificate of the one that it depends on: move tls.secretName and tls.services there"
                 - rule: (has(self.driver) && self.driver in ["postgres"]) || !has(self.contents)
                   message: "this driver makes no databases or roles: remove contents"
-                - rule: '!(has(self.backup) || has(self.recovery)) || (has(self.driver) && self.driver in ["postgres","valkey","etcd"]) ||
-                    (has(self.actions) && has(self.actions.backup))'
-                  message: "this driver takes no backups: remove backup and recovery, or add actions.backup and actions.restore"
-                - rule: "!has(self.recovery) || has(self.recovery.repository) || has(self.backup)"
-                  message: "a recovery needs a repository: add recovery.repository, or backup"
+                - rule: '!(has(self.backup) || (has(self.bootstrap) && has(self.bootstrap.recovery))) || (has(self.driver) && self.driver
+                    in ["postgres","valkey","etcd"]) || (has(self.actions) && has(self.actions.backup))'
+                  message: "this driver takes no backups: remove backup and bootstrap.recovery, or add actions.backup and actions.restore"
+                - rule: "!(has(self.bootstrap) && has(self.bootstrap.recovery)) || has(self.bootstrap.recovery.repository) ||
+                    has(self.backup)"
+                  message: "a recovery needs a repository: add bootstrap.recovery.repository, or backup"
+                - rule: "!(has(self.bootstrap) && has(self.bootstrap.adopt)) || (size((has(self.volumeClaimTemplates) ?
+                    self.volumeClaimTemplates.map(t, t.metadata.name) : [])) > 0 && ((!has(self.driver) || self.driver
+                    == 'command') || (has(self.driver) && self.driver in [\"postgres\",\"valkey\",\"etcd\"])))"
+                  message: "this set cannot take claims over, for its driver or for want of a volume: remove bootstrap.adopt"
+                - rule: '!(has(self.bootstrap) && has(self.bootstrap.replicate)) || (has(self.driver) && self.driver in ["postgres"])'
+                  message: "this driver follows no server outside Baton: remove bootstrap.replicate"
                 - rule: has(self.port) == has(oldSelf.port) && (!has(self.port) || self.port == oldSelf.port)
                   message: "port cannot change: create another MemberSet"
                 - rule: "!has(self.durability) || (self.durability == 'Required' && (has(self.driver) && self.driver in
@@ -1421,116 +1428,194 @@ spec:
                       description: A backup is recovered only by the major version that took it.
                       type: string
                       maxLength: 32
-                recovery:
-                  description: Where the first data comes from. It is ignored once there is a dataset.
+                bootstrap:
                   type: object
                   x-kubernetes-validations:
-                    - rule: "!has(self.ifMissing) || self.ifMissing == 'Fail' || !(has(self.dataset) || has(self.backup) ||
-                        has(self.targetTime))"
-                      message: "a recovery that names a dataset, a backup or a time must find it: remove ifMissing"
+                    - rule: "[has(self.recovery), has(self.adopt), has(self.replicate)].filter(way, way).size() <= 1"
+                      message: "the data can come from only one place: keep recovery, adopt or replicate"
+                  description: Where the first data comes from. It is ignored once there is a dataset.
                   properties:
-                    repository:
-                      description: It is only read. The default is backup.repository.
+                    recovery:
                       type: object
-                      required:
-                        - s3
+                      x-kubernetes-validations:
+                        - rule: "!has(self.ifMissing) || self.ifMissing == 'Fail' || !(has(self.dataset) || has(self.backup) ||
+                            has(self.targetTime))"
+                          message: "a recovery that names a dataset, a backup or a time must find it: remove ifMissing"
                       properties:
-                        s3:
+                        repository:
+                          description: It is only read. The default is backup.repository.
                           type: object
                           required:
-                            - bucket
+                            - s3
                           properties:
-                            endpoint:
-                              description: The default is Amazon's.
-                              type: string
-                              maxLength: 512
-                              x-kubernetes-validations:
-                                - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
-                                  message: write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login
-                            bucket:
-                              type: string
-                              maxLength: 255
-                              x-kubernetes-validations:
-                                - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
-                                  message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
-                            prefix:
-                              description: A folder in the bucket. Each dataset gets a folder of its own below it.
-                              type: string
-                              maxLength: 512
-                              x-kubernetes-validations:
-                                - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
-                                  message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
-                            region:
-                              description: The default is us-east-1.
-                              type: string
-                              maxLength: 63
-                              x-kubernetes-validations:
-                                - rule: self.matches('^[-A-Za-z0-9]*$')
-                                  message: write a region, such as eu-west-1
-                            addressing:
-                              description: The default is Path with an endpoint, and otherwise VirtualHost.
-                              type: string
-                              enum:
-                                - Path
-                                - VirtualHost
-                            secretName:
-                              description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
-                                AWS_SESSION_TOKEN and ca.crt.
-                              type: string
-                              maxLength: 253
-                              x-kubernetes-validations:
-                                - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
-                                  message: write the name of a Secret in this namespace
-                            encryption:
-                              description: By the server. The default is the bucket's own.
+                            s3:
                               type: object
                               required:
-                                - type
-                              x-kubernetes-validations:
-                                - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
-                                  message: kmsKeyId needs the type aws:kms
+                                - bucket
                               properties:
-                                type:
+                                endpoint:
+                                  description: The default is Amazon's.
+                                  type: string
+                                  maxLength: 512
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^(https?://[^/?#@ ]+/?)?$')
+                                      message: write https:// or http:// and the server, such as https://s3.example.com:9000, with no bucket and no login
+                                bucket:
+                                  type: string
+                                  maxLength: 255
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9._]*$')
+                                      message: "write the bucket's name alone, without s3:// or a path: a folder goes into prefix"
+                                prefix:
+                                  description: A folder in the bucket. Each dataset gets a folder of its own below it.
+                                  type: string
+                                  maxLength: 512
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^/?([-A-Za-z0-9_=][-A-Za-z0-9_=.]*(/|$))*$')
+                                      message: write folders of letters, digits, '-', '_', '=' and '.', none of which is empty or begins with a dot
+                                region:
+                                  description: The default is us-east-1.
+                                  type: string
+                                  maxLength: 63
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^[-A-Za-z0-9]*$')
+                                      message: write a region, such as eu-west-1
+                                addressing:
+                                  description: The default is Path with an endpoint, and otherwise VirtualHost.
                                   type: string
                                   enum:
-                                    - AES256
-                                    - aws:kms
-                                kmsKeyId:
+                                    - Path
+                                    - VirtualHost
+                                secretName:
+                                  description: A Secret with the label baton.dev/watch, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and perhaps
+                                    AWS_SESSION_TOKEN and ca.crt.
                                   type: string
-                                  maxLength: 2048
-                                  pattern: ^[!-~]+$
-                    dataset:
-                      description: The default is the latest of this name and namespace, or of the only Cluster that has written there.
-                      type: string
-                      maxLength: 63
+                                  maxLength: 253
+                                  x-kubernetes-validations:
+                                    - rule: self.matches('^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$')
+                                      message: write the name of a Secret in this namespace
+                                encryption:
+                                  description: By the server. The default is the bucket's own.
+                                  type: object
+                                  required:
+                                    - type
+                                  x-kubernetes-validations:
+                                    - rule: "!has(self.kmsKeyId) || self.type == 'aws:kms'"
+                                      message: kmsKeyId needs the type aws:kms
+                                  properties:
+                                    type:
+                                      type: string
+                                      enum:
+                                        - AES256
+                                        - aws:kms
+                                    kmsKeyId:
+                                      type: string
+                                      maxLength: 2048
+                                      pattern: ^[!-~]+$
+                        dataset:
+                          description: The default is the latest of this name and namespace, or of the only Cluster that has written there.
+                          type: string
+                          maxLength: 63
+                          x-kubernetes-validations:
+                            - rule: self.matches('^[A-Za-z0-9]+$')
+                              message: write a dataset's id, which is the name of a folder below the prefix
+                        backup:
+                          description: Recovers to the end of this backup. With targetTime, it is the one to start from.
+                          type: string
+                          maxLength: 280
+                          x-kubernetes-validations:
+                            - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9.]*$')
+                              message: write a Backup's name, or its id in the bucket
+                        targetTime:
+                          description: Recovers what was committed up to then. The default is the latest state.
+                          type: string
+                          maxLength: 40
+                          x-kubernetes-validations:
+                            - rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}[T
+                                ][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}(:[0-9]{2})?)$')
+                              message: write a time with its zone, in quotes, such as "2026-01-31T14:05:00Z"
+                        ifMissing:
+                          description: What to do if the repository answers, and holds no backup. The default is Fail.
+                          type: string
+                          enum:
+                            - Fail
+                            - Initialize
+                        engineVersion:
+                          description: A backup is recovered only by the major version that took it.
+                          type: string
+                          maxLength: 32
+                    adopt:
+                      type: object
                       x-kubernetes-validations:
-                        - rule: self.matches('^[A-Za-z0-9]+$')
-                          message: write a dataset's id, which is the name of a folder below the prefix
-                    backup:
-                      description: Recovers to the end of this backup. With targetTime, it is the one to start from.
-                      type: string
-                      maxLength: 280
-                      x-kubernetes-validations:
-                        - rule: self.matches('^[A-Za-z0-9][-A-Za-z0-9.]*$')
-                          message: write a Backup's name, or its id in the bucket
-                    targetTime:
-                      description: Recovers what was committed up to then. The default is the latest state.
-                      type: string
-                      maxLength: 40
-                      x-kubernetes-validations:
-                        - rule: self.matches('^[0-9]{4}-[0-9]{2}-[0-9]{2}[T
-                            ][0-9]{2}:[0-9]{2}:[0-9]{2}([.][0-9]{1,9})?(Z|[+-][0-9]{2}(:[0-9]{2})?)$')
-                          message: write a time with its zone, in quotes, such as "2026-01-31T14:05:00Z"
-                    ifMissing:
-                      description: What to do if the repository answers, and holds no backup. The default is Fail.
-                      type: string
-                      enum:
-                        - Fail
-                        - Initialize
-                    engineVersion:
-                      description: A backup is recovered only by the major version that took it.
-                      type: string
-                      maxLength: 32
+                        - rule: has(self.statefulSet) != has(self.claimSelector)
+                          message: write either statefulSet or claimSelector
+                      description: Takes existing claims over, once their owner has consented with the label baton.dev/adopt.
+                      properties:
+                        statefulSet:
+                          description: One that runs. Its pods are replaced one at a time, the leader last.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        claimSelector:
+                          description: Claims that no pod uses any more, one for each member.
+                          type: object
+                          x-kubernetes-validations:
+                            - rule: (has(self.matchLabels) && size(self.matchLabels) > 0) || (has(self.matchExpressions) &&
+                                size(self.matchExpressions) > 0)
+                              message: "it would select every claim: add matchLabels"
+                          properties:
+                            matchLabels:
+                              type: object
+                              maxProperties: 32
+                              additionalProperties:
+                                type: string
+                                maxLength: 63
+                            matchExpressions:
+                              maxItems: 32
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                properties:
+                                  key:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 317
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                  values:
+                                    maxItems: 64
+                                    type: array
+                                    items:
+                                      type: string
+                                      maxLength: 63
+                        secretName:
+                          description: A Secret with the old administrator's password, and perhaps username. It needs the label baton.dev/watch.
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    replicate:
+                      type: object
+                      required:
+                        - secretName
+                      description: Follows a primary outside Baton, until a switchover takes over from it.
+                      properties:
+                        secretName:
+                          type: string
+                          minLength: 1
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          description: A Secret with host, username and password, and perhaps port, sslmode, ca.crt, tls.crt and tls.key. It needs
+                            the label baton.dev/watch.
                 failover:
                   type: object
                   properties:
@@ -2246,6 +2331,158 @@ spec:
                     backup:
                       description: Its id in the bucket.
                       type: string
+                adoption:
+                  type: object
+                  required:
+                    - format
+                    - phase
+                    - message
+                    - members
+                    - services
+                  properties:
+                    format:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    phase:
+                      type: string
+                      enum:
+                        - Checking
+                        - Refused
+                        - AwaitingConsent
+                        - Replacing
+                        - HandingOver
+                        - TakingOver
+                        - Done
+                      description: Nothing is changed before Replacing. From TakingOver on, the old leader is gone.
+                    message:
+                      type: string
+                    obstacles:
+                      type: array
+                      items:
+                        type: string
+                    notes:
+                      description: What changes, or is left to do, and is no obstacle.
+                      type: array
+                      items:
+                        type: string
+                    unlabelled:
+                      description: The objects that still lack the label of consent.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - kind
+                          - name
+                        properties:
+                          kind:
+                            type: string
+                            enum:
+                              - StatefulSet
+                              - PersistentVolumeClaim
+                              - Service
+                          name:
+                            type: string
+                            maxLength: 253
+                    survey:
+                      description: Differs whenever the volumes have been read again.
+                      type: string
+                      maxLength: 63
+                    statefulSet:
+                      type: object
+                      required:
+                        - name
+                        - uid
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 253
+                        uid:
+                          type: string
+                          maxLength: 63
+                    members:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - claims
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                            description: The member that it becomes.
+                          claims:
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - name
+                                - volume
+                              properties:
+                                name:
+                                  type: string
+                                  maxLength: 253
+                                volume:
+                                  type: string
+                                  maxLength: 63
+                          pod:
+                            description: The old pod.
+                            type: object
+                            required:
+                              - name
+                              - uid
+                              - address
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 253
+                              uid:
+                                type: string
+                                maxLength: 63
+                              address:
+                                type: string
+                                maxLength: 63
+                          directory:
+                            description: Where the data lies, from the root of the first claim.
+                            type: string
+                            maxLength: 1024
+                          user:
+                            description: The uid that owns the data.
+                            type: integer
+                            format: int64
+                          alias:
+                            description: The name that the old leader knows it by.
+                            type: string
+                            maxLength: 63
+                    leader:
+                      description: The member whose claim the old leader has.
+                      type: string
+                      maxLength: 63
+                    services:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - serves
+                        properties:
+                          name:
+                            type: string
+                            maxLength: 63
+                          serves:
+                            type: string
+                            enum:
+                              - leader
+                              - followers
+                              - all
+                    ports:
+                      description: The old pods' ports by name, as Services may name them.
+                      type: object
+                      additionalProperties:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
                 servedEpoch:
                   description: The last epoch whose leader was seen serving.
                   type: integer

@@ -111,6 +111,13 @@ served:
       - patch
       - delete
   - apiGroups:
+      - apps
+    resources:
+      - statefulsets
+    verbs:
+      - get
+      - delete
+  - apiGroups:
       - ceph.rook.io
     resources:
       - cephclusters

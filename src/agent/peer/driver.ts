@@ -17,6 +17,8 @@ export interface RoleReport {
   leads?: string[];
   /** For the controller of the set's owner. The same object must be given until something in it changes. */
   report?: unknown;
+  /** Why it could not take the lead from a pod that is being adopted. */
+  sourceWait?: string;
 }
 
 export interface Configuration {

@@ -47,6 +47,7 @@ const toStore = (assignment: Assignment): Assignment => ({
   documentsVersion: undefined,
   rebalance: undefined,
   backup: undefined,
+  source: undefined,
   recovery: assignment.recovery && HELD_RECOVERY,
 });
 

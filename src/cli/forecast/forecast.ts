@@ -1,7 +1,9 @@
 /** What the operator would make of some edits. It is pure: all that it knows of the cluster is passed in. */
+import { isUnderWay } from '../../api/bootstrap.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import type { Operation } from '../../api/operation.ts';
 import { hasEnded } from '../../api/operation.ts';
+import { followsSource } from '../../api/record.ts';
 import { describeWindow } from '../../api/window.ts';
 import { faultOf } from '../../control/conditions.ts';
 import type { KubeObject, Pod } from '../../kube/objects.ts';
@@ -33,11 +35,27 @@ export interface Forecast {
 const GAVE_UP = 'The forecast does not come to an end, so it shows only the first steps.';
 const FAILOVER = 'A failover is not forecast. `baton failover --dry-run` shows what is at stake.';
 
+const DATA_FROM_OUTSIDE =
+  'Nothing is forecast until Baton has taken over from the old server. `baton adopt --dry-run` shows the steps of an adoption.';
+
+const isSet = (object: KubeObject): object is MemberSet => object.kind === 'MemberSet';
+
+/** No stand-in plays a server outside Baton. */
+function takesDataIn(objects: KubeObject[]): boolean {
+  const begun = objects.filter(isSet).flatMap(({ status }) => ((status?.record ?? status?.roster) ? status : []));
+  if (begun.length > 0) return begun.some(({ record, adoption }) => followsSource(record) || isUnderWay(adoption));
+  return objects
+    .map((object) => (object as Partial<MemberSet>).spec?.bootstrap)
+    .some((way) => way?.adopt ?? way?.replicate);
+}
+
 const isOperation = (object: KubeObject): object is Operation => object.kind === 'Operation';
 /** It turns on where each member's log ends, which is known only once they are sealed. */
 const isFailover = (object: KubeObject): boolean => isOperation(object) && object.spec.failover !== undefined;
 
 export function forecast({ objects, hear, date }: Present, edits: KubeObject[]): Forecast {
+  if (takesDataIn([...objects, ...edits]))
+    return { steps: [], memberSets: [], holds: [], failures: [], warnings: [], notes: [DATA_FROM_OUTSIDE] };
   const world = new World(objects.filter((object) => !isFailover(object)));
   // An Operation runs now, whatever waits for a window. An edit is shown as it will go once the window is open.
   const rehearsal = new Rehearsal(world, hear, date, edits.some(isOperation));
@@ -49,7 +67,7 @@ export function forecast({ objects, hear, date }: Present, edits: KubeObject[]):
   const asked = edits.filter(isOperation).flatMap((edit) => operations.get(keyOf(edit)) ?? []);
   const waits = operations.all().filter((operation) => !hasEnded(operation));
   const hold = root && faultOf(root, 'UpToDate')?.message;
-  const sets = objects.filter((object): object is MemberSet => object.kind === 'MemberSet');
+  const sets = objects.filter(isSet);
   const endings = rehearsal.endings();
   const restarts = rehearsal.steps.some(({ action }) => action === 'restart');
   const window = restarts && asked.length === 0 ? root?.spec.maintenanceWindow : undefined;

@@ -77,7 +77,9 @@ function roleOf(role: Field): object[] {
 function contentsOf(spec: Field): object {
   const initdb = spec.at('bootstrap', 'initdb');
   for (const way of ['recovery', 'pg_basebackup'])
-    spec.at('bootstrap', way).leave('the new Cluster starts empty: Baton does not read that source.');
+    spec
+      .at('bootstrap', way)
+      .leave('Baton does not read that source. To bring the data, add bootstrap.replicate or bootstrap.adopt.');
   initdb.at('dataChecksums').grant([true], 'checksums are always on.');
   initdb.at('encoding').grant(['UTF8'], 'the encoding is always UTF8.');
   const name = initdb.at('database').text() ?? APPLICATION;

@@ -1,10 +1,10 @@
 /** What several formats write as Kubernetes does. */
 import type { Engine } from '../../api/engine.ts';
 import { serviceType } from '../../api/metadata.ts';
-import { LABEL } from '../../api/names.ts';
 import { quantity } from '../../api/schema.ts';
 import { isWithin, majorOf } from '../../api/version-numbers.ts';
 import { parameterFaults } from '../../clusters/parameters.ts';
+import { spreadOf } from '../../control/pod-defaults.ts';
 import { builtInEngines } from '../../engines/definitions.ts';
 import type { Field } from './field.ts';
 
@@ -29,12 +29,7 @@ export function storageOf(claim: Field): { size?: string | number; storageClassN
 
 /** Baton's default keeps members on different hosts. The others' let them share one. */
 export const looseSpread = (set: string, topologyKey = 'kubernetes.io/hostname', isStrict = false): object[] => [
-  {
-    maxSkew: 1,
-    topologyKey,
-    whenUnsatisfiable: isStrict ? 'DoNotSchedule' : 'ScheduleAnyway',
-    labelSelector: { matchLabels: { [LABEL.memberSet]: set } },
-  },
+  { ...spreadOf(set), topologyKey, whenUnsatisfiable: isStrict ? 'DoNotSchedule' : 'ScheduleAnyway' },
 ];
 
 /** A rule that selects pods goes by labels, and Baton's pods have others. */

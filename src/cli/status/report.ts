@@ -81,8 +81,9 @@ const CONDITIONS = ['Available', 'UpToDate', 'Degraded', 'Ready'] as const;
 /** The leader's own view of a follower is from one instant, so it comes first. */
 function lagOf(name: string, leader: Replication | undefined, own: Replication | undefined): string | undefined {
   const position = leader?.followers?.find((follower) => follower.name === name)?.position ?? own?.position;
-  if (leader?.position === undefined || position === undefined) return undefined;
-  const lag = BigInt(leader.position) - BigInt(position);
+  const goal = own?.sourcePosition ?? leader?.position;
+  if (goal === undefined || position === undefined) return undefined;
+  const lag = BigInt(goal) - BigInt(position);
   return String(lag > 0n ? lag : 0n);
 }
 

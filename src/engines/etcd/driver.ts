@@ -14,8 +14,9 @@ import { openAdminDoor } from './admin-door.ts';
 import type { Launch, Origin } from './flags.ts';
 import type { Gateway, Status } from './gateway.ts';
 import { askForPeers, peersToJoin } from './joining.ts';
-import { nameOf, perform } from './membership.ts';
+import { correctOwnUrl, nameOf, perform } from './membership.ts';
 import { peerUrl } from './names.ts';
+import { askOldMember } from './old-member.ts';
 import { Server } from './server.ts';
 
 const POLL_MS = 250;
@@ -31,7 +32,7 @@ const leads = ({ header, leader }: Status): boolean => leader === header.member_
  */
 export class EtcdDriver implements PeerDriver {
   readonly probeEveryMs = 250;
-  readonly adoptsData = false;
+  readonly adoptsData: boolean;
   readonly #context: DriverContext;
   readonly #rekeyAdminDoor: () => void;
   #assignment: Assignment | undefined;
@@ -42,9 +43,11 @@ export class EtcdDriver implements PeerDriver {
   /** The password that this member, as the leader of that term, has put or is putting in force. */
   #enforced: { term: string; password: string } | undefined;
   #passwordChanges = Promise.resolve();
+  #mayHaveOldUrl: boolean;
 
   constructor(context: DriverContext) {
     this.#context = context;
+    this.adoptsData = this.#mayHaveOldUrl = context.isAdopted === true;
     this.#rekeyAdminDoor = openAdminDoor(context, async () =>
       this.#gateway().administratorToken(AbortSignal.timeout(TOKEN_MS)),
     );
@@ -104,9 +107,14 @@ export class EtcdDriver implements PeerDriver {
     this.#position = status.raftIndex;
     if (status.leader === undefined) throw new Error('etcd has no leader: this member reaches too few voters');
     const term = status.raftTerm;
-    if (!leads(status)) return { role: status.isLearner ? ROLE.learner : ROLE.follower, term };
+    if (status.isLearner) return { role: ROLE.learner, term };
+    const { member, domain } = this.#context;
+    if (this.#mayHaveOldUrl)
+      await correctOwnUrl(this.#gateway(), status.header.member_id, peerUrl(member, domain), signal);
+    this.#mayHaveOldUrl = false;
+    if (!leads(status)) return { role: ROLE.follower, term, sourceWait: await this.#askForTheLead(status, signal) };
     this.#enforcePassword(term);
-    return { role: ROLE.leader, term };
+    return { role: ROLE.leader, term, sourceWait: undefined };
   }
 
   position(): string | undefined {
@@ -140,6 +148,14 @@ export class EtcdDriver implements PeerDriver {
 
   async stop(): Promise<void> {
     await this.#server?.stop();
+  }
+
+  /** Gives why a pod that is being adopted did not hand over, if it was to. */
+  async #askForTheLead({ header }: Status, signal: AbortSignal): Promise<string | undefined> {
+    const source = this.#assignment?.source;
+    const transfer =
+      source && askOldMember(source, 'maintenance/transfer-leadership', { targetID: header.member_id }, signal);
+    return transfer?.then(() => undefined, messageOf);
   }
 
   #gateway(): Gateway {

@@ -11,8 +11,8 @@ const CHANGE_MS = 10_000;
 /** Ids and terms stay decimal text, since they exceed 2^53. The gateway leaves out whatever is zero, false or empty. */
 const uint64 = z.string().regex(/^[0-9]+$/);
 
-const status = z.object({
-  header: z.object({ member_id: uint64 }),
+export const status = z.object({
+  header: z.object({ cluster_id: uint64.optional(), member_id: uint64 }),
   leader: uint64.optional(),
   raftIndex: uint64.default('0'),
   raftTerm: uint64.default('0'),
@@ -22,7 +22,7 @@ export type Status = z.infer<typeof status>;
 
 const member = z.object({ ID: uint64, peerURLs: z.array(z.string()), isLearner: z.boolean().default(false) });
 export type Member = z.infer<typeof member>;
-const memberList = z.object({ members: z.array(member) });
+export const memberList = z.object({ members: z.array(member) });
 
 const refusal = z.object({ message: z.string() });
 
@@ -35,7 +35,7 @@ class Refusal extends Error {
 export const isRefusal = (error: unknown, reason: string): boolean =>
   error instanceof Refusal && error.message.includes(reason);
 
-function jsonOf({ isOk, body }: Reply): unknown {
+export function jsonOf({ isOk, body }: Reply): unknown {
   let json: unknown;
   try {
     json = JSON.parse(body);

@@ -23,6 +23,12 @@ export function nameOf({ ID, peerURLs }: Member, domain: string): string {
   return labels.find((label) => peerURLs.includes(peerUrl(label, domain))) ?? `id-${BigInt(ID).toString(16)}`;
 }
 
+/** An adopted member is listed under its old pod's address. Until that changes the others hear it, and cannot call it. */
+export async function correctOwnUrl(gateway: Gateway, id: string, url: string, signal: AbortSignal): Promise<void> {
+  const own = (await gateway.members(signal)).find(({ ID }) => ID === id);
+  if (!own?.peerURLs.includes(url)) await gateway.asRoot('cluster/member/update', { ID: id, peerURLs: [url] }, signal);
+}
+
 async function attempt(
   gateway: Gateway,
   domain: string,

@@ -9,8 +9,8 @@ export type Parameters = Record<string, string | number>;
 /** What changes with the member's duty. */
 export interface Posture {
   acknowledgers: Acknowledgers;
-  /** Unset on a leader, and on a sealed member. */
-  upstream?: { connection: string; slot: string };
+  /** Unset on a leader, and on a sealed member. A server outside Baton keeps no slot for it. */
+  upstream?: { connection: string; slot: string | undefined };
   /** Whether other members may connect. Only a leader lets them, once it has none of an older epoch's slots. */
   admitsMembers: boolean;
   admitsClients: boolean;
@@ -19,11 +19,18 @@ export interface Posture {
   detectionSeconds: number;
   /** Whether WAL stays until it is in the bucket. */
   archives?: boolean;
+  /** Whether the data began outside Baton. */
+  isInherited?: boolean;
 }
 
 /** A standby waits for a follower that cannot exist, so the wait is already in force when it is promoted. */
 export const NOBODY: Acknowledgers = { names: [], count: 1 };
 
+/** A base backup takes two senders, and a slot is copied before the original is dropped. */
+export const MAX_SENDERS = 2 * MAX_REPLICAS + 2;
+
+/** A server outside Baton may be far away, and no failover waits for it to be missed. */
+const SOURCE_TIMEOUT_SECONDS = 20;
 const MAX_WAL_KEEP_MB = 512;
 const SEGMENT_MB = 16;
 /** PostgreSQL's own defaults. */
@@ -58,6 +65,7 @@ function defaults(volumeBytes: number, { archives }: Posture): Parameters {
     log_timezone: 'UTC',
     search_path: `"$user", public, ${EXTENSION_SCHEMA}`,
     default_text_search_config: 'pg_catalog.english',
+    max_wal_senders: MAX_SENDERS,
     ...walLimits(volumeBytes),
     ...(archives && { archive_timeout: '60s' }),
   };
@@ -66,6 +74,7 @@ function defaults(volumeBytes: number, { archives }: Posture): Parameters {
 function fixed(context: DriverContext, posture: Posture): Parameters {
   const keyring = (file: string): string => join(context.keyringDirectory, file);
   const { upstream, detectionSeconds } = posture;
+  const isOutside = upstream !== undefined && upstream.slot === undefined;
   return {
     listen_addresses: '*',
     port: context.port,
@@ -88,16 +97,17 @@ function fixed(context: DriverContext, posture: Posture): Parameters {
     // Turning archiving on needs a restart, and changing the command does not. With none, WAL waits for the courier.
     archive_mode: 'always',
     archive_command: posture.archives ? '' : 'true',
-    // A base backup takes two senders, and a slot is copied before the original is dropped.
-    max_wal_senders: 2 * MAX_REPLICAS + 2,
-    max_replication_slots: 2 * MAX_REPLICAS + 2,
+    max_replication_slots: MAX_SENDERS,
+    // A rewind needs this, where there are no checksums.
+    ...(posture.isInherited && { wal_log_hints: 'on' }),
     synchronous_commit: 'on',
     synchronous_standby_names: standbyNames(posture.acknowledgers),
     primary_conninfo: upstream?.connection ?? '',
     primary_slot_name: upstream?.slot ?? '',
     recovery_target_timeline: 'latest',
     wal_receiver_status_interval: '1s',
-    wal_receiver_timeout: `${detectionSeconds}s`,
+    wal_receiver_create_temp_slot: isOutside ? 'on' : 'off',
+    wal_receiver_timeout: `${isOutside ? SOURCE_TIMEOUT_SECONDS : detectionSeconds}s`,
     wal_sender_timeout: `${detectionSeconds + 3}s`,
     wal_retrieve_retry_interval: posture.isEager ? '50ms' : '1s',
     wal_init_zero: posture.isEager ? 'off' : 'on',
@@ -129,13 +139,18 @@ export function renderConfig(context: DriverContext, posture: Posture, user: Par
 
 const CLIENT_CONNECTIONS = { Preferred: 'host', Required: 'hostssl', Disabled: 'hostnossl' };
 
-export function renderAccess({ tlsMode }: DriverContext, { admitsMembers, admitsClients }: Posture): string {
+/** Inherited data keeps its users, the superuser among them. The method md5 uses SCRAM wherever that is stored. */
+export function renderAccess(
+  { tlsMode }: DriverContext,
+  { admitsMembers, admitsClients, isInherited }: Posture,
+): string {
   const members = admitsMembers ? 'cert' : 'reject';
+  const clients = isInherited ? 'md5' : 'scram-sha-256';
   return [
     `local all,replication ${SUPERUSER} trust`,
     `hostssl replication,postgres "${MEMBER_IDENTITY}" all ${members}`,
-    `host all ${SUPERUSER},"${MEMBER_IDENTITY}" all reject`,
-    `${CLIENT_CONNECTIONS[tlsMode]} all all all ${admitsClients ? 'scram-sha-256' : 'reject'}`,
+    `host all ${isInherited ? '' : `${SUPERUSER},`}"${MEMBER_IDENTITY}" all reject`,
+    `${CLIENT_CONNECTIONS[tlsMode]} all all all ${admitsClients ? clients : 'reject'}`,
     '',
   ].join('\n');
 }

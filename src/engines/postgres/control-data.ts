@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { Parameters } from './config.ts';
+import { MAX_SENDERS } from './config.ts';
 import { parseLsn } from './wal.ts';
 
 /** A standby cannot replay while any of these is below its leader's. Each has its label in pg_controldata. */
@@ -10,6 +11,7 @@ const SHARED_WITH_LEADER = [
   { name: 'max_worker_processes', label: 'max_worker_processes setting', standard: 8 },
   { name: 'max_prepared_transactions', label: 'max_prepared_xacts setting', standard: 0 },
   { name: 'max_locks_per_transaction', label: 'max_locks_per_xact setting', standard: 64 },
+  { name: 'max_wal_senders', label: 'max_wal_senders setting', standard: MAX_SENDERS },
 ];
 
 const OFFSET = { state: 16, checkpoint: 32 };
@@ -33,7 +35,11 @@ export async function readControlState(dataDirectory: string): Promise<ControlSt
   };
 }
 
-async function readFields(dataDirectory: string, signal: AbortSignal): Promise<Map<string, string>> {
+export async function readSystemId(dataDirectory: string): Promise<string> {
+  return String((await readFile(join(dataDirectory, 'global', 'pg_control'))).readBigUInt64LE());
+}
+
+export async function readFields(dataDirectory: string, signal: AbortSignal): Promise<Map<string, string>> {
   const output = await run(['pg_controldata', '-D', dataDirectory], { isLogged: false }, signal);
   return new Map([...output.matchAll(/^([^:\n]+): +(.*)$/gm)].map(([, name = '', value = '']) => [name, value]));
 }

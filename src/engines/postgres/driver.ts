@@ -15,9 +15,14 @@ import type {
 import { EngineExited } from '../../agent/driver.ts';
 import { keepPassword } from '../../agent/password-file.ts';
 import type { OrderedContents } from '../../protocol/messages.ts';
+import type { Source } from '../../protocol/source.ts';
+import { addOwnObjects, isInherited, markInherited } from './adoption/inherited.ts';
+import { SourceLink } from './adoption/source-link.ts';
+import { SourceWatch } from './adoption/source-watch.ts';
 import { backlogOf } from './backlog.ts';
 import { CommitGate } from './commit-gate.ts';
 import { ConfigFiles } from './config-files.ts';
+import type { Posture } from './config.ts';
 import { provideContents } from './contents.ts';
 import { parametersToHold, readControlState } from './control-data.ts';
 import { endByStopping, endInView, untilOpenOrStuck } from './end-of-log.ts';
@@ -57,6 +62,7 @@ export class PostgresDriver implements Driver {
   #hasFollowed = false;
   #isUnresponsive = false;
   #upkeep: AbortController | undefined;
+  #sourceWatch: SourceWatch | undefined;
   #slotUpkeep: Promise<void> | undefined;
   #receiverPid: number | undefined;
   #changedAt = 0;
@@ -88,6 +94,10 @@ export class PostgresDriver implements Driver {
     return initialize(this.#context, signal);
   }
 
+  takeAdopted(): Promise<void> {
+    return markInherited(this.#context.dataDirectory);
+  }
+
   async configure(
     { parameters, detectionSeconds, password, archives }: Settings,
     signal: AbortSignal,
@@ -100,6 +110,7 @@ export class PostgresDriver implements Driver {
 
   async fence(signal: AbortSignal): Promise<void> {
     this.#upkeep?.abort();
+    this.#sourceWatch = undefined;
     if (this.#mode === 'leading' || this.#isUnresponsive || !this.#server.isRunning) await this.#stop(STOP_MS.toFence);
     this.#changedAt = performance.now();
     this.#config.change({ upstream: undefined, admitsMembers: false, isEager: true });
@@ -157,6 +168,7 @@ export class PostgresDriver implements Driver {
       await this.#startAsItWas(signal);
       await this.#server.untilItAcceptsConnections(signal);
     }
+    if (this.#config.posture.isInherited) await addOwnObjects(this.#session, signal);
     this.#upkeep = new AbortController();
     this.#slotUpkeep = keepSlotsUsable(this.#context, slots, this.#upkeep.signal);
     if (password !== undefined) await setPassword(this.#session, APPLICATION, password, signal);
@@ -175,29 +187,24 @@ export class PostgresDriver implements Driver {
   }
 
   async follow(upstream: Upstream, signal: AbortSignal): Promise<void> {
+    if (upstream.source) return this.#followSource(upstream.source, signal);
     const leader = new LeaderLink(this.#context, upstream);
     const connection = leader.connection(this.#context.member, (this.#config.posture.detectionSeconds + 1) * 1000);
-    this.#mode = 'following';
-    this.#changedAt = performance.now();
-    this.#config.change({ upstream: { connection, slot: leader.slot }, isEager: true });
-    if (!this.#server.isRunning) await this.#startStandby(signal);
-    this.#hasFollowed = true;
-    this.#server.lacksSegment = false;
-    this.#upkeep?.abort();
-    this.#upkeep = new AbortController();
-    void keepUp(this.#context, leader, this.#upkeep.signal);
+    const upkeep = await this.#receiveFrom({ connection, slot: leader.slot }, signal);
+    void keepUp(this.#context, leader, upkeep);
     if (this.#mayHaveStrays)
-      void closeStraySessions(this.#context, this.#upkeep.signal).then((isDone) => (this.#mayHaveStrays &&= !isDone));
+      void closeStraySessions(this.#context, upkeep).then((isDone) => (this.#mayHaveStrays &&= !isDone));
   }
 
   async confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void> {
-    await new LeaderLink(this.#context, upstream).confirm(signal);
+    await this.#linkTo(upstream).confirm(signal);
   }
 
   async canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean> {
-    if (!this.#server.lacksSegment) return true;
-    await this.confirmLeader(upstream, signal);
-    return false;
+    const { lacksSegment } = this.#server;
+    if (upstream.source) await new SourceLink(this.#context, upstream.source).confirmSameSystem(signal);
+    else if (lacksSegment) await this.confirmLeader(upstream, signal);
+    return !lacksSegment;
   }
 
   async rewind(upstream: Upstream, forkPoint: bigint, signal: AbortSignal): Promise<void> {
@@ -208,7 +215,7 @@ export class PostgresDriver implements Driver {
 
   async copy(upstream: Upstream, signal: AbortSignal): Promise<void> {
     await this.#stop(0);
-    await new LeaderLink(this.#context, upstream).copy(signal);
+    await this.#linkTo(upstream).copy(signal);
   }
 
   async probe(signal: AbortSignal): Promise<Probe | undefined> {
@@ -247,6 +254,31 @@ export class PostgresDriver implements Driver {
     return this.#stop(STOP_MS.forGood);
   }
 
+  #linkTo(upstream: Upstream): LeaderLink | SourceLink {
+    return upstream.source ? new SourceLink(this.#context, upstream.source) : new LeaderLink(this.#context, upstream);
+  }
+
+  /** Gives a signal that aborts when it no longer does. */
+  async #receiveFrom(upstream: Posture['upstream'], signal: AbortSignal): Promise<AbortSignal> {
+    this.#mode = 'following';
+    this.#changedAt = performance.now();
+    this.#config.change({ upstream, isEager: true });
+    if (!this.#server.isRunning) await this.#startStandby(signal);
+    this.#hasFollowed = true;
+    this.#server.lacksSegment = false;
+    this.#upkeep?.abort();
+    this.#upkeep = new AbortController();
+    this.#sourceWatch = undefined;
+    return this.#upkeep.signal;
+  }
+
+  async #followSource(source: Source, signal: AbortSignal): Promise<void> {
+    const connection = new SourceLink(this.#context, source).connection(source.alias ?? this.#context.member);
+    const upkeep = await this.#receiveFrom({ connection, slot: undefined }, signal);
+    this.#sourceWatch = new SourceWatch(this.#context, source);
+    void this.#sourceWatch.run(upkeep);
+  }
+
   async #probeRunning(signal: AbortSignal): Promise<Probe> {
     if (performance.now() - this.#pingedAt > PING_EVERY_MS) {
       await pingPostmaster(this.#context, signal);
@@ -261,12 +293,13 @@ export class PostgresDriver implements Driver {
     }
     const { receiver, replayed, received = 0n } = await this.#viewStandby(signal);
     // A receiver that the leader turns away shows as streaming for an instant.
-    const streaming = receiver !== undefined && receiver.pid === this.#receiverPid;
+    const streaming = receiver !== undefined && receiver.pid === this.#receiverPid && !this.#sourceWatch?.isDemoted;
     this.#receiverPid = receiver?.pid;
     // Readers that came as soon as it was ready would be closed with the strays.
     const caughtUp = streaming && !this.#mayHaveStrays && receiver.leadersEnd - replayed <= CLOSE_BYTES;
     const position = received > replayed ? received : replayed;
-    return { role: 'standby', streaming, caughtUp, position, needsRestart: this.#needsRestart };
+    const ofSource = this.#sourceWatch && { ...this.#sourceWatch.standing, sourcePosition: receiver?.leadersEnd };
+    return { role: 'standby', streaming, caughtUp, position, needsRestart: this.#needsRestart, ...ofSource };
   }
 
   async #viewStandby(signal: AbortSignal): Promise<StandbyView> {
@@ -318,6 +351,7 @@ export class PostgresDriver implements Driver {
 
   async #start(): Promise<void> {
     this.#session.close();
+    this.#config.change({ isInherited: isInherited(this.#context.dataDirectory) });
     this.#gate.settle();
     this.#endAtStop = undefined;
     this.#hasFollowed = false;

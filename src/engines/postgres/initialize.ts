@@ -17,18 +17,22 @@ const MEMBER_FUNCTIONS = [
   'pg_read_binary_file(text, bigint, bigint, boolean)',
 ];
 
-const STATEMENTS = [
+export const CREATE_MEMBER = [
   `create role ${MEMBER} login replication in role pg_checkpoint`,
   `grant execute on function ${MEMBER_FUNCTIONS.join(', ')} to ${MEMBER}`,
   ...Object.entries(SESSION_SETTINGS).map(([name, value]) => `alter role ${MEMBER} set ${name} = '${value}'`),
-  `revoke all on database postgres from public`,
   `grant connect on database postgres to ${MEMBER}`,
+];
+
+const STATEMENTS = [
+  `revoke all on database postgres from public`,
+  ...CREATE_MEMBER,
   `create role ${APPLICATION} login`,
   `create database ${APPLICATION} owner ${APPLICATION}`,
 ];
 
 /** initdb needs a name for its uid, which admission may have assigned. The official images have this library for that. */
-async function ownName({ runDirectory }: DriverContext): Promise<Record<string, string>> {
+export async function ownName(runDirectory: string): Promise<Record<string, string>> {
   try {
     userInfo();
     return {};
@@ -42,7 +46,7 @@ async function ownName({ runDirectory }: DriverContext): Promise<Record<string, 
 
 export async function initialize(context: DriverContext, signal: AbortSignal): Promise<void> {
   const { command, dataDirectory } = context;
-  const env = await ownName(context);
+  const env = await ownName(context.runDirectory);
   await rm(dataDirectory, { recursive: true, force: true });
   const options = ['--data-checksums', '--encoding=UTF8', '--locale=C.UTF-8', '--auth=reject', '--no-instructions'];
   await run(['initdb', '-D', dataDirectory, `--username=${SUPERUSER}`, ...options], { isLogged: true, env }, signal);

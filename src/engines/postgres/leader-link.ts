@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { DriverContext, Upstream } from '../../agent/driver.ts';
 import { memberCredentials } from '../../agent/keyring.ts';
 import { KEYRING_FILE, MEMBER_IDENTITY } from '../../protocol/pod-layout.ts';
+import { connectionString, copyFrom } from './libpq.ts';
 import { COPY_APPLICATION, followerSlot } from './names.ts';
 import { Session } from './session.ts';
 import { parseLsn } from './wal.ts';
@@ -44,10 +44,7 @@ export class LeaderLink {
       // A sender that is blocked on a frozen follower holds its slot, and a checkpoint that must free the slot waits.
       options: `-c tcp_user_timeout=${2 * deadPeerMs}`,
     };
-    const pairs = Object.entries(settings).map(
-      ([name, value]) => `${name}='${String(value).replaceAll(/['\\]/g, '\\$&')}'`,
-    );
-    return pairs.join(' ');
+    return connectionString(settings);
   }
 
   /**
@@ -78,12 +75,9 @@ export class LeaderLink {
     if (from === undefined || parseLsn(from) > forkPoint) throw new Error('pg_rewind did not go back to the fork');
   }
 
-  async copy(signal: AbortSignal): Promise<void> {
-    const { dataDirectory } = this.#context;
-    await rm(dataDirectory, { recursive: true, force: true });
-    const source = ['-d', this.connection(COPY_APPLICATION, 30_000), '--slot', this.slot, '--no-password'];
-    const options = ['--wal-method=stream', '--checkpoint=fast', '--no-manifest', '--progress'];
-    await run(['pg_basebackup', '-D', dataDirectory, ...source, ...options], { isLogged: true }, signal);
+  copy(signal: AbortSignal): Promise<void> {
+    const server = ['-d', this.connection(COPY_APPLICATION, 30_000), '--slot', this.slot];
+    return copyFrom(server, this.#context.dataDirectory, signal);
   }
 
   async #confirmAt(target: string, signal: AbortSignal): Promise<string> {

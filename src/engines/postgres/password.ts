@@ -15,7 +15,7 @@ function verifierOf(password: string, salt: Buffer): string {
 /** Every change of leader asks again, and hashing takes milliseconds. */
 let lastMatch: { password: string; verifier: string } | undefined;
 
-function matches(password: string, verifier: string): boolean {
+export function matches(password: string, verifier: string): boolean {
   if (lastMatch?.password === password && lastMatch.verifier === verifier) return true;
   const salt = /:([^$]+)\$/.exec(verifier)?.[1];
   if (salt === undefined || verifierOf(password, Buffer.from(salt, 'base64')) !== verifier) return false;

@@ -28,9 +28,9 @@ export class Connection {
   #isLoggedIn = false;
   readonly #waiters: Waiter[] = [];
 
-  constructor(dial: () => Socket, user: string, password: string) {
+  constructor(dial: () => Socket, user: string, password: string | undefined) {
     this.#dial = dial;
-    this.#login = ['AUTH', user, password];
+    this.#login = password === undefined ? ['PING'] : ['AUTH', user, password];
   }
 
   get remoteAddress(): string | undefined {

@@ -32,6 +32,7 @@ import { offsetOf } from './progress.ts';
 import type { Command } from './resp.ts';
 import { textsIn } from './resp.ts';
 import { Server } from './server.ts';
+import { SourceLink } from './source-link.ts';
 import { followerRules, listsPassword, switchApplication } from './users.ts';
 
 const LAST_FENCE_MS = 10_000;
@@ -46,7 +47,7 @@ const ASK_AGAIN_MS = 50;
 type Post =
   | { kind: 'detached' }
   | { kind: 'leading'; hasBegun: boolean }
-  | { kind: 'following'; upstream: Upstream; admitsClientsAt: number | undefined };
+  | { kind: 'following'; upstream: Upstream; link: LeaderLink | SourceLink; admitsClientsAt: number | undefined };
 
 const DETACHED: Post = { kind: 'detached' };
 
@@ -92,7 +93,11 @@ export class ValkeyDriver implements Driver {
 
   async takeRecovered(signal: AbortSignal): Promise<void> {
     await this.#kill();
-    await (await this.#lifecycle.startRecovered(signal)).bookmarkNow();
+    await (await this.#lifecycle.startFromFiles(signal)).bookmarkNow();
+  }
+
+  takeAdopted(signal: AbortSignal): Promise<void> {
+    return this.takeRecovered(signal);
   }
 
   async configure(settings: Settings, signal: AbortSignal): Promise<string | undefined> {
@@ -175,21 +180,21 @@ export class ValkeyDriver implements Driver {
     const progress = await this.#lifecycle.load(signal);
     await this.#settings.apply(signal);
     if (this.#post.kind === 'following' && isDeepStrictEqual(upstream, this.#post.upstream)) return;
-    const leader = new LeaderLink(this.#context, upstream);
+    const leader = this.#linkTo(upstream);
     const address = await leader.find(signal, PROMOTION_MS).catch(() => upstream.address ?? upstream.host);
     await this.#dismissFollowers([], signal);
     progress.expect(upstream);
     await this.#server.connection.send(leader.commandsToFollow(address), { signal });
-    this.#post = { kind: 'following', upstream, admitsClientsAt: performance.now() + SERVICE_MOVES_MS };
+    this.#post = { kind: 'following', upstream, link: leader, admitsClientsAt: performance.now() + SERVICE_MOVES_MS };
   }
 
   async confirmLeader(upstream: Upstream, signal: AbortSignal): Promise<void> {
-    await new LeaderLink(this.#context, upstream).find(signal, PROMOTION_MS);
+    await this.#linkTo(upstream).find(signal, PROMOTION_MS);
   }
 
   /** Valkey takes a new copy by itself when it must. But it cannot find a leader whose address has changed. */
   async canCatchUp(upstream: Upstream, signal: AbortSignal): Promise<boolean> {
-    const leader = new LeaderLink(this.#context, upstream);
+    const leader = this.#linkTo(upstream);
     const commands = leader.commandsToFollow(await leader.find(signal));
     if (this.#post.kind === 'following') await this.#server.connection.send(commands, { signal });
     return true;
@@ -219,8 +224,15 @@ export class ValkeyDriver implements Driver {
     progress.bookmarkIfDue(performance.now());
     if (info.isPrimary)
       return { ...this.#leaderView.of(info, progress.position, this.#detectionSeconds), needsRestart: false };
-    const streaming = (info.primarySilentSeconds ?? Infinity) <= this.#detectionSeconds;
+    const link = this.#post.kind === 'following' ? this.#post.link : undefined;
+    const { isLeading, ...standing } =
+      link instanceof SourceLink ? await link.look(info, signal) : { isLeading: undefined };
+    // A source pings at its own pace.
+    const silentSeconds = info.primarySilentSeconds ?? Infinity;
+    const streaming =
+      isLeading === undefined ? silentSeconds <= this.#detectionSeconds : isLeading && silentSeconds < Infinity;
     return {
+      ...standing,
       role: 'standby',
       streaming,
       position: progress.position,
@@ -248,6 +260,10 @@ export class ValkeyDriver implements Driver {
     await this.stepDown(AbortSignal.timeout(BUSY_LIMIT_MS)).catch(() => {});
     await this.fence(AbortSignal.timeout(LAST_FENCE_MS)).catch(() => this.#kill());
     await this.#lifecycle.shutDown();
+  }
+
+  #linkTo(upstream: Upstream): LeaderLink | SourceLink {
+    return upstream.source ? new SourceLink(upstream.source) : new LeaderLink(this.#context, upstream);
   }
 
   #reset(): void {

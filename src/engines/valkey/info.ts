@@ -29,7 +29,7 @@ export interface Info {
   hasRewriteError: boolean;
 }
 
-function fieldsOf(text: string, between: string, within: string): Map<string, string> {
+export function fieldsOf(text: string, between: string, within: string): Map<string, string> {
   const pairs = text.split(between).map((pair): [string, string] => {
     const [name = '', ...value] = pair.split(within);
     return [name, value.join(within)];

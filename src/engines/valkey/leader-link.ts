@@ -50,7 +50,7 @@ export class LeaderLink {
 
   commandsToFollow(address: string): Command[] {
     return [
-      ['CONFIG', 'SET', 'primaryuser', this.#user, 'primaryauth', this.#password],
+      ['CONFIG', 'SET', 'tls-replication', 'yes', 'primaryuser', this.#user, 'primaryauth', this.#password],
       ['REPLICAOF', address, memberPort(this.#context.port)],
     ];
   }

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { DriverContext } from '../../agent/driver.ts';
-import { DataDirectory } from './data-directory.ts';
+import { DataDirectory, latestFileIn } from './data-directory.ts';
 import type { Info } from './info.ts';
 import { CANNOT_PERSIST } from './info.ts';
 import type { LiveSettings } from './live-settings.ts';
@@ -56,9 +56,9 @@ export class Lifecycle {
     return this.#progress;
   }
 
-  /** From a snapshot that a recovery has put into the empty data directory. */
-  async startRecovered(signal: AbortSignal): Promise<Progress> {
-    const info = await this.#boot('snapshot', signal);
+  /** From what a recovery or another server has left in the data directory. An append-only file gives position 0. */
+  async startFromFiles(signal: AbortSignal): Promise<Progress> {
+    const info = await this.#boot(latestFileIn(this.#context.dataDirectory)?.kind ?? 'snapshot', signal);
     this.#progress = new Progress(this.#data, { position: info.offset, streamId: info.streamId }, info);
     return this.#progress;
   }

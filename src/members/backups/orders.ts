@@ -1,5 +1,6 @@
 import type { Backup } from '../../api/backup.ts';
 import { isOpen } from '../../api/backup.ts';
+import { followsSource } from '../../api/record.ts';
 import { retentionSecondsOf } from '../../api/repository.ts';
 import { digestOf } from '../../base/json.ts';
 import type { BackupOrder, BackupReport } from '../../protocol/backups.ts';
@@ -41,7 +42,7 @@ export function currentSurvey(snapshot: Snapshot): BackupReport['survey'] {
 export function backupOrderFor(snapshot: Snapshot, member: MemberView): { backup?: BackupOrder; version?: string } {
   const { set, record, roster } = snapshot;
   const [settings, dataset] = [set.spec.backup, (record ?? roster)?.datasetId];
-  if (!settings || dataset === undefined || !hasServed(snapshot)) return {};
+  if (!settings || dataset === undefined || !hasServed(snapshot) || followsSource(record)) return {};
   const { place, version } = accessTo(snapshot, settings.repository);
   const agentRun = member.observation?.backups?.agentRun;
   const running = backupsHere(snapshot).find(

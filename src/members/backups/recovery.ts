@@ -26,7 +26,7 @@ function isToRecover({ set, record, roster }: Snapshot, { name, observation }: M
   if (observation?.backups?.recoveredFrom) return false;
   if (roster) return roster.isRecovered === true && roster.seats[name]?.isFounder === true;
   const isUnborn = record?.change.kind === 'Bootstrap' && record.leader === undefined;
-  return isUnborn && record.change.from === name && set.spec.recovery !== undefined;
+  return isUnborn && record.change.from === name && set.spec.bootstrap?.recovery !== undefined;
 }
 
 interface Step {
@@ -43,14 +43,18 @@ export function recoveryOrderFor(snapshot: Snapshot, member: MemberView): Step {
   const { set, roster } = snapshot;
   const pinned = roster && recoveredFromOf(snapshot);
   if (roster && !pinned && member.name !== roster.founders[0]) return held();
-  const { repository = set.spec.backup?.repository, engineVersion, ...goal } = set.spec.recovery ?? {};
-  if (pinned ? pinned.backup === undefined : !set.spec.recovery)
+  const { repository = set.spec.backup?.repository, engineVersion, ...goal } = set.spec.bootstrap?.recovery ?? {};
+  if (pinned ? pinned.backup === undefined : !set.spec.bootstrap?.recovery)
     return { recovery: { id: 'empty', startsEmpty: true }, version: 'empty' };
-  if (!set.spec.recovery || !repository)
+  if (!set.spec.bootstrap?.recovery || !repository)
     return held('the other founders began from a backup. Put the recovery back into the spec.');
   const { place, obstacle, version } = accessTo(snapshot, repository);
   if (!place) return held(obstacle);
-  const wish = { ...(pinned ?? goal), owner: ownerOf(set, engineVersion), isOwnPlace: !set.spec.recovery.repository };
+  const wish = {
+    ...(pinned ?? goal),
+    owner: ownerOf(set, engineVersion),
+    isOwnPlace: !set.spec.bootstrap.recovery.repository,
+  };
   const id = digestOf([repository, wish]);
   return { recovery: { id, request: { ...wish, place } }, version: `${id}:${version}` };
 }

@@ -35,6 +35,9 @@ const LAST_STARTS_MS = 60_000;
 /** The cause of a handover that is to go to one member or to none. */
 export const NAMED_CANDIDATE = 'RequestedByName';
 
+/** The cause of the first epoch after a server outside Baton. */
+export const TAKEOVER = 'Takeover';
+
 type Sealed = MemberView & { seal: Seal };
 
 export function sealedAmong(snapshot: Recorded, members: MemberView[]): Sealed[] {
@@ -90,6 +93,9 @@ function chooseFrom(snapshot: Recorded, sealed: Sealed[], change: Change, timers
   const others = sealed.filter(({ name }) => name !== change.from);
   const othersSuffice = completeTheCount(record, namesOf(others));
   const last = sealed.find(({ name }) => name === change.from);
+  if (change.cause === TAKEOVER && !last) return waitingForSeals(snapshot, sealed);
+  // Adopted data need not tell how far it reaches.
+  if (change.cause === TAKEOVER && last?.seal.position === '0') return elect(snapshot, last, change);
   const hasOneCopy = bindingRules(record).some(isAsynchronous);
   const avoidsLast = shouldAvoidLastLeader(change, hasOneCopy);
   const isGraceOver = timers.hasLasted(`grace/${record.epoch}`, GRACE_MS);

@@ -1,5 +1,6 @@
+import { isUnderWay } from '../../api/bootstrap.ts';
 import type { LeaderRecord } from '../../api/record.ts';
-import { RECORD_FORMAT } from '../../api/record.ts';
+import { followsSource, RECORD_FORMAT, THE_SOURCE } from '../../api/record.ts';
 import { compareRecords, ORIGIN } from '../../protocol/lineage.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
 import { whyVolumesCannotDecide } from '../datasets.ts';
@@ -9,15 +10,37 @@ import type { Decision } from './decision.ts';
 
 /** A dataset is initialised only when every volume is empty. */
 export function planFirstRecord(snapshot: Snapshot, newDatasetId: string): Decision {
+  const adoption = snapshot.set.status?.adoption;
+  if (isUnderWay(adoption)) return { record: ledFromOutside(snapshot, newDatasetId) };
   const wait = whyVolumesCannotDecide(snapshot);
   if (wait) return { wait };
   const heard = snapshot.members.filter(({ observation }) => observation);
   const records = heard.flatMap(({ observation }) => observation?.record ?? []).toSorted(compareRecords);
   const latest = records.at(-1);
-  return { record: latest ? adopted(snapshot, latest) : founded(snapshot, heard, newDatasetId) };
+  if (latest) return { record: readBack(snapshot, latest) };
+  const replicates = snapshot.set.spec.bootstrap?.replicate !== undefined;
+  return { record: replicates ? ledFromOutside(snapshot, newDatasetId) : founded(snapshot, heard, newDatasetId) };
 }
 
-function adopted({ date, members }: Snapshot, found: LeaderRecord): LeaderRecord {
+function ledFromOutside({ policy: { wanted }, date }: Snapshot, datasetId: string): LeaderRecord {
+  const detail = 'a server outside Baton leads';
+  return {
+    format: RECORD_FORMAT,
+    datasetId,
+    epoch: 0,
+    serial: 1,
+    members: wanted,
+    copies: majorityOf(wanted.length),
+    earlier: [],
+    volumes: {},
+    lineage: ORIGIN,
+    change: { kind: 'ColdStart', cause: 'Source', detail, from: THE_SOURCE, at: date.toISOString(), streak: 1 },
+  };
+}
+
+function readBack({ date, members }: Snapshot, found: LeaderRecord): LeaderRecord {
+  // The source may still take writes.
+  if (followsSource(found)) return { ...found, serial: found.serial + 1 };
   const at = date.toISOString();
   const isUnborn = found.change.kind === 'Bootstrap' && found.leader === undefined;
   const from = found.leader ?? found.change.from;

@@ -7,6 +7,7 @@ import { recoveryOrderFor } from '../backups/recovery.ts';
 import { contentsVersionOf, orderedContentsOf } from '../contents.ts';
 import { memberNamed } from '../facts.ts';
 import type { MemberView } from '../snapshot.ts';
+import { sourceFor } from '../source.ts';
 import type { Recorded } from './decision.ts';
 import { recordedView } from './facts.ts';
 
@@ -23,8 +24,9 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
   const versions = [credentials?.metadata.resourceVersion, leads ? contentsVersionOf(snapshot) : undefined];
   const [keeping, recovering] = [backupOrderFor(snapshot, member), recoveryOrderFor(snapshot, member)];
   const ofBackups = [keeping.version ?? [], recovering.version ?? []].flat();
-  const id = [record.epoch, record.serial, generation, address, ...versions, ...ofBackups].join('/');
-  if (observation.orderId === id) return undefined;
+  const { source, version: ofSource = [], obstacle } = sourceFor(snapshot, member);
+  const id = [record.epoch, record.serial, generation, address, ...versions, ...ofBackups, ofSource].flat().join('/');
+  if (observation.orderId === id || obstacle !== undefined) return undefined;
   return {
     id,
     record,
@@ -38,5 +40,6 @@ export function missingOrder(snapshot: Recorded, member: MemberView): Order | un
     archives: keeping.backup && policy.traits.backups?.hasLog,
     backup: keeping.backup,
     recovery: recovering.recovery,
+    source,
   };
 }

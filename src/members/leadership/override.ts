@@ -3,6 +3,7 @@
  * members that have sealed become the rule, which grows again as the others return.
  */
 import type { Change, LeaderRecord } from '../../api/record.ts';
+import { followsSource } from '../../api/record.ts';
 import type { FailoverRequest } from '../../api/work.ts';
 import { listOf } from '../../base/wording.ts';
 import type { Timers } from '../../control/timers.ts';
@@ -31,6 +32,9 @@ function riskOf(snapshot: Recorded, survivors: MemberView[], candidate: string |
   const { record } = snapshot;
   const last = lastLeaderOf(record);
   const names = namesOf(survivors);
+  const keepers = listOf(candidate === undefined ? names : [candidate], 'or');
+  if (followsSource(record))
+    return `Every write of the source that has not reached ${keepers} is lost. If the source still runs, it may go on taking writes, which are lost too.`;
   const isSure = completeTheCount(
     record,
     names.filter((name) => name !== last),
@@ -39,7 +43,6 @@ function riskOf(snapshot: Recorded, survivors: MemberView[], candidate: string |
   const { copies } = ruleOver(snapshot, survivors);
   const fewer = `Until the others return, a write is acknowledged with ${copies === 1 ? 'one copy' : `${copies} copies`}.`;
   if (names.includes(last) && (candidate ?? last) === last) return `${last} holds every write so far. ${fewer}`;
-  const keepers = listOf(candidate === undefined ? names : [candidate], 'or');
   const lost = `Every acknowledged write that has not reached ${keepers} is lost, even if ${last} returns.`;
   if (isSure) return lost;
   return `${lost} If ${last} still runs, it may go on acknowledging writes, which are lost too. ${fewer}`;
@@ -69,6 +72,7 @@ function planBump(snapshot: Recorded, { candidate, acceptDataLoss }: FailoverReq
     detail: 'an Operation asked for it',
     from,
     to: candidate,
+    ...(followsSource(snapshot.record) && { lossy: true }),
     streak: 1,
   });
 }

@@ -3,7 +3,7 @@
  * Each pass writes at most one record, by compare-and-swap, and orders only what is already written.
  */
 import { memberSets } from '../../api/member-set.ts';
-import { RECORD_FORMAT } from '../../api/record.ts';
+import { followsSource, RECORD_FORMAT } from '../../api/record.ts';
 import type { Effect } from '../../control/effects.ts';
 import { writeStatus } from '../../control/effects.ts';
 import type { Timers } from '../../control/timers.ts';
@@ -22,6 +22,7 @@ import { planHandover } from './handover.ts';
 import { missingOrder } from './orders.ts';
 import { planOverride } from './override.ts';
 import { planRule } from './rule.ts';
+import { planTakeover } from './takeover.ts';
 import { planVolumes } from './volumes.ts';
 
 export function planLeadership(snapshot: Snapshot, timers: Timers, newDatasetId: string): LeadershipPlan {
@@ -43,13 +44,17 @@ export function planLeadership(snapshot: Snapshot, timers: Timers, newDatasetId:
   };
 }
 
-function decide(snapshot: Recorded, timers: Timers): Decision {
+function planSuccession(snapshot: Recorded, timers: Timers): Decision | undefined {
   const leader = memberNamed(snapshot, snapshot.record.leader);
+  if (leader) return planFailover(snapshot, leader, timers);
+  return followsSource(snapshot.record) ? planTakeover(snapshot) : planElection(snapshot, timers);
+}
+
+function decide(snapshot: Recorded, timers: Timers): Decision {
   const serving = servingLeader(snapshot);
   // Every step is asked, so that its timers keep running. The first that has a record to write wins.
   const decisions = [
-    planOverride(snapshot, timers) ??
-      (leader ? planFailover(snapshot, leader, timers) : planElection(snapshot, timers)),
+    planOverride(snapshot, timers) ?? planSuccession(snapshot, timers),
     planVolumes(snapshot),
     serving && planRule(snapshot, serving, timers),
     serving && planHandover(snapshot, serving, timers),

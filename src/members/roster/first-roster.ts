@@ -1,3 +1,5 @@
+import type { Adoption } from '../../api/bootstrap.ts';
+import { isUnderWay } from '../../api/bootstrap.ts';
 import type { Roster, Seat } from '../../api/roster.ts';
 import { ROSTER_FORMAT } from '../../api/roster.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
@@ -13,11 +15,13 @@ const UNKNOWN_VOLUME = 'unknown';
 
 /** A group is founded only when no volume remembers one. */
 export function planFirstRoster(snapshot: Snapshot, newDatasetId: string): Decision {
+  const adoption = snapshot.set.status?.adoption;
+  if (isUnderWay(adoption)) return { roster: inherited(snapshot, adoption, newDatasetId) };
   const wait = whyVolumesCannotDecide(snapshot);
   if (wait) return { wait };
   const found = snapshot.members.flatMap(({ observation }) => observation?.roster ?? []);
   const latest = found.toSorted((a, b) => a.serial - b.serial).at(-1);
-  if (latest) return { roster: adopted(latest) };
+  if (latest) return { roster: readBack(latest) };
 
   // Founders can be removed only by a majority of them, so a size that cannot run must not become final.
   const wanted = snapshot.members.filter(({ isWanted }) => isWanted);
@@ -32,13 +36,24 @@ export function planFirstRoster(snapshot: Snapshot, newDatasetId: string): Decis
 }
 
 /** In the status that was lost, a founder may have got a volume, voted, and lost it again. */
-function adopted(found: Roster): Roster {
+function readBack(found: Roster): Roster {
   const hasRun = found.leader !== undefined;
   const seats = Object.entries(found.seats).map(([name, seat]): [string, Seat] => [
     name,
     { ...seat, volumeId: seat.volumeId ?? (hasRun ? UNKNOWN_VOLUME : undefined) },
   ]);
   return { ...found, serial: found.serial + 1, seats: Object.fromEntries(seats), task: undefined };
+}
+
+/** None is a founder, which would begin a new group on an empty volume. A stopped group's members cannot find each other again. */
+function inherited({ policy }: Snapshot, { members, statefulSet }: Adoption, datasetId: string): Roster {
+  const seats = Object.fromEntries(
+    members.map(({ name }) => [name, { isFounder: false, isJoining: false, isVoter: true }]),
+  );
+  const [first] = members;
+  const refounding =
+    first && !statefulSet && policy.traits.canRefound ? { serial: 1, member: first.name, isDone: false } : undefined;
+  return { format: ROSTER_FORMAT, datasetId, serial: 1, founders: [], seats, refounding };
 }
 
 function founded({ set, policy: { wanted } }: Snapshot, datasetId: string): Roster {
@@ -50,6 +65,6 @@ function founded({ set, policy: { wanted } }: Snapshot, datasetId: string): Rost
     serial: 1,
     founders: wanted,
     seats,
-    isRecovered: set.spec.recovery && true,
+    isRecovered: set.spec.bootstrap?.recovery && true,
   };
 }

@@ -2,6 +2,7 @@
  * Where Baton does not elect, it observes, asks for handovers, and changes the membership one member at a time.
  * Each pass writes at most one roster, by compare-and-swap, and orders only what is already written.
  */
+import { isUnderWay } from '../../api/bootstrap.ts';
 import { memberSets } from '../../api/member-set.ts';
 import { ROSTER_FORMAT } from '../../api/roster.ts';
 import { faultOf } from '../../control/conditions.ts';
@@ -60,6 +61,8 @@ function decide(snapshot: Rostered, timers: Timers): Decision {
   if (isStillDialling(snapshot)) return {};
   const refounding = planRefounding(snapshot, timers);
   if (refounding) return refounding;
+  // Some of the group are pods that this set does not know.
+  if (isUnderWay(snapshot.set.status?.adoption)) return cleared;
 
   const leader = handsOver(snapshot) ? electedLeader(snapshot) : undefined;
   const isUrgent = leader !== undefined && isLeaving(leader);

@@ -7,6 +7,7 @@
  *
  * Until the last step nothing is deleted, so a later request can name another survivor.
  */
+import { isUnderWay } from '../../api/bootstrap.ts';
 import type { Refounding } from '../../api/roster.ts';
 import { underWay } from '../../api/roster.ts';
 import { listOf } from '../../base/wording.ts';
@@ -107,11 +108,8 @@ function planEnd(snapshot: Rostered, refounding: Refounding): Decision {
   }
   const seats = { [name]: { volumeId: seat.volumeId, isFounder: false, isJoining: false, isVoter: true } };
   const news = `${name} has founded the group anew: an Operation asked for it. Writes that had not reached it are lost.`;
-  return amended(
-    roster,
-    { refounding: { ...refounding, isDone: true }, seats, leader: name },
-    warning('Failover', news),
-  );
+  const events = isUnderWay(snapshot.set.status?.adoption) ? [] : [warning('Failover', news)];
+  return amended(roster, { refounding: { ...refounding, isDone: true }, seats, leader: name }, ...events);
 }
 
 export function planRefounding(snapshot: Rostered, timers: Timers): Decision | undefined {

@@ -1,4 +1,5 @@
 import type { VerbFields } from '../../api/operation.ts';
+import { followsSource } from '../../api/record.ts';
 import { faultOf } from '../../control/conditions.ts';
 import type { Snapshot } from '../../members/snapshot.ts';
 import { checkLeaderChange, instead, setsNamed, setToLead } from '../choices.ts';
@@ -25,7 +26,7 @@ export const failover: Verb<VerbFields['failover']> = {
       const fault = `${set.metadata.name} is in epoch ${epoch}, not ${expectedEpoch}. Look at its status again.`;
       throw new Failure('EpochChanged', `failover.expectedEpoch: ${fault}`);
     }
-    if (!regime.unavailability(snapshot, undefined))
+    if (!regime.unavailability(snapshot, undefined) && !followsSource(snapshot.record))
       throw new Failure(
         'Serving',
         `${set.metadata.name} serves. A switchover moves a healthy leader, and loses nothing.`,

@@ -1,12 +1,15 @@
 import type { VerbFields } from '../../api/operation.ts';
+import { THE_SOURCE } from '../../api/record.ts';
 import { goesSoon } from '../../members/abdication.ts';
 import { diagnose, diagnoseAll } from '../../members/diagnosis.ts';
 import { can, isHealthy, memberNamed } from '../../members/facts.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
+import { isReplicating } from '../../members/source.ts';
 import { checkLeaderChange, instead, setsNamed, setToLead } from '../choices.ts';
 import { Failure } from '../failure.ts';
 import { done, goingDown, running, settledLeader } from '../progress.ts';
 import type { Verb } from '../verb.ts';
+import { beginTakeover, followTakeover } from './takeover.ts';
 
 function checkCandidate(snapshot: Snapshot, leader: MemberView, candidate: string | undefined): void {
   const able = snapshot.regime.successors(snapshot);
@@ -55,6 +58,7 @@ export const switchover: Verb<VerbFields['switchover']> = {
     const { set, regime, record, roster } = snapshot;
     const { name } = set.metadata;
     if (!can(snapshot, 'switchover')) throw new Failure('Unsupported', `${name} declares no way to hand over.`);
+    if (isReplicating(snapshot)) return beginTakeover(snapshot, fields.candidate);
     const leader = regime.leader(snapshot);
     if (!leader) throw new Failure('NoLeader', `${name} has no leader that could hand over. A failover replaces one.`);
     const { candidate } = fields;
@@ -69,6 +73,7 @@ export const switchover: Verb<VerbFields['switchover']> = {
     const from = { name: work.members?.[0] ?? '' };
     if (!asked) return { members: [done(from, 'leads')], result: `${from.name} already leads.` };
     const [snapshot] = setsNamed(target, work.sets);
+    if (asked.from === THE_SOURCE) return followTakeover(snapshot);
     const leader = snapshot && settledLeader(snapshot);
     if (!snapshot || leader === undefined) return { members: [running(from, 'handing over')] };
     if (leader === from.name) {
