@@ -5735,8 +5735,8 @@ spec:
                           name:
                             type: string
                             maxLength: 253
-                    survey:
-                      description: Differs whenever the volumes have been read again.
+                    checkedFor:
+                      description: The value of the annotation baton.dev/check-again that this answers.
                       type: string
                       maxLength: 63
                     statefulSet:

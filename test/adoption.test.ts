@@ -189,14 +189,14 @@ const planIn = (phase) => ({
 });
 
 describe('once the plan is fixed', () => {
-  function step(phase, old, heard = {}, premises = {}) {
+  function step(phase, old, heard = {}, premises = {}, spec = {}) {
     const adoption = planIn(phase);
     const isTaken = (n) => `s-${n}` in heard;
     const claims = [0, 1, 2].map((n) =>
       isTaken(n) ? object('PersistentVolumeClaim', `c-${n}`, { labels: { 'baton.dev/member-set': 's' } }) : oldClaim(n),
     );
     const found = premisesWith({ statefulSet: undefined, pods: old, claims, ...premises });
-    const planned = planSteps(snapshotOf({ status: { adoption, record }, heard }), adoption, found);
+    const planned = planSteps(snapshotOf({ status: { adoption, record }, heard, spec }), adoption, found);
     return [planned.adoption.phase, ...verbsOf(planned)];
   }
   const [leader, one, two] = [0, 1, 2].map((n) => oldPod(n));
@@ -215,6 +215,10 @@ describe('once the plan is fixed', () => {
     expect(step('Replacing', [leader, one])).toEqual(['Replacing', 'patch c-2']);
     expect(step('Replacing', [leader, one], { 's-2': { streaming: false } })).toEqual(['Replacing']);
     expect(step('Replacing', [leader, one], { 's-2': {} })).toEqual(['Replacing', 'evict old-1']);
+  });
+
+  test('a smaller size waits for the end', () => {
+    expect(step('Replacing', [leader, one], {}, {}, { replicas: 1 })).toEqual(['Replacing', 'patch c-2']);
   });
 
   test('the leader goes only when a member is ready for that', () => {
@@ -259,6 +263,8 @@ describe('the takeover', () => {
     expect(next({ record: bumped }, { 's-1': sealed('5'), 's-2': sealed('5') })).toBe('WaitingForSeals');
     expect(next({ record: bumped }, { 's-0': sealed('9'), 's-2': sealed('5') })).toMatchObject({ leader: 's-0' });
     expect(next({ record: bumped }, { 's-0': sealed('0'), 's-2': sealed('5') })).toMatchObject({ leader: 's-0' });
+    const named = { ...bumped, change: { ...bumped.change, to: 's-0' } };
+    expect(next({ record: named }, { 's-0': sealed('4'), 's-2': sealed('5') })).toMatchObject({ leader: 's-0' });
   });
 
   test('from a source that Baton cannot stop, needs a request and every member with data', () => {

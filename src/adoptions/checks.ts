@@ -15,6 +15,7 @@ import { takeInventory } from './inventory.ts';
 import { budgetObstacles, helmNotes, ownerObstacles } from './owners.ts';
 import type { Premises } from './premises.ts';
 import { named } from './premises.ts';
+import { checkAskedOf } from './scout-pod.ts';
 import { describeService, portsOf, serviceNotes, serviceObstacles, servicesToKeep } from './services.ts';
 import { dismiss, guessSurvey, planSurvey, scoutsAmong } from './survey.ts';
 
@@ -76,11 +77,11 @@ export function planChecks(snapshot: Snapshot, adopt: Adopt, premises: Premises,
       ...survey.notes,
       ...inventory.notes,
       ...outageNotes(snapshot, inventory.pods.length),
-      ...serviceNotes(kept),
+      ...serviceNotes(snapshot, premises.services, kept, consent),
       ...helmNotes(needingConsent),
     ],
     unlabelled: unlabelled.map(({ kind, metadata }) => ({ kind: kind as 'Service', name: metadata.name })),
-    survey: survey.id,
+    checkedFor: checkAskedOf(snapshot),
     statefulSet: statefulSet && { name: statefulSet.metadata.name, uid: statefulSet.metadata.uid ?? '' },
     members: survey.members,
     leader: survey.leader,
@@ -98,7 +99,9 @@ export function planChecks(snapshot: Snapshot, adopt: Adopt, premises: Premises,
   const again = isStale ? dismiss(scoutsAmong(snapshot, premises.pods)) : survey.effects;
   const last = set.status?.adoption;
   if (survey.wait !== undefined)
-    return last?.phase === 'Refused' ? { adoption: last, effects: survey.effects } : step('Checking', survey.wait);
+    return last?.phase === 'Refused' && !survey.isStuck
+      ? { adoption: last, effects: survey.effects }
+      : step('Checking', survey.wait);
   if (obstacles.length > 0) return step('Refused', `Nothing was changed. ${obstacles.join(' ')}`, again);
   if (!hasSecrets(snapshot)) return step('Checking', "Baton waits for the set's keyring and credentials.", []);
   if (unlabelled.length > 0) {

@@ -12,7 +12,7 @@ import { PATH } from '../protocol/pod-layout.ts';
 import { named } from './premises.ts';
 
 /** Those of its claims that are there, and are not yet its member's. */
-export const untakenClaims = (adoptee: Adoptee, found: Claim[]): Claim[] =>
+const untakenClaims = (adoptee: Adoptee, found: Claim[]): Claim[] =>
   adoptee.claims
     .flatMap(({ name }) => named(found, name) ?? [])
     .filter(({ metadata }) => !metadata.labels?.[LABEL.memberSet]);

@@ -40,10 +40,11 @@ export class AdoptionController {
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
     this.#queue = new WorkQueue({ name: 'adoptions', clock, log, concurrency: 8, maxBackoffMs: 1000, reconcile });
-    options.memberSets.onChange((key) => {
-      const set = caches.memberSets.get(key);
-      if (set && isConcerned(set)) this.#queue.add(key);
-    });
+    const touch = (set: MemberSet | undefined): void => {
+      if (set && isConcerned(set)) this.#queue.add(keyOf(set));
+    };
+    options.memberSets.onChange((key) => touch(caches.memberSets.get(key)));
+    caches.clusters.onChange((_, after) => after && caches.memberSets.indexed(keyOf(after)).forEach(touch));
   }
 
   resume(): void {
@@ -83,7 +84,11 @@ export class AdoptionController {
       if (written.error) throw written.error;
     }
     if (error) throw error;
-    return { againInMs: done.some(({ verb }) => verb === 'evict') ? 0 : adoption && LOOK_AGAIN_MS[adoption.phase] };
+    return {
+      againInMs: done.some(({ verb }) => verb === 'evict' || verb === 'delete')
+        ? 0
+        : adoption && LOOK_AGAIN_MS[adoption.phase],
+    };
   }
 
   async #plan(set: MemberSet): Promise<Partial<Step> & Pick<Step, 'effects'>> {

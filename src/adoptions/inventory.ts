@@ -143,6 +143,19 @@ function growthNotes({ set }: Snapshot, { claims }: Inventory): string[] {
     : [];
 }
 
+/** Some charts remove a member from its group whenever its pod stops. */
+function hookObstacles({ policy }: Snapshot, { pods }: Inventory): string[] {
+  const hooked = pods.find(({ spec }) =>
+    spec.containers.some(({ lifecycle }) => lifecycle?.preStop && !lifecycle.preStop.sleep),
+  );
+  const mayLeave = hooked && !policy.traits.isElectedByBaton && policy.traits.actions.includes('memberList');
+  return mayLeave
+    ? [
+        `Pod ${hooked.metadata.name} has a preStop hook, which may take it out of the group. Remove that from the StatefulSet.`,
+      ]
+    : [];
+}
+
 export function takeInventory(
   snapshot: Snapshot,
   { statefulSet: name, claimSelector }: Adopt,
@@ -155,5 +168,11 @@ export function takeInventory(
     ? ofStatefulSet(snapshot, statefulSet, premises)
     : ofSelector(snapshot, claimSelector ?? {}, premises);
   const obstacles = claimObstacles(found, premises);
-  return obstacles.length > 0 ? refused(...obstacles) : { ...found, notes: growthNotes(snapshot, found) };
+  return obstacles.length > 0
+    ? refused(...obstacles)
+    : {
+        ...found,
+        obstacles: [...found.obstacles, ...hookObstacles(snapshot, found)],
+        notes: growthNotes(snapshot, found),
+      };
 }

@@ -22,6 +22,9 @@ export interface Scouted {
   user: number;
 }
 
+export const checkAskedOf = ({ root }: Snapshot): string | undefined =>
+  root?.metadata.annotations?.[ANNOTATION.checkAgain]?.slice(0, 63);
+
 function fromSecret(name: string, secret: string | undefined, key: string): NonNullable<Container['env']> {
   return secret === undefined ? [] : [{ name, valueFrom: { secretKeyRef: { name: secret, key, optional: true } } }];
 }
@@ -75,13 +78,14 @@ export function renderScout(snapshot: Snapshot, { adoptee, old, user }: Scouted,
     securityContext: {
       runAsNonRoot: true,
       runAsUser: user,
+      seLinuxOptions: old?.spec.securityContext?.seLinuxOptions,
       supplementalGroups: group && !installation.assignsUsers ? [group] : undefined,
       seccompProfile: { type: 'RuntimeDefault' },
     },
     initContainers: [installerOf(installation, RESOURCES)],
     containers: [scout],
     volumes: [
-      { name: 'data', persistentVolumeClaim: { claimName: adoptee.claims[0]?.name ?? '' } },
+      { name: 'data', persistentVolumeClaim: { claimName: adoptee.claims[0]?.name ?? '', readOnly: true } },
       { name: 'baton-programs', emptyDir: {} },
       { name: 'baton-tmp', emptyDir: {} },
     ],
@@ -94,7 +98,7 @@ export function renderScout(snapshot: Snapshot, { adoptee, old, user }: Scouted,
       name: `${adoptee.name}-scout-${user}`,
       namespace: set.metadata.namespace,
       labels: { [LABEL.scout]: set.metadata.name },
-      annotations: { [ANNOTATION.digest]: digestOf([spec, adoptee.pod, versions]) },
+      annotations: { [ANNOTATION.digest]: digestOf([spec, adoptee.pod, versions, checkAskedOf(snapshot)]) },
       ownerReferences: [controllerReference(set)],
     },
     spec: installed(spec, installation),

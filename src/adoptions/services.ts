@@ -77,13 +77,23 @@ export function serviceObstacles(snapshot: Snapshot, kept: Service[]): string[] 
   });
 }
 
-export function serviceNotes(kept: Service[]): string[] {
-  return kept
-    .filter(isHeadless)
-    .map(
-      ({ metadata }) =>
-        `The old pods' own names under Service ${metadata.name} end with them. Point their clients at a Service first.`,
-    );
+export function serviceNotes({ policy }: Snapshot, all: Service[], kept: Service[], consent: string): string[] {
+  const mayLeadThere = ({ spec }: Service): boolean =>
+    !spec.selector && spec.type !== 'ExternalName' && (spec.ports ?? []).some(({ port }) => port === policy.port);
+  return [
+    ...kept
+      .filter(isHeadless)
+      .map(
+        ({ metadata }) =>
+          `The old pods' own names under Service ${metadata.name} end with them. Point their clients at a Service first.`,
+      ),
+    ...all
+      .filter((service) => mayLeadThere(service) && !kept.includes(service))
+      .map(
+        ({ metadata }) =>
+          `Service ${metadata.name} has no selector, and is left alone. If it leads to the old leader, label it ${LABEL.adopt}=${consent}.`,
+      ),
+  ];
 }
 
 function lastingSelector(snapshot: Snapshot, { serves }: KeptService): Selector {

@@ -14,10 +14,10 @@ import { normal } from '../control/effects.ts';
 import { pods, statefulSets } from '../kube/kinds.ts';
 import type { Pod } from '../kube/objects.ts';
 import { diagnoseAll } from '../members/diagnosis.ts';
-import { isHealthy, isLeaving, isPodReady, memberNamed, preferring } from '../members/facts.ts';
+import { isHealthy, isLeaving, isPodReady, memberNamed, namesOf, preferring } from '../members/facts.ts';
 import type { MemberView, Snapshot } from '../members/snapshot.ts';
 import type { Step } from './checks.ts';
-import { takeClaims, untakenClaims } from './claims.ts';
+import { takeClaims } from './claims.ts';
 import { hasEnded, identityOf } from './inventory.ts';
 import { budgetObstacles } from './owners.ts';
 import type { Premises } from './premises.ts';
@@ -32,10 +32,10 @@ const isGoing = ({ old }: Remaining): boolean => old.metadata.deletionTimestamp 
 
 const podNames = (some: Remaining[]): string => listOf(some.map(({ old }) => old.metadata.name));
 
-function evict(some: Remaining[]): Effect[] {
+function evict(some: Remaining[], verb: 'evict' | 'delete' = 'evict'): Effect[] {
   return some.flatMap(({ name, old }): Effect[] => {
     const events = [normal('ReplacingPod', `Replacing ${old.metadata.name} by ${name}, on the same claim.`)];
-    return old.metadata.deletionTimestamp ? [] : [{ verb: 'evict', kind: pods, object: old, events }];
+    return old.metadata.deletionTimestamp ? [] : [{ verb, kind: pods, object: old, events }];
   });
 }
 
@@ -56,6 +56,7 @@ function successorsOf({ members, policy }: Snapshot, adoption: Adoption, remaini
   );
 }
 
+/** Like any change of leader it is not held back once it has begun. A leader that is fenced waits for no budget either. */
 function planHandover(snapshot: Snapshot, last: Remaining, successors: MemberView[]): Move {
   const { policy, regime } = snapshot;
   const isReady = policy.traits.isElectedByBaton
@@ -63,7 +64,8 @@ function planHandover(snapshot: Snapshot, last: Remaining, successors: MemberVie
     : regime.leader(snapshot) !== undefined;
   const why = successors.map(({ observation }) => observation?.sourceWait).find(Boolean);
   const message = `${last.old.metadata.name} is handing over${why === undefined || isReady ? '' : `, and leads until that works: ${why}`}.`;
-  return { message, effects: isReady ? evict([last]) : [] };
+  const isFenced = successors.some(({ observation }) => observation?.sourceStage === 'complete');
+  return { message, effects: isReady ? evict([last], isFenced ? 'delete' : 'evict') : [] };
 }
 
 function planNextPod(snapshot: Snapshot, adoption: Adoption, remaining: Remaining[], { budgets }: Premises): Move {
@@ -128,41 +130,43 @@ function planRelease({ statefulSet: planned }: Adoption, { statefulSet }: Premis
   return { message: `StatefulSet ${name} lets go of its pods.`, effects };
 }
 
-export function planSteps(snapshot: Snapshot, stored: Adoption, premises: Premises): Step {
-  const { set, record, policy } = snapshot;
-  // A member can have its old pod's name.
+/** A member can have its old pod's name. One whose claim was deleted meanwhile starts empty, as any new member does. */
+function asTheyAre({ members }: Adoption, premises: Premises): { members: Adoptee[]; remaining: Remaining[] } {
   const oldPods = premises.pods.filter(({ metadata }) => metadata.labels?.[LABEL.memberSet] === undefined);
-  const oldOf = ({ pod }: Adoptee): Pod | undefined => named(oldPods, pod?.name);
-  // One whose claim was deleted meanwhile starts empty, as any new member does.
-  const members = stored.members
-    .filter((adoptee) => oldOf(adoptee) ?? adoptee.claims.every(({ name }) => named(premises.claims, name)))
-    .map((adoptee) => {
-      const old = oldOf(adoptee);
-      return old?.status?.podIP ? { ...adoptee, pod: identityOf(old) } : adoptee;
-    });
-  const adoption = { ...stored, members };
-  const remaining = members.flatMap((adoptee) => {
-    const old = oldOf(adoptee);
-    return old ? { ...adoptee, old } : [];
+  const seen = members.map((adoptee) => {
+    const old = named(oldPods, adoptee.pod?.name);
+    return { old, adoptee: old?.status?.podIP ? { ...adoptee, pod: identityOf(old) } : adoptee };
   });
-  const isLed = remaining.some(
-    (one) => !isGoing(one) && (!policy.traits.isElectedByBaton || one.name === adoption.leader),
-  );
-  const isOver = !isLed || adoption.phase === 'TakingOver' || (record !== undefined && !followsSource(record));
+  const isLeft = ({ claims }: Adoptee): boolean => claims.every(({ name }) => named(premises.claims, name));
+  return {
+    members: seen.flatMap(({ adoptee, old }) => (old || isLeft(adoptee) ? adoptee : [])),
+    remaining: seen.flatMap(({ adoptee, old }) => (old ? { ...adoptee, old } : [])),
+  };
+}
+
+/** Where Baton elects they do for as long as their leader runs, and elsewhere for as long as any does. */
+function doOldPodsServe({ record, policy }: Snapshot, { phase, leader }: Adoption, remaining: Remaining[]): boolean {
+  if (phase === 'TakingOver' || (record && !followsSource(record))) return false;
+  return remaining.some((one) => !isGoing(one) && (!policy.traits.isElectedByBaton || one.name === leader));
+}
+
+export function planSteps(snapshot: Snapshot, stored: Adoption, premises: Premises): Step {
+  const { members, remaining } = asTheyAre(stored, premises);
+  const adoption = { ...stored, members };
   const release = planRelease(adoption, premises);
-  const serving = planServices(snapshot, adoption, premises.services, isOver && !release && !followsSource(record));
-  const isTidy =
-    serving.left.length === 0 && members.every((adoptee) => untakenClaims(adoptee, premises.claims).length === 0);
+  const oldServe = doOldPodsServe(snapshot, adoption, remaining);
+  const routing = planServices(
+    snapshot,
+    adoption,
+    premises.services,
+    !oldServe && !release && !followsSource(snapshot.record),
+  );
+  const vacated = release ? [] : members.filter(({ name }) => !namesOf(remaining).includes(name));
+  const taking = vacated.flatMap((adoptee) => takeClaims(snapshot.set, adoptee, premises.claims));
   const { effects = [], ...change } =
     release ??
-    (isOver ? planEnd(snapshot, adoption, remaining, isTidy) : planNextPod(snapshot, adoption, remaining, premises));
-  const vacated = release ? [] : members.filter((adoptee) => !oldOf(adoptee));
-  return {
-    adoption: { ...adoption, ...change },
-    effects: [
-      ...effects,
-      ...serving.effects,
-      ...vacated.flatMap((adoptee) => takeClaims(set, adoptee, premises.claims)),
-    ],
-  };
+    (oldServe
+      ? planNextPod(snapshot, adoption, remaining, premises)
+      : planEnd(snapshot, adoption, remaining, routing.left.length + taking.length === 0));
+  return { adoption: { ...adoption, ...change }, effects: [...effects, ...routing.effects, ...taking] };
 }

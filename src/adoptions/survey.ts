@@ -1,7 +1,7 @@
 /** Has a scout read each claim, and judges what they report together. The pods that have ended are the memory of that. */
 import type { Adoptee } from '../api/bootstrap.ts';
 import { ANNOTATION, LABEL } from '../api/names.ts';
-import { digestOf, parseJson } from '../base/json.ts';
+import { parseJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
 import type { Effect } from '../control/effects.ts';
 import { create } from '../control/effects.ts';
@@ -12,7 +12,7 @@ import { podTrouble } from '../members/diagnosis.ts';
 import type { Installation } from '../members/installation.ts';
 import type { Snapshot } from '../members/snapshot.ts';
 import type { ScoutReport } from '../protocol/scouting.ts';
-import { scoutReport } from '../protocol/scouting.ts';
+import { refused, scoutReport } from '../protocol/scouting.ts';
 import type { Inventory } from './inventory.ts';
 import { hasEnded } from './inventory.ts';
 import { named } from './premises.ts';
@@ -25,7 +25,7 @@ export interface Survey {
   effects: Effect[];
   /** Set until every claim has been read. */
   wait?: string;
-  id?: string;
+  isStuck?: boolean;
   /** When the last scout ended. */
   endedAt?: number;
   members: Adoptee[];
@@ -40,8 +40,6 @@ interface Reading {
   scouts: Pod[];
   report: ScoutReport | undefined;
 }
-
-const refusal = (obstacle: string): ScoutReport => ({ obstacles: [obstacle], notes: [] });
 
 const labelOf = ({ pod, claims }: Adoptee): string => (pod ? `pod ${pod.name}` : `claim ${claims[0]?.name}`);
 
@@ -63,7 +61,7 @@ function reportOf(wanted: Pod, scouts: Pod[]): ScoutReport | undefined {
   const why = podTrouble(pod) ?? pod.status?.message ?? 'left no report';
   return (
     parseJson(scoutReport, said) ??
-    refusal(`Its scout ${pod.metadata.name} ${why.replace(/\.$/, '')}. Read that pod's log.`)
+    refused(`Its scout ${pod.metadata.name} ${why.replace(/\.$/, '')}. Read that pod's log.`)
   );
 }
 
@@ -79,7 +77,7 @@ function readingOf(
   const report = reportOf(first, scouts);
   const user = report?.directory === undefined ? report?.user : undefined;
   if (user === undefined) return { adoptee, scouts: [first], report };
-  const unusable = refusal(
+  const unusable = refused(
     `Its data belongs to uid ${user}, and no member can run as that. Give the files to uid ${guess} with chown, and run the old pod as that user.`,
   );
   if (user === 0 || user === guess || installation.assignsUsers) return { adoptee, scouts: [first], report: unusable };
@@ -149,7 +147,7 @@ export function planSurvey(snapshot: Snapshot, inventory: Inventory, all: Pod[],
       podTrouble(pod) === undefined ? [] : ` ${pod.metadata.name} ${podTrouble(pod)}.`,
     );
     const wait = `Baton reads the data of ${listOf(unread.map(({ adoptee }) => labelOf(adoptee)))}, and changes nothing.${troubles.join('')}`;
-    return { effects, wait, members: inventory.members, obstacles: [], notes: [] };
+    return { effects, wait, isStuck: troubles.length > 0, members: inventory.members, obstacles: [], notes: [] };
   }
   const own = gathered(readings, 'obstacles');
   const endings = scouts.map(
@@ -167,7 +165,6 @@ export function planSurvey(snapshot: Snapshot, inventory: Inventory, all: Pod[],
     readings.every(({ report }) => report?.history !== undefined || report?.obstacles.length === 0);
   return {
     effects,
-    id: digestOf(scouts.map(({ metadata }) => metadata.uid)),
     endedAt: Math.max(...endings.map(Date.parse)),
     members,
     leader: (readings.find(({ report }) => report?.leads) ?? (own.length === 0 ? readings[0] : undefined))?.adoptee

@@ -5,7 +5,8 @@ import { messageOf } from '../base/logger.ts';
 import { listOf } from '../base/wording.ts';
 import { PATH } from '../protocol/pod-layout.ts';
 import type { ScoutErrand, ScoutReport } from '../protocol/scouting.ts';
-import { REPORT, SCOUT_ENV, scoutErrand } from '../protocol/scouting.ts';
+import { refused, REPORT, SCOUT_ENV, scoutErrand } from '../protocol/scouting.ts';
+import type { Login } from '../protocol/source.ts';
 import { env } from './context.ts';
 import { NOT_DATA } from './inheritance.ts';
 
@@ -17,7 +18,7 @@ export interface Scouting extends Pick<ScoutErrand, 'parameters'> {
   directory: string;
   command: string[];
   /** The old pod, with its administrator's login. */
-  server: { host: string; port: number; username?: string; password?: string } | undefined;
+  server: Login | undefined;
   /** The one that Baton would put in force. */
   applicationPassword: string | undefined;
 }
@@ -32,8 +33,6 @@ export interface Scout {
   holdsData(directory: string): boolean;
   inspect(scouting: Scouting, signal: AbortSignal): Promise<Findings>;
 }
-
-const refused = (obstacle: string): ScoutReport => ({ obstacles: [obstacle], notes: [] });
 
 function search(root: string, scout: Scout): { found: string[]; closed: string[] } {
   const [found, closed]: [string[], string[]] = [[], []];

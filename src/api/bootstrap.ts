@@ -89,7 +89,7 @@ export const adoption = z.object({
     .array(z.object({ kind: z.enum(['StatefulSet', 'PersistentVolumeClaim', 'Service']), name: text(253) }))
     .optional()
     .describe('The objects that still lack the label of consent.'),
-  survey: text(63).optional().describe('Differs whenever the volumes have been read again.'),
+  checkedFor: text(63).optional().describe('The value of the annotation baton.dev/check-again that this answers.'),
   statefulSet: z.object({ name: text(253), uid: text(63) }).optional(),
   members: z.array(adoptee),
   leader: text(63).optional().describe('The member whose claim the old leader has.'),

@@ -42,6 +42,8 @@ export const ANNOTATION = {
   user: 'baton.dev/user',
   /** On a claim that Baton did not make: where the data was found, from its root. */
   adopted: 'baton.dev/adopted',
+  /** On a Cluster, or a MemberSet that has none: any change has an adoption that is yet to begin checked again. */
+  checkAgain: 'baton.dev/check-again',
   /** On a pod or a MemberSet: the generation of its owner that it was made from. */
   generation: 'baton.dev/generation',
   /** On a MemberSet: the size that its Cluster insists on. An edit of `replicas` then has no effect until it is undone. */

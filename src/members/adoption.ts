@@ -15,7 +15,11 @@ export function isYetToAdopt({ set, record, roster, members }: Snapshot): boolea
 export function awaitsItsClaims(snapshot: Snapshot, member: MemberView): boolean {
   const { set } = snapshot;
   const adoption = set.status?.adoption;
-  if (!isUnderWay(adoption)) return isYetToAdopt(snapshot);
+  const hasLostPlan =
+    set.spec.bootstrap?.adopt !== undefined &&
+    (!snapshot.record || followsSource(snapshot.record)) &&
+    snapshot.policy.traits.isElectedByBaton;
+  if (!isUnderWay(adoption)) return isYetToAdopt(snapshot) || (hasLostPlan && member.claims.length === 0);
   return adoption.members.some(({ name }) => name === member.name) && !usableClaims(set, member);
 }
 

@@ -1,3 +1,4 @@
+import { isUnderWay } from '../api/bootstrap.ts';
 import type { Traits } from '../api/drivers.ts';
 import { traitsOf } from '../api/drivers.ts';
 import type { MemberSet, Pausable } from '../api/member-set.ts';
@@ -61,7 +62,10 @@ function derive(set: MemberSet): Policy {
   const isPaused = spec.paused === true;
   const accepted = (isPaused ? status?.accepted : undefined) ?? pausableOf(set);
   const size = accepted.replicas ?? DEFAULT_REPLICAS;
-  const wanted = traits.isStateless ? pooledMembers(set) : wantedMembers(metadata.name, accepted);
+  const asked = traits.isStateless ? pooledMembers(set) : wantedMembers(metadata.name, accepted);
+  // A smaller size waits for the end of an adoption, whose old pods count on each of these.
+  const adopted = isUnderWay(status?.adoption) ? status.adoption.members.map(({ name }) => name) : undefined;
+  const wanted = adopted ? [...new Set([...adopted, ...asked])] : asked;
   const engine = spec.template.spec.containers.find(({ name }) => name === 'engine');
   return {
     traits,

@@ -19,6 +19,9 @@ export interface Sourcing {
 const NO_SOURCE =
   'The members followed a server outside Baton, and nothing names it any more. Put bootstrap.replicate back, or take over with a failover.';
 
+const NO_PLAN =
+  "The plan of the adoption was lost with the MemberSet's status. The old leader serves on: put the StatefulSet back, and begin again.";
+
 export const isAskedToTakeOver = ({ requests }: Snapshot): boolean =>
   requests.some(({ switchover }) => switchover?.from === THE_SOURCE);
 
@@ -28,7 +31,7 @@ export const isReplicating = ({ set, record }: Snapshot): boolean =>
 
 export function namedSource(snapshot: Snapshot): Sourcing {
   const name = snapshot.set.spec.bootstrap?.replicate?.secretName;
-  if (name === undefined) return { obstacle: NO_SOURCE };
+  if (name === undefined) return { obstacle: snapshot.set.spec.bootstrap?.adopt ? NO_PLAN : NO_SOURCE };
   const refused = (why: string): Sourcing => ({ obstacle: `bootstrap.replicate.secretName: ${why}` });
   const secret = snapshot.watchedSecret(name);
   if (!secret) return refused(noWatchedSecret(name));

@@ -36,3 +36,5 @@ export const scoutReport = z.object({
   notes: z.array(z.string()),
 });
 export type ScoutReport = z.infer<typeof scoutReport>;
+
+export const refused = (obstacle: string): ScoutReport => ({ obstacles: [obstacle], notes: [] });

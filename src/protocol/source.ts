@@ -25,6 +25,8 @@ export const source = z.object({
 });
 export type Source = z.infer<typeof source>;
 
+export type Login = Pick<Source, 'host' | 'port' | 'username' | 'password' | 'tls'>;
+
 export const sourceStanding = z.object({
   /** With `ready` the source may be stopped. With `complete` it takes no write, and this member holds its last. */
   sourceStage: z.enum(['ready', 'complete']).optional(),

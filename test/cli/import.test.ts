@@ -50,6 +50,12 @@ test('a field that is added anywhere is either in the output or reported', () =>
   expect([paths.length > 40, silent]).toEqual([true, []]);
 });
 
+test('a claim that asks for no storage class is reported', () => {
+  const items = documents();
+  items.find(({ apiVersion }) => apiVersion.includes('cnpg')).spec.storage = { pvcTemplate: { storageClassName: '' } };
+  expect(JSON.stringify(converted(asList(items)).findings)).toContain('cannot ask for no class');
+});
+
 test.each([
   ['an unknown version', others.replace('cnpg.io/v1', 'cnpg.io/v9'), 1, 'is not known'],
   ['a template', others.replace('instances: 3', 'instances: {{ .Values.size }}'), 5, 'Render it first'],

@@ -3,11 +3,12 @@ import { isUnderWay } from '../../api/bootstrap.ts';
 import { clusters } from '../../api/cluster.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { memberSets } from '../../api/member-set.ts';
-import { LABEL } from '../../api/names.ts';
+import { ANNOTATION, LABEL } from '../../api/names.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { faultOf } from '../../control/conditions.ts';
 import type { Kind } from '../../kube/kinds.ts';
-import { claims, pods, services, statefulSets } from '../../kube/kinds.ts';
+import { claims, services, statefulSets } from '../../kube/kinds.ts';
+import type { KubeObject } from '../../kube/objects.ts';
 import { describeAdoption } from '../adoption-plan.ts';
 import type { Api } from '../api.ts';
 import { openApi, unlessForbidden } from '../api.ts';
@@ -62,18 +63,18 @@ async function findSet(api: Api, name: TargetName): Promise<MemberSet> {
   }
 }
 
-/** The scouts that have ended are all that remembers the last reading, so the operator then makes another. */
-async function askForNewSurvey(
-  { client, namespace }: Api,
-  { metadata, status }: MemberSet,
-): Promise<string | undefined> {
-  const scouts = await unlessForbidden(
-    client.list(pods, { namespace, labelSelector: `${LABEL.scout}=${metadata.name}` }),
-  );
-  const removed =
-    scouts && (await unlessForbidden(Promise.all(scouts.map((scout) => client.remove(pods, scout.metadata)))));
-  if (!removed) warn('Note: this is from an earlier look at the data, because you may not delete pods.');
-  return removed?.length ? status?.adoption?.survey : undefined;
+/** Gives the value that status will answer. */
+async function askForNewCheck({ client, namespace }: Api, { kind, name }: TargetName): Promise<string | undefined> {
+  const asked = new Date().toISOString();
+  const patch = { metadata: { annotations: { [ANNOTATION.checkAgain]: asked } } };
+  if (
+    await unlessForbidden(
+      client.patch<KubeObject>(kind === 'Cluster' ? clusters : memberSets, { namespace, name }, patch),
+    )
+  )
+    return asked;
+  warn(`Note: this is from an earlier check, because you may not edit ${name}.`);
+  return undefined;
 }
 
 export async function adopt(text: string, flags: SubmitFlags & { yes?: boolean }): Promise<void> {
@@ -106,9 +107,10 @@ export async function adopt(text: string, flags: SubmitFlags & { yes?: boolean }
   };
 
   const found = await findSet(api, target);
-  const stale = hasBegun(found.status?.adoption) ? undefined : await askForNewSurvey(api, found);
-  const isJudged = ({ status }: MemberSet): boolean =>
-    status?.adoption?.phase !== 'Checking' && (stale === undefined || status?.adoption?.survey !== stale);
+  const asked = hasBegun(found.status?.adoption) ? undefined : await askForNewCheck(api, target);
+  // Times in this form sort as text, and somebody else may ask meanwhile.
+  const isJudged = ({ status: { adoption: seen } = {} }: MemberSet): boolean =>
+    hasBegun(seen) || (seen?.phase !== 'Checking' && (seen?.checkedFor ?? '') >= (asked ?? ''));
   const set = isJudged(found) ? found : await until(found, (seen) => (isJudged(seen) ? 'succeeded' : undefined), true);
   const adoption = set?.status?.adoption;
   if (!set || !adoption) return;

@@ -12,6 +12,7 @@ export class Field {
   readonly #children = new Map<string | number, Field>();
   #verdict: { reason?: string } | undefined;
   readonly #remarks: string[] = [];
+  #emptyMeans: string | undefined;
 
   constructor(tree: Tree | undefined, path: Path = []) {
     this.#tree = tree;
@@ -91,6 +92,11 @@ export class Field {
     return undefined;
   }
 
+  /** For a field in which empty text is a choice, and not the default. */
+  leaveIfEmpty(reason: string): void {
+    if (this.value === '') this.#emptyMeans = reason;
+  }
+
   /** What changes although nothing is left out. */
   remark(message: string): void {
     this.#remarks.push(message);
@@ -98,7 +104,7 @@ export class Field {
 
   leftovers(): Fault[] {
     const { path } = this;
-    if (!this.isSet) return [];
+    if (!this.isSet) return this.#emptyMeans === undefined ? [] : [{ path, message: this.#emptyMeans }];
     if (this.#verdict) return this.#verdict.reason === undefined ? [] : [{ path, message: this.#verdict.reason }];
     const isOpened = this.#children.size > 0 && this.#tree?.children;
     return isOpened ? this.items().flatMap((item) => item.leftovers()) : [{ path, message: NO_EQUIVALENT }];

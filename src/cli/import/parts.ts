@@ -20,6 +20,7 @@ export function resourcesOf(resources: Field): object {
 
 export function storageOf(claim: Field): { size?: string | number; storageClassName?: string } {
   claim.at('accessModes').grant([['ReadWriteOnce']], "Baton's claims are ReadWriteOnce.");
+  claim.at('storageClassName').leaveIfEmpty('a Cluster cannot ask for no class, and would get the default one.');
   claim.at('volumeMode').grant(['Filesystem']);
   return {
     size: claim.at('resources', 'requests', 'storage').take(quantity),

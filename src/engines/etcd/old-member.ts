@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { z } from 'zod';
-import type { Source } from '../../protocol/source.ts';
+import type { Login } from '../../protocol/source.ts';
 import { exchange } from './exchange.ts';
 import { jsonOf } from './gateway.ts';
 import { ROOT } from './names.ts';
@@ -11,7 +11,7 @@ const login = z.object({ token: z.string() });
 
 /** Calls the JSON gateway of a member that is being adopted, as its administrator if there is a password. */
 export async function askOldMember(
-  { host, port, username: name = ROOT, password }: Pick<Source, 'host' | 'port' | 'username' | 'password'>,
+  { host, port, username: name = ROOT, password }: Login,
   method: string,
   body: object,
   signal: AbortSignal,

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { run } from '../../agent/child.ts';
 import type {
   Acknowledgers,
@@ -273,6 +274,8 @@ export class PostgresDriver implements Driver {
   }
 
   async #followSource(source: Source, signal: AbortSignal): Promise<void> {
+    // A new watch would not know what this one has witnessed.
+    if (this.#server.isRunning && isDeepStrictEqual(source, this.#sourceWatch?.source)) return;
     const connection = new SourceLink(this.#context, source).connection(source.alias ?? this.#context.member);
     const upkeep = await this.#receiveFrom({ connection, slot: undefined }, signal);
     this.#sourceWatch = new SourceWatch(this.#context, source);
@@ -362,6 +365,7 @@ export class PostgresDriver implements Driver {
 
   async #stop(deadlineMs: number): Promise<void> {
     this.#upkeep?.abort();
+    this.#sourceWatch = undefined;
     this.#session.close();
     await this.#server.stop(this.#isUnresponsive ? 0 : deadlineMs);
     this.#gate.settle();

@@ -2,18 +2,17 @@
  * What a member keeps. The append-only file is the data. Valkey cannot tell its offset from that file, so a clean
  * stop also leaves a snapshot, which can, and the agent keeps a bookmark for when there was no clean stop.
  */
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { position } from '../../api/record.ts';
 
 export const SNAPSHOT_FILE = 'dump.rdb';
+export const LOG_FOLDER = 'appendonlydir';
 
 const FILE = {
-  manifest: 'appendonlydir/appendonly.aof.manifest',
-  /** Of Redis before 7. Valkey converts it. */
-  singleLog: 'appendonly.aof',
+  manifest: `${LOG_FOLDER}/appendonly.aof.manifest`,
   snapshot: SNAPSHOT_FILE,
   /** The snapshot has this name only while it is sure to be the latest data. */
   finalSnapshot: 'stopped.rdb',
@@ -36,18 +35,6 @@ async function sync(path: string, text?: string): Promise<void> {
   } finally {
     await file.close();
   }
-}
-
-/** Of the files that a server outside Baton has left, the kind that it wrote last, with the one that it would read first. */
-export function latestFileIn(path: string): { kind: 'snapshot' | 'log'; file: string } | undefined {
-  const folder = join(path, dirname(FILE.manifest));
-  const parts = existsSync(join(path, FILE.manifest)) ? readdirSync(folder).toSorted() : [];
-  const logs = [...parts.map((name) => join(folder, name)), join(path, FILE.singleLog)].filter(existsSync);
-  const snapshot = join(path, FILE.snapshot);
-  const isLatest = existsSync(snapshot) && logs.every((log) => statSync(log).mtimeMs <= statSync(snapshot).mtimeMs);
-  if (isLatest) return { kind: 'snapshot', file: snapshot };
-  const file = logs.find((log) => log.includes('.base.')) ?? logs[0];
-  return file === undefined ? undefined : { kind: 'log', file };
 }
 
 export class DataDirectory {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { DriverContext } from '../../agent/driver.ts';
-import { DataDirectory, latestFileIn } from './data-directory.ts';
+import { DataDirectory } from './data-directory.ts';
+import { latestFileIn } from './foreign-files.ts';
 import type { Info } from './info.ts';
 import { CANNOT_PERSIST } from './info.ts';
 import type { LiveSettings } from './live-settings.ts';

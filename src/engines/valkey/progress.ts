@@ -15,7 +15,7 @@ const BOOKMARK_EVERY_MS = 2000;
 export const offsetOf = (position: bigint): bigint => position % EPOCH_SPAN;
 
 /** The leader that the server is, or may be fed by. */
-export interface Source {
+export interface Feeder {
   epoch: number;
   /** The position that a leader other than this member began from. */
   start?: bigint;
@@ -29,7 +29,7 @@ export class Progress {
   #stored: bigint;
   #isExact: boolean;
   #streamId: string;
-  #source: Source | undefined;
+  #feeder: Feeder | undefined;
   #due: { bookmark: Bookmark; at: number } | undefined;
   #writing: Promise<unknown> = Promise.resolve();
 
@@ -49,20 +49,20 @@ export class Progress {
     return this.#isExact;
   }
 
-  /** Call it only when the last source can add nothing that was not yet observed. */
-  expect(source: Source): void {
-    this.#source = source;
+  /** Call it only when the last feeder can add nothing that was not yet observed. */
+  expect(feeder: Feeder): void {
+    this.#feeder = feeder;
   }
 
   /** A server takes a new stream id when it is promoted, and its leader's when it begins to be fed. */
   observe({ streamId, previousStreamId, offset, primarySilentSeconds }: Info): void {
     let base = this.#position - offsetOf(this.#position);
     const isFed = streamId !== this.#streamId || (!this.#isExact && primarySilentSeconds !== undefined);
-    if (isFed && this.#source) {
-      const { epoch, start = 0n } = this.#source;
+    if (isFed && this.#feeder) {
+      const { epoch, start = 0n } = this.#feeder;
       const isOnEarlierWrites = previousStreamId === this.#streamId && offset < start % EPOCH_SPAN;
       const resumesAfterCrash =
-        !this.#isExact && this.#source.start === undefined && base === BigInt(epoch) * EPOCH_SPAN;
+        !this.#isExact && this.#feeder.start === undefined && base === BigInt(epoch) * EPOCH_SPAN;
       if (!isOnEarlierWrites && !resumesAfterCrash) {
         base = BigInt(epoch) * EPOCH_SPAN;
         this.#streamId = streamId;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { open } from 'node:fs/promises';
 import { run } from '../../agent/child.ts';
 import type { Findings, Scout, Scouting } from '../../agent/scout.ts';
 import { messageOf } from '../../base/logger.ts';
 import { listOf } from '../../base/wording.ts';
+import { refused } from '../../protocol/scouting.ts';
 import type { Connection } from './connection.ts';
-import { latestFileIn } from './data-directory.ts';
+import { headOf, latestFileIn, strangeFilesIn } from './foreign-files.ts';
 import { fieldsOf } from './info.ts';
 import { APPLICATION } from './names.ts';
 import { textIn, textsIn } from './resp.ts';
@@ -16,11 +16,8 @@ const LAST_SHARED_FORMAT = 11;
 const TOO_NEW = 'Valkey reads the data of Redis up to 7.2, and this is from a later one. Move it key by key.';
 const NO_ADMIN = `Clients keep the user ${APPLICATION}, without CONFIG and the other administrators' commands.`;
 
-async function isFromLaterRedis(file: string): Promise<boolean> {
-  const handle = await open(file);
-  const { buffer } = await handle.read(Buffer.alloc(9), 0, 9, 0).finally(() => handle.close());
-  return Number(/^REDIS(\d{4})/.exec(buffer.toString('latin1'))?.[1]) > LAST_SHARED_FORMAT;
-}
+const isFromLaterRedis = (file: string): boolean =>
+  Number(/^REDIS(\d{4})/.exec(headOf(file).toString('latin1'))?.[1]) > LAST_SHARED_FORMAT;
 
 function userObstacles(users: string[], password: string | undefined): (string | false)[] {
   const rules = users.map((line) => line.split(' '));
@@ -79,7 +76,10 @@ export const valkeyScout: Scout = {
 
   async inspect(scouting, signal) {
     const { directory, server } = scouting;
-    if (await isFromLaterRedis(latestFileIn(directory)?.file ?? '')) return { obstacles: [TOO_NEW], notes: [] };
+    const [strange] = strangeFilesIn(directory);
+    if (strange !== undefined)
+      return refused(`Its layout is unknown: it has the file ${strange}. Use Valkey's default names, or remove it.`);
+    if (isFromLaterRedis(latestFileIn(directory)?.file ?? '')) return refused(TOO_NEW);
     if (!server) return { obstacles: [], notes: [NO_ADMIN] };
     const connection = connectTo(server);
     try {

@@ -1,13 +1,11 @@
 import { connect } from 'node:net';
 import { messageOf } from '../../base/logger.ts';
-import type { Source, SourceStanding } from '../../protocol/source.ts';
+import type { Login, Source, SourceStanding } from '../../protocol/source.ts';
 import { Connection } from './connection.ts';
 import type { Info } from './info.ts';
 import { parseInfo } from './info.ts';
 import { APPLICATION, MORE_THAN_EXIST } from './names.ts';
 import type { Command } from './resp.ts';
-
-type Login = Pick<Source, 'host' | 'port' | 'username' | 'password'>;
 
 /** Redis before 7 takes one setting at a time. With a lag of 0 the count would not apply. */
 const FENCE: Command[] = [

@@ -95,7 +95,8 @@ function chooseFrom(snapshot: Recorded, sealed: Sealed[], change: Change, timers
   const last = sealed.find(({ name }) => name === change.from);
   if (change.cause === TAKEOVER && !last) return waitingForSeals(snapshot, sealed);
   // Adopted data need not tell how far it reaches.
-  if (change.cause === TAKEOVER && last?.seal.position === '0') return elect(snapshot, last, change);
+  if (change.cause === TAKEOVER && last && (last.name === change.to || last.seal.position === '0'))
+    return elect(snapshot, last, change);
   const hasOneCopy = bindingRules(record).some(isAsynchronous);
   const avoidsLast = shouldAvoidLastLeader(change, hasOneCopy);
   const isGraceOver = timers.hasLasted(`grace/${record.epoch}`, GRACE_MS);

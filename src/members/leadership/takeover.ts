@@ -3,6 +3,7 @@
  * the source has to be known to write no more, and one member to hold all that it wrote. That member is recorded as
  * the last leader, and the election waits for it.
  */
+import type { Adoption } from '../../api/bootstrap.ts';
 import { isUnderWay } from '../../api/bootstrap.ts';
 import { isSameJson } from '../../base/json.ts';
 import { diagnose, diagnoseAll } from '../diagnosis.ts';
@@ -20,22 +21,25 @@ const isIntact = (snapshot: Recorded, member: MemberView): boolean => recordedVi
 const holdsAll = (snapshot: Recorded, member: MemberView): boolean =>
   isIntact(snapshot, member) && currentView(snapshot, member)?.sourceStage === 'complete';
 
-function takeOver(snapshot: Recorded, { name }: MemberView, detail: string): Decision {
+function takeOver(snapshot: Recorded, { name }: MemberView, detail: string, to?: string): Decision {
   const { record, members, policy } = snapshot;
   const counted = members.filter(
     (member) =>
       member.name === name || (member.isWanted && (policy.durability === 'Required' || isIntact(snapshot, member))),
   );
-  const change = { kind: 'ColdStart', cause: TAKEOVER, detail, from: name, to: name, streak: 1 } as const;
+  const change = { kind: 'ColdStart', cause: TAKEOVER, detail, from: name, to, streak: 1 } as const;
   return bumped({ ...snapshot, record: { ...record, ...ruleOver(snapshot, counted) } }, change);
 }
 
 /** If no member saw the old leader's last write, only its own claim is sure to hold that. */
-function planAfterAdoptedLeader(snapshot: Recorded, leader: string | undefined): Decision | undefined {
+function planAfterAdoptedLeader(snapshot: Recorded, { leader, statefulSet }: Adoption): Decision | undefined {
   const own = memberNamed(snapshot, leader);
   const heir =
     snapshot.members.find((member) => holdsAll(snapshot, member)) ?? (own && isIntact(snapshot, own) ? own : undefined);
-  return heir && takeOver(snapshot, heir, 'Baton has taken over from the old leader');
+  // Nobody has seen a stopped standby follow, so a longer log may be one that diverged.
+  return (
+    heir && takeOver(snapshot, heir, 'Baton has taken over from the old leader', statefulSet ? undefined : heir.name)
+  );
 }
 
 /** Nothing is lost by waiting here, so every member that could be chosen has to agree. */
@@ -57,7 +61,7 @@ export function planTakeover(snapshot: Recorded): Decision {
   const { set, record, members } = snapshot;
   const adoption = set.status?.adoption;
   const step = isUnderWay(adoption)
-    ? adoption.phase === 'TakingOver' && planAfterAdoptedLeader(snapshot, adoption.leader)
+    ? adoption.phase === 'TakingOver' && planAfterAdoptedLeader(snapshot, adoption)
     : isAskedToTakeOver(snapshot) && planAsAsked(snapshot);
   if (step) return step;
   // No write rests on this rule. It only says which members there are.

@@ -107,6 +107,14 @@ test('every obstacle is named before anything changes, and the claims are adopte
   expect((await database.dryRun()).obstacles.join()).toMatch(/cannot be asked: .*password/);
 
   await oldSql('odd-1', 'select pg_promote()');
+  await kubectl([
+    'exec',
+    'odd-0',
+    '--',
+    'sh',
+    '-c',
+    'printf "local all all trust\\nhost all all all md5\\n" > /var/lib/old/pg/data/pg_hba.conf; kill -HUP 1',
+  ]);
   await oldSql('odd-0', "create role app login password 'theirs'");
   await oldSql('odd-0', "insert into pg_extension values (99999, 'postgis', 10, 2200, false, '3')", 'shop');
   await apply({
@@ -130,6 +138,7 @@ test('every obstacle is named before anything changes, and the claims are adopte
   const said = (await database.dryRun()).obstacles.join('\n');
   for (const words of [
     '2 primaries',
+    'Members could not replicate',
     'role app would get a new password',
     'lacks the extension postgis',
     'PodDisruptionBudget odd',

@@ -30,4 +30,5 @@ test('the commands in docs/migrating.md work, and so does the way back', async (
   await waitFor('the StatefulSet to run again', async () => (await get('sts/legacy')).status.readyReplicas === 2);
   expect(await oldSql('legacy-1', 'table since')).toBe('1');
   await oldSql('legacy-0', 'insert into since values (2)');
+  await kubectl(['delete', 'sts/legacy']);
 });

@@ -44,15 +44,20 @@ test('a Cluster follows a server outside Baton, shows its lag, and takes over wi
 
   const operation = await baton(['switchover', 'farx', '--no-wait', '-o', 'name']);
   await untilItSays(database, 'still takes writes');
-  const late = oldSql('far-0', "begin; select pg_sleep(6); insert into ledger values ('late'); commit", 'shop');
+  const late = oldSql('far-0', "begin; select pg_sleep(9); insert into ledger values ('late'); commit", 'shop');
   await waitFor(
     'a transaction to be open',
     async () => (await oldSql('far-0', "select 1 from pg_stat_activity where wait_event = 'PgSleep'")) === '1',
   );
   await oldSql('far-0', 'alter system set default_transaction_read_only = on');
   await oldSql('far-0', 'select pg_reload_conf()');
-  await untilItSays(database, 'transactions open');
+  await untilItSays(database, 'without a transaction that may write');
   await late;
+  const overriding = Array.from(
+    { length: 16 },
+    (_, n) => `begin read write; insert into ledger values ('over ${n}'); commit; select pg_sleep(0.5);`,
+  );
+  await oldSql('far-0', overriding.join(' '), 'shop');
   await kubectl(['wait', operation, '--for=condition=Complete', '--timeout=60s']);
   await writer.stop();
   await database.untilConverged();
@@ -82,5 +87,21 @@ test('from a server that was lost it takes over only by a failover that accepts 
   await expect(baton(['failover', 'lostx', '--yes'])).rejects.toThrow('has not reached');
   await baton(['failover', 'lostx', '--accept-data-loss', '--yes']);
   await kubectl(['delete', operation]);
+  await expectItServes(database);
+});
+
+test('a source that restarted, and now refuses the login, does not count as shut down', async () => {
+  const { database, login } = await follower('shy', 1);
+  await database.untilConverged();
+  await oldSql('shy-0', "alter role feed password 'other'");
+  await kubectl(['delete', 'pod/shy-0']);
+  await (await database.startWriter(1)).stop();
+  const operation = await baton(['switchover', 'shyx', '--no-wait', '-o', 'name']);
+  await untilItSays(database, 'password authentication failed');
+  expect((await database.setStatus()).record.epoch).toBe(0);
+  await login('other');
+  await untilItSays(database, 'still takes writes');
+  await kubectl(['delete', 'sts/shy']);
+  await kubectl(['wait', operation, '--for=condition=Complete', '--timeout=60s']);
   await expectItServes(database);
 });

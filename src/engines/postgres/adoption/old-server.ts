@@ -3,13 +3,13 @@ import { createHash } from 'node:crypto';
 import type { Findings, Scouting } from '../../../agent/scout.ts';
 import { messageOf } from '../../../base/logger.ts';
 import { listOf } from '../../../base/wording.ts';
+import type { Login } from '../../../protocol/source.ts';
 import { catalogue } from '../catalogue.ts';
-import { APPLICATION } from '../names.ts';
+import { APPLICATION, SUPERUSER } from '../names.ts';
 import { matches } from '../password.ts';
 import type { Session } from '../session.ts';
 import type { Collation } from './image.ts';
 import { surveyImage } from './image.ts';
-import type { Login } from './source-session.ts';
 import { openSession, whatIsMissing, withSession } from './source-session.ts';
 
 type Visit = Scouting & { server: Login };
@@ -27,6 +27,12 @@ const COLLATIONS = `
     coalesce(to_json(c) ->> 'colliculocale', to_json(c) ->> 'colllocale', collcollate),
     coalesce(pg_collation_actual_version(oid), '')
   from pg_collation as c where collprovider in ('c', 'i') and oid in (select unnest(indcollation::oid[]) from pg_index)`;
+
+/** A member takes one of each to follow, and two while it is copied. */
+const LACKS_ROOM = `
+  select name from (values ('max_wal_senders', (select count(*) from pg_stat_replication)),
+    ('max_replication_slots', (select count(*) from pg_replication_slots))) as used (name, count)
+  where current_setting(name)::int - count < 4`;
 
 const CHANGED_SETTINGS = `
   select name from pg_settings where source in ('configuration file', 'command line') and setting is distinct from boot_val`;
@@ -81,6 +87,14 @@ async function wouldChangePassword(
   );
 }
 
+async function replicationObstacle({ server }: Visit, signal: AbortSignal): Promise<string | undefined> {
+  const opening = openSession(server, { database: 'postgres', replication: 'true' }, signal);
+  const failure = await opening.then((session) => session.close(), messageOf);
+  if (typeof failure !== 'string') return undefined;
+  const line = `host replication ${server.username ?? SUPERUSER} all md5`;
+  return `Members could not replicate from it: ${failure}. Add "${line}" to its pg_hba.conf, and reload it.`;
+}
+
 async function askPrimary(visit: Visit, session: Session, signal: AbortSignal): Promise<Findings> {
   const list = (text: string): Promise<string[]> => column(session, text, signal);
   const missing = await whatIsMissing(session, signal);
@@ -92,6 +106,8 @@ async function askPrimary(visit: Visit, session: Session, signal: AbortSignal): 
   );
   const obstacles = [
     missing && `It ${missing}.`,
+    await replicationObstacle(visit, signal),
+    ...(await list(LACKS_ROOM)).map((name) => `Its ${name} leaves no room for the members. Raise it by 4.`),
     logical.length > 0 && `It has the logical slot ${listOf(logical)}, and Baton runs no logical replication. Drop it.`,
     (await wouldChangePassword(session, visit.applicationPassword, signal)) &&
       `Its role ${APPLICATION} would get a new password. Name a Secret with the present one in spec.credentials.`,

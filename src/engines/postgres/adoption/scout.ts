@@ -9,6 +9,8 @@ import { askOldServer } from './old-server.ts';
 const UNASKED =
   'Extensions, collation versions and replication slots cannot be checked while it is stopped. The image needs the same extensions and C library, and every slot is dropped.';
 
+const UNLOGGED = 'Any unlogged table is empty after a change of leader, the takeover included.';
+
 /** A standby's control file can lag behind the timeline that it follows. */
 function timelineOf(directory: string): number {
   const histories = readdirSync(join(directory, 'pg_wal')).filter((name) => /^[0-9A-F]{8}\.history$/.test(name));
@@ -34,8 +36,9 @@ async function inspectFiles({ directory, parameters }: Scouting, signal: AbortSi
       ),
     ].filter((text) => text !== false),
     notes: canRewind
-      ? []
+      ? [UNLOGGED]
       : [
+          UNLOGGED,
           'A rewind needs checksums or wal_log_hints, and it has neither. Baton turns wal_log_hints on. A member that diverges before that is copied anew.',
         ],
   };

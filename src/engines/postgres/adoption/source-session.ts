@@ -1,11 +1,9 @@
 import { checkServerIdentity } from 'node:tls';
 import type pg from 'pg';
 import { messageOf } from '../../../base/logger.ts';
-import type { Source } from '../../../protocol/source.ts';
+import type { Login } from '../../../protocol/source.ts';
 import { SUPERUSER } from '../names.ts';
 import { Session } from '../session.ts';
-
-export type Login = Pick<Source, 'host' | 'port' | 'username' | 'password' | 'tls'>;
 
 const CONNECTS_MS = 10_000;
 
@@ -38,10 +36,11 @@ export async function openSession(
       password: () => password,
       ssl,
       application_name: 'baton',
+      options: '-c search_path=pg_catalog',
       ...target,
     });
     try {
-      await session.query({ text: "set search_path = 'pg_catalog'", timeoutMs: CONNECTS_MS }, signal);
+      await session.query({ text: 'SHOW server_version', timeoutMs: CONNECTS_MS }, signal);
       return session;
     } catch (error) {
       if (failure === undefined || messageOf(failure).includes('does not support SSL')) failure = error;
@@ -53,6 +52,10 @@ export async function openSession(
 export async function withSession<T>(opening: Promise<Session>, work: (session: Session) => Promise<T>): Promise<T> {
   const session = await opening;
   return work(session).finally(() => session.close());
+}
+
+export async function valueOf<T>(session: Session, expression: string, signal: AbortSignal): Promise<T> {
+  return (await session.row<{ answer: T }>({ text: `select (select ${expression}) as answer` }, signal)).answer;
 }
 
 /** What the agent needs of any data, as the end of a sentence. */

@@ -1,10 +1,10 @@
 /**
  * Finds out when a primary outside Baton has made its last write, and this member holds it. Either of two things shows that:
  *
- * - The last record here is a shutdown checkpoint, and the source does not answer.
- * - The source begins only read-only transactions, every earlier one has ended, and its log has arrived. A client can
- *   override that setting, so it counts only where Baton cannot stop the source.
+ * - The last record here is a shutdown checkpoint, and nothing says that the source has run since.
+ * - The source is read-only and has fallen quiet, and its log has arrived. That counts only where Baton cannot stop it.
  */
+import pg from 'pg';
 import type { DriverContext } from '../../../agent/driver.ts';
 import { sleep, systemClock } from '../../../base/clock.ts';
 import { messageOf } from '../../../base/logger.ts';
@@ -13,107 +13,105 @@ import type { Session } from '../session.ts';
 import { localSession } from '../session.ts';
 import { viewStandby } from '../views.ts';
 import { endOfRecordAt, parseLsn } from '../wal.ts';
-import { openSession } from './source-session.ts';
+import { Quiet } from './quiet.ts';
+import { openSession, valueOf } from './source-session.ts';
 
-const POLL_MS = { whileEnding: 30, otherwise: 500 };
+const POLL_MS = { whileStopping: 30, otherwise: 250 };
 const CHECKPOINT_MS = 10 * 60_000;
 
-const OPEN_TRANSACTIONS = `
-  select virtualxid as id from pg_locks join pg_stat_activity using (pid)
-  where locktype = 'virtualxid' and granted and pid <> pg_backend_pid() and usesysid is not null and datid is not null
-  union select gid from pg_prepared_xacts`;
+const END_CLIENTS = `
+  select pg_terminate_backend(pid) from pg_stat_activity where backend_type = 'client backend' and pid <> pg_backend_pid()`;
+
+/** Whatever a server says, but that it ends this session or admits none, shows that it runs. */
+const showsLife = (error: unknown): boolean =>
+  error instanceof pg.DatabaseError && !['57P01', '57P03'].includes(error.code ?? '');
 
 export class SourceWatch {
+  readonly source: Source;
   standing: SourceStanding = {};
   /** It may go on feeding this member, with what another primary sends it. */
   isDemoted = false;
   readonly #context: DriverContext;
-  readonly #source: Source;
   readonly #own: Session;
   #theirs: Session | undefined;
+  #quiet = new Quiet();
   /** How far this member has to replay for the next stage. */
   #goal: bigint | undefined;
-  /** The transactions that were open when the source was first seen to be read-only. */
-  #earlier: string[] | undefined;
+  /** It has a record from the source's latest run, so any shutdown checkpoint that comes later ends that run. */
+  #isWitness = false;
   #checkpointedAt: bigint | undefined;
 
   constructor(context: DriverContext, source: Source) {
     this.#context = context;
-    this.#source = source;
+    this.source = source;
     this.#own = localSession(context);
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    const { isAdopted, isEnding } = this.#source;
+    const { isAdopted, isEnding } = this.source;
     while ((isAdopted || isEnding) && !signal.aborted) {
-      this.standing = await this.#look(signal).catch((error: unknown) => ({ sourceWait: messageOf(error) }));
-      const isUrgent = isEnding && (isAdopted || this.#goal !== undefined);
-      await sleep(systemClock, isUrgent ? POLL_MS.whileEnding : POLL_MS.otherwise, signal);
+      this.standing = await this.#askSource(signal)
+        .catch((error: unknown) => this.#judgeSilence(error, signal))
+        .catch((error: unknown) => ({ sourceWait: messageOf(error) }));
+      await sleep(systemClock, isAdopted && isEnding ? POLL_MS.whileStopping : POLL_MS.otherwise, signal);
     }
     this.#own.close();
     this.#theirs?.close();
   }
 
-  async #look(signal: AbortSignal): Promise<SourceStanding> {
-    const { isAdopted, host } = this.#source;
-    let stage: SourceStanding['sourceStage'];
-    try {
-      const theirs = (this.#theirs ??= await openSession(this.#source, { database: 'postgres' }, signal));
-      this.isDemoted = await this.#ask<boolean>(theirs, 'pg_is_in_recovery()', signal);
-      if (this.isDemoted) return { sourceWait: `${host} has become a standby` };
-      const sourceWait = await (isAdopted ? this.#prepareToStop(theirs, signal) : this.#awaitQuiet(theirs, signal));
-      if (sourceWait !== undefined || this.#goal === undefined) return { sourceWait };
-      stage = isAdopted ? 'ready' : 'complete';
-    } catch (error) {
-      this.#theirs?.close();
-      this.#theirs = this.#goal = this.#earlier = undefined;
-      if (await this.#holdsShutdown(signal)) return { sourceStage: 'complete' };
-      return { sourceWait: `${host} does not answer, and was not seen to shut down: ${messageOf(error)}` };
+  async #askSource(signal: AbortSignal): Promise<SourceStanding> {
+    const { host, isAdopted, isEnding } = this.source;
+    if (!this.#theirs) {
+      this.#theirs = await openSession(this.source, { database: 'postgres' }, signal);
+      this.#isWitness = false;
     }
-    const { replayed } = await viewStandby(this.#own, signal);
-    return replayed >= this.#goal ? { sourceStage: stage } : { sourceWait: `the log of ${host} has yet to arrive` };
-  }
-
-  async #prepareToStop(theirs: Session, signal: AbortSignal): Promise<undefined> {
-    // SIGTERM only closes the door, and clients that stay would hold the shutdown up until it is killed.
-    if (await this.#ask<boolean>(theirs, "pg_read_file('postmaster.pid') like '%stopping%'", signal)) {
-      const others = "backend_type = 'client backend' and pid <> pg_backend_pid()";
-      await theirs.query({ text: `select pg_terminate_backend(pid) from pg_stat_activity where ${others}` }, signal);
-      throw new Error('it is stopping');
+    const theirs = this.#theirs;
+    this.isDemoted = await valueOf<boolean>(theirs, 'pg_is_in_recovery()', signal);
+    if (this.isDemoted) return { sourceWait: `${host} has become a standby` };
+    if (isAdopted && (await valueOf<boolean>(theirs, "pg_read_file('postmaster.pid') like '%stopping%'", signal))) {
+      // SIGTERM only closes the door, and clients that stay would hold the shutdown up until it is killed.
+      await theirs.query({ text: END_CLIENTS }, signal);
+      this.#hangUp();
+      return { sourceWait: `${host} is stopping` };
     }
-    if (!this.#source.isEnding || this.#goal !== undefined) return;
-    // Both checkpoints shorten the pause. The first also puts a record after that of any earlier shutdown.
-    for (const session of [theirs, this.#own])
-      await session.query({ text: 'checkpoint', timeoutMs: CHECKPOINT_MS }, signal);
-    this.#goal = parseLsn(await this.#ask<string>(theirs, 'pg_current_wal_flush_lsn()', signal));
-  }
-
-  async #awaitQuiet(theirs: Session, signal: AbortSignal): Promise<string | undefined> {
-    const { host } = this.#source;
-    const isServerWide = "setting = 'on' and source in ('configuration file', 'command line')";
-    if (
-      !(await this.#ask<boolean>(
-        theirs,
-        `${isServerWide} from pg_settings where name = 'default_transaction_read_only'`,
-        signal,
-      ))
-    ) {
-      this.#goal = this.#earlier = undefined;
-      return `${host} still takes writes: stop it, or set default_transaction_read_only there`;
-    }
-    const open = (await theirs.query<{ id: string }>({ text: OPEN_TRANSACTIONS }, signal)).map(({ id }) => id);
-    this.#earlier ??= open;
-    const isWriting = await this.#ask<boolean>(
-      theirs,
-      'exists (select from pg_stat_activity where backend_xid is not null and usesysid is not null)',
-      signal,
-    );
-    if (isWriting || this.#earlier.some((id) => open.includes(id))) {
+    if (!isEnding) return {};
+    const noise = isAdopted ? undefined : await this.#quiet.whyNot(theirs, signal);
+    if (noise !== undefined) {
       this.#goal = undefined;
-      return `${host} has transactions open that may still write: end them`;
+      this.#isWitness = (await viewStandby(this.#own, signal)).receiver !== undefined;
+      return { sourceWait: `${host} ${noise}` };
     }
-    this.#goal ??= parseLsn(await this.#ask<string>(theirs, 'pg_current_wal_flush_lsn()', signal));
-    return undefined;
+    this.#goal ??= await this.#findGoal(theirs, signal);
+    if ((await viewStandby(this.#own, signal)).replayed < this.#goal)
+      return { sourceWait: `the log of ${host} has yet to arrive` };
+    this.#isWitness = true;
+    return { sourceStage: isAdopted ? 'ready' : 'complete' };
+  }
+
+  /** Both checkpoints shorten the pause. The first also puts a record after that of any earlier shutdown. */
+  async #findGoal(theirs: Session, signal: AbortSignal): Promise<bigint> {
+    for (const session of this.source.isAdopted ? [theirs, this.#own] : [])
+      await session.query({ text: 'checkpoint', timeoutMs: CHECKPOINT_MS }, signal);
+    return parseLsn(await valueOf<string>(theirs, 'pg_current_wal_flush_lsn()', signal));
+  }
+
+  /** An adopted pod leaves its claim, which is sure. Another source may have been stopped before the switchover was asked for. */
+  async #judgeSilence(error: unknown, signal: AbortSignal): Promise<SourceStanding> {
+    const { host, isAdopted } = this.source;
+    this.#hangUp();
+    if (showsLife(error)) {
+      this.#isWitness = false;
+      return { sourceWait: `${host} cannot be asked: ${messageOf(error)}` };
+    }
+    const isClosed = !isAdopted && (error as NodeJS.ErrnoException).code === 'ECONNREFUSED';
+    if ((this.#isWitness || isClosed) && (await this.#holdsShutdown(signal))) return { sourceStage: 'complete' };
+    return { sourceWait: `${host} does not answer, and was not seen to shut down: ${messageOf(error)}` };
+  }
+
+  #hangUp(): void {
+    this.#theirs?.close();
+    this.#theirs = this.#goal = undefined;
+    this.#quiet = new Quiet();
   }
 
   /** Only a shutdown checkpoint is its own redo point, and a restartpoint makes the control file name the last one. */
@@ -128,9 +126,5 @@ export class SourceWatch {
     return (
       last !== undefined && (await endOfRecordAt(this.#context.dataDirectory, parseLsn(last.redo_lsn))) === replayed
     );
-  }
-
-  async #ask<T>(session: Session, expression: string, signal: AbortSignal): Promise<T> {
-    return (await session.row<{ answer: T }>({ text: `select (select ${expression}) as answer` }, signal)).answer;
   }
 }
