@@ -283,6 +283,7 @@ describe('the takeover', () => {
 test.each([
   [{ username: 'u' }, 'key host'],
   [{ host: 'h\n', username: 'u' }, 'key host'],
+  [{ host: 'h:5432', username: 'u' }, 'key port'],
   [{ host: 'a,b', username: 'u' }, 'key host'],
   [{ host: 'h', username: 'u', port: '5432x' }, 'key port'],
   [{ host: 'h', username: 'u', password: 'p\n' }, 'key password'],

@@ -22,7 +22,7 @@ export function takeClaims(set: MemberSet, adoptee: Adoptee, found: Claim[]): Ef
   const { name: member, directory, user } = adoptee;
   const annotations = {
     ...NOT_FROM_GIT,
-    [ANNOTATION.adopted]: directory,
+    [ANNOTATION.adopted]: directory ?? '',
     [ANNOTATION.dataDirectory]:
       directory === undefined || directory === '.' ? dataDirectoryOf(set) : posix.join(PATH.data, directory),
     [ANNOTATION.user]: user === undefined ? undefined : String(user),

@@ -2,17 +2,20 @@ import { ADOPTION_FORMAT, isUnderWay } from '../api/bootstrap.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { isSameJson } from '../base/json.ts';
+import type { Caches } from '../control/caches.ts';
 import { MAX_MESSAGE_LENGTH } from '../control/conditions.ts';
 import { normal, writeStatus } from '../control/effects.ts';
 import { rootOf } from '../control/operations.ts';
 import { keyOf } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/queue.ts';
-import { isYetToAdopt } from '../members/adoption.ts';
+import { isYetToAdopt, mayShareClaims } from '../members/adoption.ts';
+import { wasAdopted } from '../members/claims.ts';
 import type { Installation } from '../members/installation.ts';
 import type { OverseerOptions } from '../members/overseer.ts';
 import type { Step } from './checks.ts';
 import { planChecks } from './checks.ts';
 import { readPremises } from './premises.ts';
+import { checkReturn } from './return.ts';
 import { planSteps } from './steps.ts';
 import { dismiss, scoutsAmong } from './survey.ts';
 
@@ -27,8 +30,11 @@ const LOOK_AGAIN_MS = {
   Done: undefined,
 };
 
-const isConcerned = ({ spec, status }: MemberSet): boolean =>
-  status?.adoption ? status.adoption.phase !== 'Done' : spec.bootstrap?.adopt !== undefined;
+function isConcerned(set: MemberSet, { claims }: Caches): boolean {
+  const { adoption, record, roster } = set.status ?? {};
+  if (adoption) return adoption.phase !== 'Done';
+  return !record && !roster && (set.spec.bootstrap?.adopt !== undefined || claims.indexed(keyOf(set)).some(wasAdopted));
+}
 
 /** Turns another owner's pods and claims into a set's members. It touches no pod of that set. */
 export class AdoptionController {
@@ -41,14 +47,15 @@ export class AdoptionController {
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
     this.#queue = new WorkQueue({ name: 'adoptions', clock, log, concurrency: 8, maxBackoffMs: 1000, reconcile });
     const touch = (set: MemberSet | undefined): void => {
-      if (set && isConcerned(set)) this.#queue.add(keyOf(set));
+      if (set && isConcerned(set, caches)) this.#queue.add(keyOf(set));
     };
     options.memberSets.onChange((key) => touch(caches.memberSets.get(key)));
     caches.clusters.onChange((_, after) => after && caches.memberSets.indexed(keyOf(after)).forEach(touch));
   }
 
   resume(): void {
-    for (const set of this.#options.caches.memberSets.all().filter(isConcerned)) this.#queue.add(keyOf(set));
+    const { caches } = this.#options;
+    for (const set of caches.memberSets.all()) if (isConcerned(set, caches)) this.#queue.add(keyOf(set));
     this.#queue.resume();
   }
 
@@ -60,7 +67,8 @@ export class AdoptionController {
     const { caches, applier } = this.#options;
     const before = caches.memberSets.get(key);
     const { format = ADOPTION_FORMAT } = before?.status?.adoption ?? {};
-    if (!before || before.metadata.deletionTimestamp || !isConcerned(before) || format !== ADOPTION_FORMAT) return {};
+    if (!before || before.metadata.deletionTimestamp || !isConcerned(before, caches) || format !== ADOPTION_FORMAT)
+      return {};
     const { adoption: planned, effects } = await this.#plan(before);
     const { refusals, done, error } = await applier.apply(rootOf(before), effects);
     const adoption = planned && {
@@ -77,7 +85,9 @@ export class AdoptionController {
       return { againInMs: 0 };
     if (!isSameJson(adoption, set.status?.adoption)) {
       const news =
-        adoption?.phase === 'Done' ? [normal('Adopted', `Every claim and Service is with ${set.metadata.name}.`)] : [];
+        adoption?.phase === 'Done' && isUnderWay(set.status?.adoption)
+          ? [normal('Adopted', `Every claim and Service is with ${set.metadata.name}.`)]
+          : [];
       const written = await applier.apply(rootOf(set), [
         writeStatus(memberSets, set, { ...set.status, adoption }, news),
       ]);
@@ -99,6 +109,8 @@ export class AdoptionController {
       const premises = await readPremises(client, set, stored);
       return planSteps(observe(), stored, premises);
     }
+    if (mayShareClaims(observe()))
+      return { adoption: checkReturn(observe(), await readPremises(client, set, undefined)), effects: [] };
     const adopt = isYetToAdopt(observe()) ? set.spec.bootstrap?.adopt : undefined;
     if (!adopt && !stored) return { effects: [] };
     const premises = await readPremises(client, set, undefined);

@@ -21,7 +21,7 @@ export interface Inventory {
 
 const refused = (...obstacles: string[]): Inventory => ({ members: [], pods: [], claims: [], obstacles, notes: [] });
 
-const mountsOf = ({ spec }: Pod): { name: string; volume: string }[] =>
+export const mountsOf = ({ spec }: Pod): { name: string; volume: string }[] =>
   (spec.volumes ?? []).flatMap(({ name, persistentVolumeClaim: claim }) =>
     claim ? { name: claim.claimName, volume: name } : [],
   );

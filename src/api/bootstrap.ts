@@ -58,7 +58,7 @@ export function bootstrapWith<Recovery extends z.ZodType>(
   return checked(ways, {
     rule: '[has(self.recovery), has(self.adopt), has(self.replicate)].filter(way, way).size() <= 1',
     message: 'the data can come from only one place: keep recovery, adopt or replicate',
-  }).describe('Where the first data comes from. It is ignored once there is a dataset.');
+  }).describe('Where the first data comes from. It is ignored once Baton leads a dataset.');
 }
 
 const adoptee = z.object({
@@ -101,3 +101,5 @@ export type Adoption = z.infer<typeof adoption>;
 /** From when its plan is fixed until it is done. */
 export const isUnderWay = (one: Adoption | undefined): one is Adoption =>
   one?.phase === 'Replacing' || one?.phase === 'HandingOver' || one?.phase === 'TakingOver';
+
+export const hasBegun = (one: Adoption | undefined): boolean => one?.phase === 'Done' || isUnderWay(one);

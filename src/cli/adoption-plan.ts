@@ -1,5 +1,5 @@
 import type { Adoptee, Adoption } from '../api/bootstrap.ts';
-import { isUnderWay } from '../api/bootstrap.ts';
+import { hasBegun } from '../api/bootstrap.ts';
 import { LABEL } from '../api/names.ts';
 import { listOf } from '../base/wording.ts';
 import { table } from './output/table.ts';
@@ -32,7 +32,7 @@ function stepsOf({ statefulSet, members, leader, services, unlabelled = [] }: Ad
 }
 
 export function describeAdoption(adoption: Adoption, name: string): string[] {
-  const { phase, message, members, leader, obstacles = [], notes = [] } = adoption;
+  const { message, members, leader, obstacles = [], notes = [] } = adoption;
   const rows = members.map(({ name: member, pod, claims, directory, user }) =>
     [
       member,
@@ -43,14 +43,17 @@ export function describeAdoption(adoption: Adoption, name: string): string[] {
       member === leader ? 'yes' : undefined,
     ].map((cell) => printable(String(cell ?? '-'))),
   );
-  const hasBegun = isUnderWay(adoption) || phase === 'Done';
-  const heading = hasBegun
+  const heading = hasBegun(adoption)
     ? message
     : `${name} has adopted nothing yet. ${obstacles.length > 0 ? 'It cannot, as things stand.' : 'Nothing stands in the way.'}`;
   return [
     ...wrap(printable(heading), screenWidth()),
     ...(rows.length > 0 ? ['', ...table([['MEMBER', 'OLD POD', 'CLAIM', 'DATA', 'UID', 'LEADS'], ...rows])] : []),
-    ...section('Steps', hasBegun || rows.length === 0 ? [] : stepsOf(adoption, name), (index) => `${index + 1}.`),
+    ...section(
+      'Steps',
+      hasBegun(adoption) || rows.length === 0 ? [] : stepsOf(adoption, name),
+      (index) => `${index + 1}.`,
+    ),
     ...section('Notes', notes),
     ...section('Obstacles', obstacles),
   ];

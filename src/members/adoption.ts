@@ -1,33 +1,38 @@
 /** What the MemberSet controller has to know of an adoption. `adoptions/` carries it out. */
-import { isUnderWay } from '../api/bootstrap.ts';
+import { hasBegun, isUnderWay } from '../api/bootstrap.ts';
 import { followsSource } from '../api/record.ts';
 import type { Faults, Wait } from '../control/conditions.ts';
-import { usableClaims } from './claims.ts';
+import { usableClaims, wasAdopted } from './claims.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 
 /** A set that has a dataset, or a claim that may hold one, adopts nothing. */
 export function isYetToAdopt({ set, record, roster, members }: Snapshot): boolean {
-  const hasBegun = (record ?? roster) !== undefined || members.some(({ claims }) => claims.length > 0);
-  return set.spec.bootstrap?.adopt !== undefined && !hasBegun && !isUnderWay(set.status?.adoption);
+  const hasDataset = (record ?? roster) !== undefined || members.some(({ claims }) => claims.length > 0);
+  return set.spec.bootstrap?.adopt !== undefined && !hasDataset && !isUnderWay(set.status?.adoption);
 }
 
-/** Whether its claims are to be ones that exist, and that it does not have yet. */
+/** Claims that were adopted once, under a new set of the same name. Their old owner may have taken them back meanwhile. */
+export function mayShareClaims({ set, record, roster, members }: Snapshot): boolean {
+  const isCleared = (record ?? roster) !== undefined || hasBegun(set.status?.adoption);
+  return !isCleared && members.some(({ claims }) => claims.some(wasAdopted));
+}
+
+/** Whether its claims are to be ones that exist, and that it may not use yet. */
 export function awaitsItsClaims(snapshot: Snapshot, member: MemberView): boolean {
-  const { set } = snapshot;
+  const { set, record, policy } = snapshot;
   const adoption = set.status?.adoption;
-  const hasLostPlan =
-    set.spec.bootstrap?.adopt !== undefined &&
-    (!snapshot.record || followsSource(snapshot.record)) &&
-    snapshot.policy.traits.isElectedByBaton;
-  if (!isUnderWay(adoption)) return isYetToAdopt(snapshot) || (hasLostPlan && member.claims.length === 0);
-  return adoption.members.some(({ name }) => name === member.name) && !usableClaims(set, member);
+  if (isUnderWay(adoption))
+    return adoption.members.some(({ name }) => name === member.name) && !usableClaims(set, member);
+  const mayHaveLostPlan =
+    set.spec.bootstrap?.adopt !== undefined && policy.traits.isElectedByBaton && (!record || followsSource(record));
+  return isYetToAdopt(snapshot) || mayShareClaims(snapshot) || (mayHaveLostPlan && member.claims.length === 0);
 }
 
 export function adoptionFaults(snapshot: Snapshot): Faults | undefined {
   const { set, record, regime } = snapshot;
   const adoption = set.status?.adoption;
   const { phase = '', message = 'Baton is looking at what it is to adopt.' } = adoption ?? {};
-  if (!isUnderWay(adoption) && !isYetToAdopt(snapshot)) return undefined;
+  if (!isUnderWay(adoption) && !isYetToAdopt(snapshot) && !mayShareClaims(snapshot)) return undefined;
   const reason = phase === 'Refused' ? 'AdoptionRefused' : phase === 'AwaitingConsent' ? 'AwaitingConsent' : 'Adopting';
   const wait: Wait = { reason, message };
   const serves = !followsSource(record) && !regime.unavailability(snapshot, undefined);

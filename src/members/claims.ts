@@ -17,6 +17,8 @@ export const dataDirectoryOf = (set: MemberSet): string => `${PATH.data}/${drive
 
 export const volumeOf = ({ metadata }: Claim): string => metadata.labels?.[LABEL.volume] ?? '';
 
+export const wasAdopted = ({ metadata }: Claim): boolean => metadata.annotations?.[ANNOTATION.adopted] !== undefined;
+
 export const requestOf = ({ spec }: Claim): string | number => spec.resources?.requests?.storage ?? 0;
 
 export const capacityOf = (claim: Claim): string | number => claim.status?.capacity?.storage ?? requestOf(claim);

@@ -43,6 +43,7 @@ export function namedSource(snapshot: Snapshot): Sourcing {
     refused(`the Secret ${name} needs ${wanted} under the key ${key}.`);
   if (host === undefined || !/^[\w.:-]{1,253}$/.test(host))
     return wrong('host', 'one name or address, with no line break,');
+  if (/^[^:]+:\d+$/.test(host)) return refused(`the Secret ${name} has a port in its host. Move that to the key port.`);
   if (!Number.isInteger(port) || port < 1 || port > 65_535) return wrong('port', 'a number from 1 to 65535');
   if (username === undefined || /[\r\n]/.test(username))
     return wrong('username', 'a user that may replicate, with no line break,');

@@ -14,6 +14,7 @@ import { renderBudget } from './budget.ts';
 import { contentsObstacles } from './contents.ts';
 import { renderServices } from './services.ts';
 import type { Snapshot } from './snapshot.ts';
+import { isReplicating, namedSource } from './source.ts';
 
 export interface Upkeep {
   effects: Effect[];
@@ -70,6 +71,7 @@ export function planSupporting(snapshot: Snapshot): Upkeep[] {
       obstacles: [
         ...credentialsObstacles(snapshot),
         ...contentsObstacles(snapshot),
+        ...(isReplicating(snapshot) ? [namedSource(snapshot).obstacle ?? []].flat() : []),
         ...(documents && 'obstacle' in documents ? [documents.obstacle] : []),
       ],
     },

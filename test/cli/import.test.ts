@@ -59,6 +59,7 @@ test('a claim that asks for no storage class is reported', () => {
 test.each([
   ['an unknown version', others.replace('cnpg.io/v1', 'cnpg.io/v9'), 1, 'is not known'],
   ['a template', others.replace('instances: 3', 'instances: {{ .Values.size }}'), 5, 'Render it first'],
+  ['a second object of one name', `${machine}---\n${machine}`, expect.any(Number), 'a second MemberSet'],
   ['only other kinds', 'apiVersion: v1\nkind: Service\n', undefined, 'holds nothing'],
 ])('%s is an error', (_, text, line, words) => {
   const error = converted(text).findings.find(({ severity }) => severity === 'error');

@@ -577,7 +577,7 @@ spec:
                   x-kubernetes-validations:
                     - rule: "[has(self.recovery), has(self.adopt), has(self.replicate)].filter(way, way).size() <= 1"
                       message: "the data can come from only one place: keep recovery, adopt or replicate"
-                  description: Where the first data comes from. It is ignored once there is a dataset.
+                  description: Where the first data comes from. It is ignored once Baton leads a dataset.
                   properties:
                     recovery:
                       type: object

@@ -1,5 +1,5 @@
 import type { Adoption } from '../../api/bootstrap.ts';
-import { isUnderWay } from '../../api/bootstrap.ts';
+import { hasBegun } from '../../api/bootstrap.ts';
 import { clusters } from '../../api/cluster.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { memberSets } from '../../api/member-set.ts';
@@ -33,8 +33,6 @@ const KINDS: Record<NonNullable<Adoption['unlabelled']>[number]['kind'], Kind> =
   PersistentVolumeClaim: claims,
   Service: services,
 };
-
-const hasBegun = (adoption: Adoption | undefined): boolean => adoption?.phase === 'Done' || isUnderWay(adoption);
 
 async function refuseStatefulSet({ client, namespace }: Api, { kind, name }: TargetName): Promise<void> {
   if (kind !== 'Cluster' || (await client.get(clusters, { namespace, name }))) return;
@@ -101,7 +99,10 @@ export async function adopt(text: string, flags: SubmitFlags & { yes?: boolean }
     };
     const patienceMs = (flags.timeout ?? DEFAULT_WAIT_SECONDS) * 1000;
     const { object, end } = await track(api, { kind: memberSets, object: from, progressOf, patienceMs, isAside });
-    if (end === 'timedOut') throw new CliError(`${object.status?.adoption?.message} Baton goes on. To watch: ${watch}`);
+    if (end === 'timedOut')
+      throw new CliError(
+        `${target.name} is not done in time, and says: ${object.status?.adoption?.message} To watch: ${watch}`,
+      );
     if (end === 'interrupted') warn(`Detached. To watch: ${watch}`);
     return end === 'ended' ? object : undefined;
   };

@@ -24,7 +24,12 @@ const BY_HOST = 'kubernetes.io/hostname';
 function versionOf(spec: Field): string | undefined {
   const major = spec.at('imageCatalogRef', 'major');
   if (major.isSet) return versionFor('postgres', String(major.count()), major);
-  return spec.at('imageName').isSet ? versionOfImage('postgres', spec.at('imageName')) : DEFAULT_VERSION;
+  const image = spec.at('imageName');
+  if (!image.isSet) return DEFAULT_VERSION;
+  const version = versionOfImage('postgres', image);
+  if (version !== undefined && !/(^|\/)postgres(ql)?:/.test(String(image.value)))
+    image.leave("it may have extensions that Baton's image lacks. Use an Engine whose image has them.");
+  return version;
 }
 
 function durabilityOf(spec: Field): string {

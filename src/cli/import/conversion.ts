@@ -1,5 +1,8 @@
+import type { Cluster } from '../../api/cluster.ts';
 import { isMapping } from '../../base/json.ts';
 import { listOf } from '../../base/wording.ts';
+import type { KubeObject } from '../../kube/objects.ts';
+import { keyOf } from '../../kube/objects.ts';
 import { readDocuments } from '../manifests/documents.ts';
 import type { Fault, Finding } from '../manifests/finding.ts';
 import { isError, quoted } from '../manifests/finding.ts';
@@ -83,9 +86,11 @@ function reportOn(input: Input): Finding[] {
     return [...findingsOf(input, 'warning', leftovers), ...findingsOf(input, 'note', source.remarks())];
   }
   const what = `skipped ${quoted(source.at('kind').value)} of ${quoted(source.at('apiVersion').value)}`;
-  return findingsOf(input, format ? 'warning' : 'note', [
-    { path: [], message: `${what}: ${format?.alone ?? 'Baton imports no such kind.'}` },
-  ]);
+  const why =
+    source.at('kind').value === 'StatefulSet'
+      ? 'a Cluster with bootstrap.adopt takes one over.'
+      : 'Baton imports no such kind.';
+  return findingsOf(input, format ? 'warning' : 'note', [{ path: [], message: `${what}: ${format?.alone ?? why}` }]);
 }
 
 /** An Engine can be given other versions, and a note has said so. */
@@ -102,6 +107,18 @@ function faultsIn(objects: object[]): Fault[] {
     }));
 }
 
+const identityOf = (made: object): string => `${(made as KubeObject).kind} ${keyOf(made as KubeObject)}`;
+
+/** Defaults of the old operator's that are written out, and can cost data. */
+function risksIn(made: object): Fault[] {
+  const { retention, components = {} } = (made as Partial<Cluster>).spec ?? {};
+  const isAsync = Object.values(components).some(({ durability }) => durability === 'Async');
+  return [
+    retention?.whenDeleted === 'Delete' && 'as before, deleting it deletes its volumes. Remove retention to keep them.',
+    isAsync && 'as before, a failover can lose the last writes. Remove durability to get the strongest.',
+  ].flatMap((message) => (message ? { path: [], message } : []));
+}
+
 export function convertSources(sources: Source[]): Conversion {
   const readings = sources.map(read);
   const inputs = readings.flatMap((reading) => reading.inputs);
@@ -110,7 +127,10 @@ export function convertSources(sources: Source[]): Conversion {
   const sound = inputs.filter((input) => {
     try {
       const made = convert(input, inputs);
+      const twin = made.find((one) => objects.some((other) => identityOf(other) === identityOf(one)));
+      if (twin) throw new Unfit(input.source, `this becomes a second ${identityOf(twin)}. Remove or rename one.`);
       objects.push(...made);
+      findings.push(...findingsOf(input, 'note', made.flatMap(risksIn)));
       findings.push(...findingsOf(input, 'error', faultsIn(made)));
       return true;
     } catch (error) {

@@ -16,7 +16,8 @@ export interface Format {
 }
 
 const BOOKKEEPING = ['uid', 'resourceVersion', 'generation', 'creationTimestamp', 'managedFields', 'selfLink'];
-const OF_OLD_OWNER = /(^|\.)(cnpg\.io|kubeblocks\.io|emqx\.io|rook\.io|helm\.sh|kubectl\.kubernetes\.io)\//;
+const OF_OLD_OWNER =
+  /(^|\.)(cnpg\.io|kubeblocks\.io|emqx\.io|rook\.io|helm\.sh|argoproj\.io|fluxcd\.io|kubectl\.kubernetes\.io)\//;
 
 export function nameOf(source: Field): string {
   const name = source.at('metadata', 'name').text();

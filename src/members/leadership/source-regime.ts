@@ -41,6 +41,6 @@ export const bySource: Regime = {
 
 export function replicationRemark(snapshot: Snapshot): Wait | undefined {
   const source = isReplicating(snapshot) ? namedSource(snapshot).source : undefined;
-  const message = `It follows ${source?.host}, and takes no writes and no backups until a switchover takes over.`;
+  const message = `Its source is ${source?.host}, and it takes no writes and no backups until a switchover takes over.`;
   return source && { reason: 'FollowsSource', message };
 }

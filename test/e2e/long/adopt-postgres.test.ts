@@ -25,7 +25,9 @@ test('three members are adopted under load, with no write lost, although the ope
   const plan = await baton(['adopt', 'tillx', '--dry-run']);
   expect(plan).toMatch(/tillx-postgres-0 +till-0 +store-till-0 +pg\/data +1001 +yes/);
   expect(plan).toMatch(/Evict pod till-2[^]*Evict pod till-1[^]*Evict pod till-0, which leads/);
-  expect(plan).toMatch(/A rewind needs checksums[^]*go back to their defaults[^\n]*work_mem/);
+  expect(plan).toMatch(
+    /A rewind needs checksums[^]*go back to their defaults[^\n]*timezone=Europe\/Berlin[^\n]*work_mem=8MB/,
+  );
   expect((await get('sts/till')).metadata.labels).toEqual({ old: 'till' });
 
   await database.consent();

@@ -30,5 +30,13 @@ test('the commands in docs/migrating.md work, and so does the way back', async (
   await waitFor('the StatefulSet to run again', async () => (await get('sts/legacy')).status.readyReplicas === 2);
   expect(await oldSql('legacy-1', 'table since')).toBe('1');
   await oldSql('legacy-0', 'insert into since values (2)');
+
+  await stock.adopt({ statefulSet: 'legacy', secretName: 'legacy-login' });
+  expect((await stock.dryRun()).obstacles).toEqual([expect.stringContaining('Pod legacy-0 uses claim store-legacy-0')]);
+  expect(await stock.pods()).toEqual([]);
   await kubectl(['delete', 'sts/legacy']);
+  await stock.untilConverged();
+  expect(await stock.exec('stock-postgres-2', ['psql', '-U', 'postgres', '-XAtc', 'select count(*) from since'])).toBe(
+    '2',
+  );
 });

@@ -114,7 +114,7 @@ export async function runOldPostgres(
       until pg_basebackup -D "$PGDATA" -R -c fast -d "host=${name}-0.${name}-pods user=postgres application_name=$POD"; do sleep 1; done
     fi
     chmod 700 "$PGDATA"
-    start="postgres -h * -k /tmp -c cluster_name=$POD -c work_mem=8MB"; set -f
+    start="postgres -h * -k /tmp -c cluster_name=$POD -c work_mem=8MB -c timezone=Europe/Berlin"; set -f
     ${smart ? "$start & trap 'kill -TERM $!' INT TERM; wait; wait" : 'exec $start'}`;
   const container = { image: `docker.io/library/postgres:${version}-bookworm`, command: ['sh', '-c', script] };
   await runOld(name, { replicas, port: 5432, user, container });

@@ -31,7 +31,7 @@ test('a Cluster follows a server outside Baton, shows its lag, and takes over wi
   await untilItSays(database, 'password authentication failed');
   await login(WORD);
   await database.untilConverged();
-  await untilItSays(database, 'It follows far-rw.default.svc');
+  await untilItSays(database, 'Its source is far-rw.default.svc');
   await expect(database.exec('farx-postgres-0', ['psql', '-U', 'postgres', '-c', 'create table t ()'])).rejects.toThrow(
     'read-only',
   );
@@ -41,6 +41,9 @@ test('a Cluster follows a server outside Baton, shows its lag, and takes over wi
   );
   expect(await kubectl(['logs', 'farx-postgres-0'])).not.toContain('fe:ed');
   await baton(['restart', 'farx']);
+  await database.change({ bootstrap: null });
+  await untilItSays(database, 'Put bootstrap.replicate back');
+  await database.change({ bootstrap: { replicate: { secretName: 'far-source' } } });
 
   const operation = await baton(['switchover', 'farx', '--no-wait', '-o', 'name']);
   await untilItSays(database, 'still takes writes');
@@ -55,7 +58,7 @@ test('a Cluster follows a server outside Baton, shows its lag, and takes over wi
   await late;
   const overriding = Array.from(
     { length: 16 },
-    (_, n) => `begin read write; insert into ledger values ('over ${n}'); commit; select pg_sleep(0.5);`,
+    (_, n) => `begin read write; insert into ledger values ('over ${n}'); select pg_sleep(0.5); commit;`,
   );
   await oldSql('far-0', overriding.join(' '), 'shop');
   await kubectl(['wait', operation, '--for=condition=Complete', '--timeout=60s']);

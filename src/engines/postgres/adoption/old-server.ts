@@ -35,7 +35,8 @@ const LACKS_ROOM = `
   where current_setting(name)::int - count < 4`;
 
 const CHANGED_SETTINGS = `
-  select name from pg_settings where source in ('configuration file', 'command line') and setting is distinct from boot_val`;
+  select lower(name) as name, current_setting(name) as value from pg_settings
+  where source in ('configuration file', 'command line') and setting is distinct from boot_val and setting not in ('UTC', 'Etc/UTC')`;
 
 async function column(session: Session, text: string, signal: AbortSignal): Promise<string[]> {
   const rows = await session.query<Record<string, string>>({ text, timeoutMs: QUERY_MS }, signal);
@@ -100,10 +101,14 @@ async function askPrimary(visit: Visit, session: Session, signal: AbortSignal): 
   const missing = await whatIsMissing(session, signal);
   const logical = await list("select slot_name from pg_replication_slots where slot_type = 'logical'");
   const passwordless = await list('select rolname from pg_authid where rolcanlogin and rolpassword is null');
-  const dropped = (await list(CHANGED_SETTINGS)).filter(
-    (name) =>
-      (Object.hasOwn(catalogue, name) || name === 'shared_preload_libraries') && !Object.hasOwn(visit.parameters, name),
-  );
+  const changed = await session.query<{ name: string; value: string }>({ text: CHANGED_SETTINGS }, signal);
+  const dropped = changed
+    .filter(
+      ({ name }) =>
+        (Object.hasOwn(catalogue, name) || name === 'shared_preload_libraries') &&
+        !Object.hasOwn(visit.parameters, name),
+    )
+    .map(({ name, value }) => `${name}=${value}`);
   const obstacles = [
     missing && `It ${missing}.`,
     await replicationObstacle(visit, signal),
@@ -114,6 +119,8 @@ async function askPrimary(visit: Visit, session: Session, signal: AbortSignal): 
     ...(await whatImageLacks(visit, await list('select datname from pg_database where datallowconn'), signal)),
   ];
   const notes = [
+    changed.some(({ name }) => name === 'ssl') &&
+      'Clients get another certificate, unless tls.secretName names one that they trust.',
     passwordless.length > 0 && `Every client will need a password, and there is none for ${listOf(passwordless)}.`,
     dropped.length > 0 && `These settings go back to their defaults, unless the spec sets them: ${listOf(dropped)}.`,
   ];

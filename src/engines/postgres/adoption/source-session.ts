@@ -46,7 +46,10 @@ export async function openSession(
       if (failure === undefined || messageOf(failure).includes('does not support SSL')) failure = error;
     }
   }
-  throw failure;
+  const { code = '' } = failure as NodeJS.ErrnoException;
+  throw /CERT|SIGNATURE/.test(code)
+    ? new Error(`its certificate does not fit the Secret's ca.crt or host (${code})`)
+    : failure;
 }
 
 export async function withSession<T>(opening: Promise<Session>, work: (session: Session) => Promise<T>): Promise<T> {
