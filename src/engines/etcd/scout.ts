@@ -15,12 +15,12 @@ const REFOUNDS = 'The group is founded anew from this claim. It has to be that o
 
 const userList = z.object({ users: z.array(z.string()).default([]) });
 
-/** Pages that are no longer in use can hold earlier versions, and never a later one. */
-async function minorVersionIn(database: string): Promise<number | undefined> {
+/** Pages that are no longer in use can hold earlier versions. A group says 3.0 until its members have agreed on one. */
+export async function minorVersionIn(database: string): Promise<number | undefined> {
   let [highest, tail]: [number | undefined, string] = [undefined, ''];
   for await (const chunk of createReadStream(database, { encoding: 'latin1', highWaterMark: 2 ** 20 })) {
     const text = tail + String(chunk);
-    for (const [, minor] of text.matchAll(/clusterVersion3\.(\d+)\.0/g))
+    for (const [, minor] of text.matchAll(/clusterVersion3\.([1-9]\d*)\.0/g))
       highest = Math.max(highest ?? 0, Number(minor));
     tail = text.slice(-32);
   }
