@@ -17,22 +17,30 @@ export function mayShareClaims({ set, record, roster, members }: Snapshot): bool
   return !isCleared && members.some(({ claims }) => claims.some(wasAdopted));
 }
 
+/** The adoption controller has yet to let it begin. */
+const awaitsChecks = (snapshot: Snapshot): boolean => isYetToAdopt(snapshot) || mayShareClaims(snapshot);
+
+/** A plan is lost with the status. Until Baton leads, a member that has no claim may have been meant for an old pod's. */
+function mayHaveLostPlan({ set, record, policy }: Snapshot): boolean {
+  return (
+    set.spec.bootstrap?.adopt !== undefined && policy.traits.isElectedByBaton && (!record || followsSource(record))
+  );
+}
+
 /** Whether its claims are to be ones that exist, and that it may not use yet. */
 export function awaitsItsClaims(snapshot: Snapshot, member: MemberView): boolean {
-  const { set, record, policy } = snapshot;
+  const { set } = snapshot;
   const adoption = set.status?.adoption;
   if (isUnderWay(adoption))
     return adoption.members.some(({ name }) => name === member.name) && !usableClaims(set, member);
-  const mayHaveLostPlan =
-    set.spec.bootstrap?.adopt !== undefined && policy.traits.isElectedByBaton && (!record || followsSource(record));
-  return isYetToAdopt(snapshot) || mayShareClaims(snapshot) || (mayHaveLostPlan && member.claims.length === 0);
+  return awaitsChecks(snapshot) || (mayHaveLostPlan(snapshot) && member.claims.length === 0);
 }
 
 export function adoptionFaults(snapshot: Snapshot): Faults | undefined {
   const { set, record, regime } = snapshot;
   const adoption = set.status?.adoption;
   const { phase = '', message = 'Baton is looking at what it is to adopt.' } = adoption ?? {};
-  if (!isUnderWay(adoption) && !isYetToAdopt(snapshot) && !mayShareClaims(snapshot)) return undefined;
+  if (!isUnderWay(adoption) && !awaitsChecks(snapshot)) return undefined;
   const reason = phase === 'Refused' ? 'AdoptionRefused' : phase === 'AwaitingConsent' ? 'AwaitingConsent' : 'Adopting';
   const wait: Wait = { reason, message };
   const serves = !followsSource(record) && !regime.unavailability(snapshot, undefined);
