@@ -7,6 +7,7 @@ import { selects } from '../kube/label-selector.ts';
 import type { Claim, Pod, StatefulSet } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { requestOf } from '../members/claims.ts';
+import { hasPodEnded } from '../members/facts.ts';
 import type { Snapshot } from '../members/snapshot.ts';
 import type { Premises } from './premises.ts';
 import { named } from './premises.ts';
@@ -25,8 +26,6 @@ export const mountsOf = ({ spec }: Pod): { name: string; volume: string }[] =>
   (spec.volumes ?? []).flatMap(({ name, persistentVolumeClaim: claim }) =>
     claim ? { name: claim.claimName, volume: name } : [],
   );
-
-export const hasEnded = ({ status }: Pod): boolean => status?.phase === 'Succeeded' || status?.phase === 'Failed';
 
 export const identityOf = ({ metadata, status }: Pod): Adoptee['pod'] => ({
   name: metadata.name,
@@ -120,7 +119,7 @@ function claimObstacles({ claims, pods: own }: Inventory, { pods }: Premises): s
   return claims.flatMap(({ metadata: { name, labels, deletionTimestamp } }) => {
     const users = pods.filter(
       (pod) =>
-        !hasEnded(pod) && !pod.metadata.labels?.[LABEL.scout] && mountsOf(pod).some((mount) => mount.name === name),
+        !hasPodEnded(pod) && !pod.metadata.labels?.[LABEL.scout] && mountsOf(pod).some((mount) => mount.name === name),
     );
     const [stranger] = users.filter((pod) => !own.includes(pod)).concat(users.slice(1));
     if (deletionTimestamp) return `Claim ${name} is being deleted. Copy its data out.`;

@@ -1,8 +1,9 @@
 import type { Adoption } from '../api/bootstrap.ts';
 import { ADOPTION_FORMAT } from '../api/bootstrap.ts';
 import { LABEL } from '../api/names.ts';
+import { hasPodEnded } from '../members/facts.ts';
 import type { Snapshot } from '../members/snapshot.ts';
-import { hasEnded, mountsOf } from './inventory.ts';
+import { mountsOf } from './inventory.ts';
 import type { Premises } from './premises.ts';
 import { checkAskedOf } from './scout-pod.ts';
 
@@ -14,7 +15,7 @@ export function checkReturn(snapshot: Snapshot, { pods, statefulSet }: Premises)
   const { set, members } = snapshot;
   const own = members.flatMap(({ claims }) => claims.map(({ metadata }) => metadata.name));
   const strangers = pods.filter(
-    (pod) => !hasEnded(pod) && pod.metadata.labels?.[LABEL.memberSet] !== set.metadata.name,
+    (pod) => !hasPodEnded(pod) && pod.metadata.labels?.[LABEL.memberSet] !== set.metadata.name,
   );
   const sharing = strangers.flatMap((pod) =>
     mountsOf(pod).flatMap(({ name }) => (own.includes(name) ? `Pod ${pod.metadata.name} uses claim ${name}.` : [])),

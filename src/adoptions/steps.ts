@@ -14,11 +14,11 @@ import { normal } from '../control/effects.ts';
 import { pods, statefulSets } from '../kube/kinds.ts';
 import type { Pod } from '../kube/objects.ts';
 import { diagnoseAll } from '../members/diagnosis.ts';
-import { isHealthy, isLeaving, isPodReady, memberNamed, namesOf, preferring } from '../members/facts.ts';
+import { hasPodEnded, isHealthy, isLeaving, isPodReady, memberNamed, namesOf, preferring } from '../members/facts.ts';
 import type { MemberView, Snapshot } from '../members/snapshot.ts';
 import type { Step } from './checks.ts';
 import { takeClaims } from './claims.ts';
-import { hasEnded, identityOf } from './inventory.ts';
+import { identityOf } from './inventory.ts';
 import { budgetObstacles } from './owners.ts';
 import type { Premises } from './premises.ts';
 import { named } from './premises.ts';
@@ -28,7 +28,7 @@ type Remaining = Adoptee & { old: Pod };
 
 type Move = Pick<Adoption, 'message'> & Partial<Pick<Adoption, 'phase' | 'leader'>> & { effects?: Effect[] };
 
-const isGoing = ({ old }: Remaining): boolean => old.metadata.deletionTimestamp !== undefined || hasEnded(old);
+const isGoing = ({ old }: Remaining): boolean => old.metadata.deletionTimestamp !== undefined || hasPodEnded(old);
 
 const podNames = (some: Remaining[]): string => listOf(some.map(({ old }) => old.metadata.name));
 

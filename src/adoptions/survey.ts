@@ -9,12 +9,12 @@ import { pods } from '../kube/kinds.ts';
 import type { Pod } from '../kube/objects.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import { podTrouble } from '../members/diagnosis.ts';
+import { hasPodEnded } from '../members/facts.ts';
 import type { Installation } from '../members/installation.ts';
 import type { Snapshot } from '../members/snapshot.ts';
 import type { ScoutReport } from '../protocol/scouting.ts';
 import { refused, scoutReport } from '../protocol/scouting.ts';
 import type { Inventory } from './inventory.ts';
-import { hasEnded } from './inventory.ts';
 import { named } from './premises.ts';
 import { renderScout } from './scout-pod.ts';
 
@@ -56,7 +56,7 @@ export const dismiss = (scouts: Pod[]): Effect[] =>
 
 function reportOf(wanted: Pod, scouts: Pod[]): ScoutReport | undefined {
   const pod = named(scouts, wanted.metadata.name);
-  if (!pod || !isAsWanted(pod, wanted) || !hasEnded(pod) || pod.metadata.deletionTimestamp) return undefined;
+  if (!pod || !isAsWanted(pod, wanted) || !hasPodEnded(pod) || pod.metadata.deletionTimestamp) return undefined;
   const said = pod.status?.containerStatuses?.[0]?.state?.terminated?.message ?? '';
   const why = podTrouble(pod) ?? pod.status?.message ?? 'left no report';
   return (

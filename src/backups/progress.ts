@@ -7,7 +7,15 @@ import type { Timers } from '../control/timers.ts';
 import { locationOf, repositoryIdOf } from '../members/backups/repository.ts';
 import { backupObstacle } from '../members/backups/status.ts';
 import { diagnose, diagnoseAll } from '../members/diagnosis.ts';
-import { isBeingReplaced, isHealthy, isOutdated, memberNamed, preferring, roleNamed } from '../members/facts.ts';
+import {
+  isBeingReplaced,
+  isHealthy,
+  isOutdated,
+  memberNamed,
+  preferring,
+  roleNamed,
+  wantedButDown,
+} from '../members/facts.ts';
 import type { MemberView, Snapshot } from '../members/snapshot.ts';
 
 /** A target that is applied together with its Backup may reach the caches second. */
@@ -73,7 +81,7 @@ function begin(backup: Backup, snapshot: Snapshot, { ahead, date }: Situation, t
   }
   const source = sourceOf(snapshot, backup, timers);
   if (!source) {
-    const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+    const down = wantedButDown(snapshot);
     const message = `Waiting for a member to copy. ${diagnoseAll(snapshot, down)}`.trim();
     return timers.hasLasted(`no-member/${backup.metadata.uid}`, STALLED_MS)
       ? { ...failed('NoProgress', `It has not begun in ${STALLED_MS / 60_000} minutes. ${message}`), ...begun }

@@ -5,7 +5,7 @@ import type { Wait } from '../control/conditions.ts';
 import { faultOf } from '../control/conditions.ts';
 import { disruptionBudgets } from '../kube/kinds.ts';
 import type { DisruptionBudget } from '../kube/objects.ts';
-import { departureOf, isHealthy, isPodReady, namesOf } from './facts.ts';
+import { departureOf, isHealthy, isPodReady, namesOf, wantedButDown } from './facts.ts';
 import { ownedMetadata, selectorOf } from './labels.ts';
 import { isBeingDrained, isStranded } from './nodes/facts.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
@@ -68,7 +68,7 @@ export function drainBlockage(snapshot: Snapshot): Wait | undefined {
     const remedy = 'Raise replicas to 3, or accept an outage and delete the pod.';
     return { reason: 'NoMemberToSpare', message: `${what}, since the set cannot serve without it. ${remedy}` };
   }
-  const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+  const down = wantedButDown(snapshot);
   const until =
     down.length > 0
       ? `${listOf(namesOf(down))} ${down.length > 1 ? 'are' : 'is'} back`

@@ -43,6 +43,9 @@ export function isPodReady(pod: Pod | undefined): boolean {
   return pod?.status?.conditions?.some(({ type, status }) => type === 'Ready' && status === 'True') ?? false;
 }
 
+export const hasPodEnded = (pod: Pod | undefined): boolean =>
+  pod?.status?.phase === 'Succeeded' || pod?.status?.phase === 'Failed';
+
 const byPod = new WeakMap<Departure[], Map<string | undefined, Departure>>();
 
 export function departureOf({ set }: Snapshot, { pod }: MemberView): Departure | undefined {
@@ -143,6 +146,9 @@ export const isBeingReplaced = ({ set }: Snapshot, { name }: MemberView): boolea
 
 export const isHealthy = (snapshot: Snapshot, member: MemberView): boolean =>
   snapshot.regime.isHealthy(snapshot, member);
+
+export const wantedButDown = (snapshot: Snapshot): MemberView[] =>
+  snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
 
 export const takesClients = (snapshot: Snapshot, member: MemberView): boolean =>
   isHealthy(snapshot, member) && !isWithdrawn(member.observation);

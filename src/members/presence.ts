@@ -4,7 +4,7 @@ import { create, normal } from '../control/effects.ts';
 import { pods } from '../kube/kinds.ts';
 import { awaitsItsClaims } from './adoption.ts';
 import { deleteClaims, markRetired, planClaims, usableClaims } from './claims.ts';
-import { isHealthy, isNeeded, isRetired } from './facts.ts';
+import { hasPodEnded, isHealthy, isNeeded, isRetired } from './facts.ts';
 import { planPlacement } from './placement.ts';
 import type { Installation } from './installation.ts';
 import { renderPod } from './pod.ts';
@@ -46,7 +46,7 @@ function planPresent(snapshot: Snapshot, member: MemberView, { installation, gro
   if (rebuild) return rebuild;
   if (regime.needsNewVolume(snapshot, member)) return planNewVolume(member);
   // The kubelet never restarts a pod that it has given up on, after a node shutdown or under pressure.
-  if (pod?.status?.phase === 'Failed' || pod?.status?.phase === 'Succeeded') return removePods('delete', [member]);
+  if (hasPodEnded(pod)) return removePods('delete', [member]);
   const placement = planPlacement(member);
   if (placement.length > 0) return placement;
   const claims = usableClaims(set, member);

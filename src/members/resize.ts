@@ -17,7 +17,7 @@ import type { Occurrence } from '../kube/events.ts';
 import { pods } from '../kube/kinds.ts';
 import type { ObjectMeta, Pod } from '../kube/objects.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
-import { isDueForResize, isHealthy, isLeaving, isMidResize, namesOf, preferring } from './facts.ts';
+import { isDueForResize, isHealthy, isLeaving, isMidResize, namesOf, preferring, wantedButDown } from './facts.ts';
 import { inRolloutOrder, isBroken } from './replacement.ts';
 import { amountsOf, engineAmong, hasAmounts, lowersLimit, notedOn, reportedBy, resourcesOf } from './resizability.ts';
 import type { RolloutPlan } from './rollout.ts';
@@ -91,7 +91,7 @@ function awaitKubelet(snapshot: Snapshot, pod: Pod, timers: Timers): RolloutPlan
 }
 
 function planMember(snapshot: Snapshot, member: MemberView, pod: Pod, timers: Timers, refusals: string[]): RolloutPlan {
-  const { set, policy, members, updateRevision } = snapshot;
+  const { set, policy, updateRevision } = snapshot;
   const { name } = member;
   const resources = amountsOf(resourcesOf(set.spec));
   const mayStarve = lowersLimit('cpu', notedOn(pod, ANNOTATION.resources), resources);
@@ -100,7 +100,7 @@ function planMember(snapshot: Snapshot, member: MemberView, pod: Pod, timers: Ti
 
   if (!isNoted || !hasAmounts(engineAmong(pod.spec.containers)?.resources, resources)) {
     if (policy.isPaused) return { effects: [] };
-    const down = members.filter((other) => other !== member && other.isWanted && !isHealthy(snapshot, other));
+    const down = wantedButDown(snapshot).filter((other) => other !== member);
     if (mayStarve && down.length > 0)
       return heldUpBy(snapshot, down, `${name} gets a lower CPU limit only while the others are healthy.`);
     if (!isNoted) return resizing(underWay, begin(snapshot, pod));

@@ -3,7 +3,16 @@ import type { Timers } from '../../control/timers.ts';
 import { formsQuorum } from '../../protocol/quorum.ts';
 import { goesSoon, reasonToAbdicate } from '../abdication.ts';
 import { diagnoseAll } from '../diagnosis.ts';
-import { isBeingReplaced, isHealthy, isLeaving, isOutdated, isPodReady, namesOf, preferring } from '../facts.ts';
+import {
+  isBeingReplaced,
+  isHealthy,
+  isLeaving,
+  isOutdated,
+  isPodReady,
+  namesOf,
+  preferring,
+  wantedButDown,
+} from '../facts.ts';
 import { hasReachedLeader } from '../replacement.ts';
 import { switchoverAskedOf } from '../requests.ts';
 import { awaitProxies } from '../routing.ts';
@@ -84,9 +93,7 @@ export function planHandover(snapshot: Recorded, leader: ServingLeader, timers: 
   }
   const candidate = candidatesFor(snapshot, leader).find(({ name }) => name === (motive.to ?? name));
   if (!candidate) {
-    const down = snapshot.members.filter(
-      (member) => member !== leader && member.isWanted && !isHealthy(snapshot, member),
-    );
+    const down = wantedButDown(snapshot).filter((member) => member !== leader);
     const why =
       diagnoseAll(snapshot, down) ||
       (motive.to === undefined ? 'The followers are too far behind.' : `${motive.to} is too far behind.`);

@@ -13,7 +13,16 @@ import { POOL_FORMAT } from '../../api/tiers.ts';
 import type { Timers } from '../../control/timers.ts';
 import { isCleared, mayHoldSessions } from '../departures/clearance.ts';
 import { diagnose } from '../diagnosis.ts';
-import { departureOf, isLeaving, isPodReady, namesOf, podRevision, preferring, takesClients } from '../facts.ts';
+import {
+  departureOf,
+  hasPodEnded,
+  isLeaving,
+  isPodReady,
+  namesOf,
+  podRevision,
+  preferring,
+  takesClients,
+} from '../facts.ts';
 import { removePods } from '../pod-removal.ts';
 import { isAvailable } from '../replacement.ts';
 import { isAskedToRestart } from '../requests.ts';
@@ -30,7 +39,7 @@ const STUMBLES_MS = 15_000;
 
 const ordinalOf = ({ name }: MemberView): number => Number(name.slice(name.lastIndexOf('-') + 1));
 const leads = ({ observation }: MemberView): number => Number(Boolean(observation?.leads?.length));
-const hasEnded = ({ pod }: MemberView): boolean => ['Failed', 'Succeeded'].includes(pod?.status?.phase ?? '');
+const hasEnded = ({ pod }: MemberView): boolean => hasPodEnded(pod);
 const mayServe = (member: MemberView): boolean => isPodReady(member.pod) || mayHoldSessions(member);
 
 const isWell = ({ observation, pod }: MemberView): boolean => observation?.ready ?? isPodReady(pod);

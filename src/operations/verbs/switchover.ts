@@ -2,7 +2,7 @@ import type { VerbFields } from '../../api/operation.ts';
 import { THE_SOURCE } from '../../api/record.ts';
 import { goesSoon } from '../../members/abdication.ts';
 import { diagnose, diagnoseAll } from '../../members/diagnosis.ts';
-import { can, isHealthy, memberNamed } from '../../members/facts.ts';
+import { can, isHealthy, memberNamed, wantedButDown } from '../../members/facts.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { isReplicating } from '../../members/source.ts';
 import { checkLeaderChange, instead, setsNamed, setToLead } from '../choices.ts';
@@ -23,7 +23,7 @@ function checkCandidate(snapshot: Snapshot, leader: MemberView, candidate: strin
       `${doomed.name} cannot take over: its node is being drained, or its claim deleted.`,
     );
   if (candidate === undefined) {
-    const down = snapshot.members.filter((member) => member.isWanted && !isHealthy(snapshot, member));
+    const down = wantedButDown(snapshot);
     const why = diagnoseAll(snapshot, down) || 'No other member votes and has caught up.';
     throw new Failure('UnfitCandidate', `No member can take over from ${leader.name}. ${why}`);
   }
