@@ -18,6 +18,7 @@ import {
   TERMINATION_GRACE_SECONDS,
 } from '../protocol/pod-layout.ts';
 import { dataDirectoryOf, volumeOf } from './claims.ts';
+import { engineAmong } from './engine-container.ts';
 import type { Installation } from './installation.ts';
 import { installed } from './installation.ts';
 import { ownedMetadata } from './labels.ts';
@@ -57,8 +58,7 @@ const SHARED_GROUP = 65532;
 /** Kubernetes would expand $(NAME) in a value, and JSON has another way to write the dollar. */
 export const asVariable = (value: object): string => JSON.stringify(value).replaceAll('$', '\\u0024');
 
-export const engineOf = ({ containers }: PodSpec): Container =>
-  containers.find(({ name }) => name === 'engine') ?? { name: 'engine' };
+export const engineOf = ({ containers }: PodSpec): Container => engineAmong(containers) ?? { name: 'engine' };
 
 /** Copies the agent into the volume baton-programs. */
 export const installerOf = ({ agentImage }: Installation, resources: Container['resources']): Container => ({

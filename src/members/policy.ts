@@ -11,6 +11,7 @@ import {
   replicas as declaredSize,
 } from '../api/replication.ts';
 import { DEFAULT_DRAIN_SECONDS, DEFAULT_SURGE } from '../api/tiers.ts';
+import { engineAmong } from './engine-container.ts';
 
 /** The spec, with its defaults applied and what a pause holds back left out. */
 export interface Policy {
@@ -66,7 +67,7 @@ function derive(set: MemberSet): Policy {
   // A smaller size waits for the end of an adoption, whose old pods count on each of these.
   const adopted = isUnderWay(status?.adoption) ? status.adoption.members.map(({ name }) => name) : undefined;
   const wanted = adopted ? [...new Set([...adopted, ...asked])] : asked;
-  const engine = spec.template.spec.containers.find(({ name }) => name === 'engine');
+  const engine = engineAmong(spec.template.spec.containers);
   return {
     traits,
     accepted,

@@ -4,6 +4,7 @@ import { ANNOTATION, LABEL } from '../api/names.ts';
 import { amountOf } from '../api/quantity.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Container, Pod } from '../kube/objects.ts';
+import { engineAmong } from './engine-container.ts';
 import { revisionInputsOf, revisionOf } from './revision.ts';
 
 export type Resources = NonNullable<Container['resources']>;
@@ -11,9 +12,6 @@ type Amounts = NonNullable<Resources['limits']>;
 
 const RESIZABLE = ['cpu', 'memory'];
 const SIDES = ['requests', 'limits'] as const;
-
-export const engineAmong = <T extends { name: string }>(containers: T[] | undefined): T | undefined =>
-  containers?.find(({ name }) => name === 'engine');
 
 export const resourcesOf = ({ template }: RevisionInputs): Resources | undefined =>
   engineAmong(template.spec.containers)?.resources;

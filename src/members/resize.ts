@@ -17,9 +17,10 @@ import type { Occurrence } from '../kube/events.ts';
 import { pods } from '../kube/kinds.ts';
 import type { ObjectMeta, Pod } from '../kube/objects.ts';
 import { diagnose, diagnoseAll } from './diagnosis.ts';
+import { engineAmong } from './engine-container.ts';
 import { isDueForResize, isHealthy, isLeaving, isMidResize, namesOf, preferring, wantedButDown } from './facts.ts';
 import { inRolloutOrder, isBroken } from './replacement.ts';
-import { amountsOf, engineAmong, hasAmounts, lowersLimit, notedOn, reportedBy, resourcesOf } from './resizability.ts';
+import { amountsOf, hasAmounts, lowersLimit, notedOn, reportedBy, resourcesOf } from './resizability.ts';
 import type { RolloutPlan } from './rollout.ts';
 import type { MemberView, Snapshot } from './snapshot.ts';
 

@@ -3,6 +3,7 @@ import type { MemberSetSpec, RevisionInputs } from '../api/member-set.ts';
 import { DEFAULT_TLS_MODE } from '../api/tls.ts';
 import { digestOf, isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
+import { engineAmong } from './engine-container.ts';
 
 const revisions = new WeakMap<RevisionInputs, string>();
 
@@ -30,7 +31,7 @@ export function revisionOf(inputs: RevisionInputs): string {
 function templateDifferences(before: RevisionInputs, after: RevisionInputs): string[] {
   const flattened = ({ template: { spec } }: RevisionInputs): Record<string, unknown> => ({
     ...spec,
-    ...spec.containers.find(({ name }) => name === 'engine'),
+    ...engineAmong(spec.containers),
     containers: spec.containers.filter(({ name }) => name !== 'engine'),
   });
   const [a, b] = [flattened(before), flattened(after)];

@@ -1,0 +1,2 @@
+export const engineAmong = <T extends { name: string }>(containers: T[] | undefined): T | undefined =>
+  containers?.find(({ name }) => name === 'engine');
