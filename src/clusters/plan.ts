@@ -6,6 +6,7 @@ import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION, applicationSecretName, keyringName, LABEL, memberSetName } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import { exactMergePatch, includesJson, isSameJson } from '../base/json.ts';
+import { isFromLaterSpec } from '../control/generations.ts';
 import { adopt, isOrphanOf } from '../control/orphans.ts';
 import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
@@ -170,7 +171,7 @@ function planMemberSet({ cluster, memberSetNamed }: ClusterSnapshot, component: 
     return isNamesakes ? doing() : takeOver(cluster, memberSets, actual);
   }
   // An operator whose cache lags must not take a MemberSet back to an earlier spec.
-  if (Number(actual.metadata.annotations?.[ANNOTATION.generation]) > (cluster.metadata.generation ?? 0)) return doing();
+  if (isFromLaterSpec(actual, cluster)) return doing();
   const sizeOf = ({ metadata }: MemberSet): string | undefined => metadata.annotations?.[ANNOTATION.replicas];
   const hasSize = sizeOf(actual) === sizeOf(wanted);
   if (hasSize && isSameJson(actual.spec, wanted.spec) && isSameJson(actual.metadata.labels, wanted.metadata.labels))

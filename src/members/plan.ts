@@ -2,6 +2,7 @@ import type { MemberSetStatus } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { ANNOTATION } from '../api/names.ts';
 import { isSameJson } from '../base/json.ts';
+import { isFromLaterSpec } from '../control/generations.ts';
 import { adopt } from '../control/orphans.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
@@ -48,9 +49,7 @@ export interface MembersContext {
 
 /** Pods that were made from a later spec than this one would look outdated. */
 function isStale({ set, members }: Snapshot): boolean {
-  return members.some(
-    ({ pod }) => Number(pod?.metadata.annotations?.[ANNOTATION.generation]) > (set.metadata.generation ?? 0),
-  );
+  return members.some(({ pod }) => isFromLaterSpec(pod, set));
 }
 
 /** They were made from a generation of another object, and are now judged against this one's. */

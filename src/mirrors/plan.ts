@@ -3,8 +3,6 @@
  * 2. Only while the gate is open may it change the user and the peers.
  * 3. Only once the user works are running daemons given the spec.
  */
-import type { MemberSet } from '../api/member-set.ts';
-import { ANNOTATION } from '../api/names.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { rbdMirrors } from '../api/rbd-mirror.ts';
 import { includesJson, isSameJson } from '../base/json.ts';
@@ -12,6 +10,7 @@ import { inTheWay } from '../control/applier.ts';
 import type { Wait } from '../control/conditions.ts';
 import type { Effect } from '../control/effects.ts';
 import { create, warning, writeStatus } from '../control/effects.ts';
+import { isFromLaterSpec } from '../control/generations.ts';
 import { fieldOf } from '../control/secrets.ts';
 import type { Timers } from '../control/timers.ts';
 import { secrets } from '../kube/kinds.ts';
@@ -47,10 +46,6 @@ function ensureSecret(actual: Secret | undefined, wanted: Secret): Effect[] {
   const patch = { data: wanted.data };
   return includesJson(actual, patch) ? [] : [{ verb: 'patch', kind: secrets, object: actual, patch }];
 }
-
-/** An operator whose cache lags must not take a set back to an earlier spec. */
-const isStale = ({ metadata }: RbdMirror, set: MemberSet): boolean =>
-  Number(set.metadata.annotations?.[ANNOTATION.generation]) > (metadata.generation ?? 0);
 
 function judge({ source }: MirrorSnapshot, admin: Admin, runsWantedImage: boolean): Gate {
   if (source.wait) return { wait: source.wait };
@@ -111,7 +106,8 @@ export function planMirror(snapshot: MirrorSnapshot, timers: Timers, context: Mi
       ...planDeletion(snapshot, admin, timers, context.date),
     ];
   if (!holdsFinalizer(mirror)) return planFinalizer(mirror);
-  if (sets.some((one) => isStale(mirror, one.set) || isStillDialling(one))) return [];
+  // An operator whose cache lags must not take a set back to an earlier spec.
+  if (sets.some((one) => isFromLaterSpec(one.set, mirror) || isStillDialling(one))) return [];
 
   const { image, access } = source;
   const key = fieldOf(snapshot.key, 'password');
