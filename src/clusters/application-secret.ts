@@ -5,8 +5,8 @@ import { clientPortsOf } from '../api/tls.ts';
 import { encodeFields, fieldOf, SECRET_FORMAT } from '../control/secrets.ts';
 import type { Secret } from '../kube/objects.ts';
 import { KEYRING_FILE } from '../protocol/pod-layout.ts';
-import type { Component } from './member-set.ts';
-import { entryNameOf, labelsOf } from './member-set.ts';
+import type { Component } from './component.ts';
+import { entryNameOf, labelsOf } from './component.ts';
 
 /** These go when TLS is turned off. */
 export const TLS_FIELDS = ['ca.crt', 'tls-port'];

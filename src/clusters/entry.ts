@@ -4,8 +4,8 @@ import type { MemberSet } from '../api/member-set.ts';
 import { faultOf } from '../control/conditions.ts';
 import type { Service } from '../kube/objects.ts';
 import { controllerReference } from '../kube/objects.ts';
-import type { Component } from './member-set.ts';
-import { entryNameOf, labelsOf } from './member-set.ts';
+import type { Component } from './component.ts';
+import { entryNameOf, labelsOf } from './component.ts';
 
 interface Surroundings {
   labelledSets: MemberSet[];

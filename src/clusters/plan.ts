@@ -22,10 +22,11 @@ import { claims, networkPolicies, secrets, serviceAccounts, services } from '../
 import type { Claim, KubeObject, NetworkPolicy, Secret, Service } from '../kube/objects.ts';
 import { controllerReference, isControlledBy } from '../kube/objects.ts';
 import { applicationOf, renderApplicationSecret, TLS_FIELDS } from './application-secret.ts';
+import type { Component } from './component.ts';
+import { componentsOf, entryNameOf, isAskedFor } from './component.ts';
 import { renderEntry } from './entry.ts';
 import { renderServiceAccount } from './identity.ts';
-import type { Component } from './member-set.ts';
-import { componentsOf, entryNameOf, isAskedFor, renderMemberSet } from './member-set.ts';
+import { renderMemberSet } from './member-set.ts';
 import { peersOf } from './network-peers.ts';
 import { renderNetworkPolicy } from './network-policy.ts';
 import { statusOf } from './status.ts';

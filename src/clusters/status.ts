@@ -9,8 +9,8 @@ import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
 import { ALARMS, conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
 import { begunFromGitAfter, listedAsRunning } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
+import { sharedNameOf } from './component.ts';
 import { isAwaitedTier } from './entry.ts';
-import { sharedNameOf } from './member-set.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
 const APPLYING: Wait = { reason: 'Applying', message: 'The spec is being applied.' };

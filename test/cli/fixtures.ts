@@ -1,6 +1,7 @@
 import { LABEL } from '../../src/api/names.ts';
 import { API_VERSION } from '../../src/api/schema.ts';
-import { componentsOf, renderMemberSet } from '../../src/clusters/member-set.ts';
+import { componentsOf } from '../../src/clusters/component.ts';
+import { renderMemberSet } from '../../src/clusters/member-set.ts';
 import { judge } from '../../src/clusters/validation.ts';
 import { conditionsOf } from '../../src/control/conditions.ts';
 import { controllerReference } from '../../src/kube/objects.ts';
