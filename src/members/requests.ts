@@ -26,6 +26,9 @@ export function observeOperations(set: MemberSet, sources: Sources): Pick<Snapsh
   };
 }
 
+/** What a request for a change of leader is tied to. A roster has no epoch, so its serial stands in. */
+export const epochOf = ({ record, roster }: Snapshot): number => record?.epoch ?? roster?.serial ?? 0;
+
 export function isAskedToRestart({ requests }: Snapshot, { pod }: MemberView): boolean {
   return requests.some(({ restart }) => restart?.includes(pod?.metadata.uid ?? ''));
 }

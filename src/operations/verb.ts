@@ -34,6 +34,9 @@ export interface Standing {
   rejection?: Failure;
 }
 
+/** The phases in which a target is meant to run, well or not. */
+export const LIVE_PHASES: Phase[] = ['Running', 'Creating', 'Updating', 'Degraded', 'Failed'];
+
 /** One verb. Each method is pure, and throws a `Failure` to end the Operation. */
 export interface Verb<Fields> {
   startsFrom: Phase[];

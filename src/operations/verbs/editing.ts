@@ -16,6 +16,7 @@ import { areDone, comingBack, diagnosed, done, goingDown, isStillReplacing, pend
 import type { Target } from '../target.ts';
 import { describe, hasTakenUpSpec, isCluster, isMirror, isStopped } from '../target.ts';
 import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
+import { LIVE_PHASES } from '../verb.ts';
 
 export interface Proposal extends Pick<Edit, 'pinned' | 'previousPinned' | 'implied'> {
   sets: string[];
@@ -125,7 +126,7 @@ export function editing<Fields>(verb: Editing<Fields>): Verb<Fields> {
   };
   return {
     // It may be the repair for whatever is under way.
-    startsFrom: verb.startsFrom ?? ['Running', 'Creating', 'Updating', 'Degraded', 'Failed'],
+    startsFrom: verb.startsFrom ?? LIVE_PHASES,
     waitsIn: [],
     runsWhilePaused: verb.runsWhilePaused,
     editsSpec: true,

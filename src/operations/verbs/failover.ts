@@ -1,16 +1,15 @@
 import type { VerbFields } from '../../api/operation.ts';
 import { followsSource } from '../../api/record.ts';
 import { faultOf } from '../../control/conditions.ts';
-import type { Snapshot } from '../../members/snapshot.ts';
+import { epochOf } from '../../members/requests.ts';
 import { checkLeaderChange, instead, setsNamed, setToLead } from '../choices.ts';
 import { Failure } from '../failure.ts';
 import { done, running, settledLeader } from '../progress.ts';
 import type { Verb } from '../verb.ts';
-
-const epochOf = ({ record, roster }: Snapshot): number => record?.epoch ?? roster?.serial ?? 0;
+import { LIVE_PHASES } from '../verb.ts';
 
 export const failover: Verb<VerbFields['failover']> = {
-  startsFrom: ['Running', 'Creating', 'Updating', 'Degraded', 'Failed'],
+  startsFrom: LIVE_PHASES,
   waitsIn: [],
   runsWhilePaused: true,
   jumpsQueue: true,

@@ -6,6 +6,7 @@ import { Failure } from '../failure.ts';
 import { areDone } from '../progress.ts';
 import { describe, lists } from '../target.ts';
 import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
+import { LIVE_PHASES } from '../verb.ts';
 
 const NAMED = 3;
 
@@ -45,7 +46,7 @@ function follow(verb: ImageVerb, outcome: string, course: Course): Standing {
 
 const onImages = (verb: ImageVerb, outcome: string): Verb<VerbFields[ImageVerb]> => ({
   // A site in trouble is the usual reason for these.
-  startsFrom: ['Running', 'Creating', 'Updating', 'Degraded', 'Failed'],
+  startsFrom: LIVE_PHASES,
   waitsIn: [],
   runsWhilePaused: true,
   check() {},

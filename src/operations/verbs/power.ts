@@ -1,9 +1,10 @@
 import type { Phase } from '../../api/cluster.ts';
 import { partsOf } from '../choices.ts';
 import type { Verb } from '../verb.ts';
+import { LIVE_PHASES } from '../verb.ts';
 import { editing } from './editing.ts';
 
-const ANY_BUT_DELETING: Phase[] = ['Running', 'Creating', 'Updating', 'Degraded', 'Failed', 'Stopping', 'Stopped'];
+const ANY_BUT_DELETING: Phase[] = [...LIVE_PHASES, 'Stopping', 'Stopped'];
 
 const setting = (value: true | undefined): Verb<unknown> =>
   editing({

@@ -8,6 +8,7 @@ import { checkMember, instead, memberOf, setsNamed } from '../choices.ts';
 import { Failure } from '../failure.ts';
 import { areDone, comingBack, goingDown, running } from '../progress.ts';
 import type { Verb } from '../verb.ts';
+import { LIVE_PHASES } from '../verb.ts';
 
 function checkIsFollower(snapshot: Snapshot, member: MemberView): void {
   if (member.name !== snapshot.regime.lastLeader(snapshot)) return;
@@ -28,7 +29,7 @@ function checkCanGoDown(snapshot: Snapshot, { name }: MemberView): void {
 }
 
 export const rebuild: Verb<VerbFields['rebuild']> = {
-  startsFrom: ['Running', 'Creating', 'Updating', 'Degraded', 'Failed'],
+  startsFrom: LIVE_PHASES,
   waitsIn: [],
   runsWhilePaused: true,
   jumpsQueue: true,

@@ -3,6 +3,7 @@ import { THE_SOURCE } from '../../api/record.ts';
 import { goesSoon } from '../../members/abdication.ts';
 import { diagnose, diagnoseAll } from '../../members/diagnosis.ts';
 import { can, isHealthy, memberNamed, wantedButDown } from '../../members/facts.ts';
+import { epochOf } from '../../members/requests.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { isReplicating } from '../../members/source.ts';
 import { checkLeaderChange, instead, setsNamed, setToLead } from '../choices.ts';
@@ -55,7 +56,7 @@ export const switchover: Verb<VerbFields['switchover']> = {
 
   begin(fields, target) {
     const snapshot = setToLead(target, 'switchover', fields);
-    const { set, regime, record, roster } = snapshot;
+    const { set, regime } = snapshot;
     const { name } = set.metadata;
     if (!can(snapshot, 'switchover')) throw new Failure('Unsupported', `${name} declares no way to hand over.`);
     if (isReplicating(snapshot)) return beginTakeover(snapshot, fields.candidate);
@@ -63,7 +64,7 @@ export const switchover: Verb<VerbFields['switchover']> = {
     if (!leader) throw new Failure('NoLeader', `${name} has no leader that could hand over. A failover replaces one.`);
     const { candidate } = fields;
     checkCandidate(snapshot, leader, candidate);
-    const epoch = record?.epoch ?? roster?.serial ?? 0;
+    const epoch = epochOf(snapshot);
     const request = candidate === leader.name ? undefined : { switchover: { epoch, from: leader.name, candidate } };
     return { sets: [name], members: [leader.name], request };
   },
