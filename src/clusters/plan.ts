@@ -209,7 +209,7 @@ function belongingsOf({ cluster, retainedOf }: ClusterSnapshot, sets: MemberSet[
   ];
 }
 
-/** A spec that is refused changes nothing but status, and where the clients of two tiers are sent. */
+/** A spec that is refused changes nothing but status, the NetworkPolicy, and where the clients of two tiers are sent. */
 export function planCluster(snapshot: ClusterSnapshot): Effect[] {
   const { cluster, engines, labelledSets, operations, refusals, date } = snapshot;
   const askedPin = operations.map(({ status }) => status?.work?.edit?.pinned).find(Boolean);

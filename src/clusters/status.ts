@@ -6,7 +6,15 @@ import type { RunningOperation } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';
 import type { Condition } from '../api/schema.ts';
 import type { ConditionType, Faults, Wait } from '../control/conditions.ts';
-import { ALARMS, conditionOf, conditionsOf, faultOf, foremost, remarksIn } from '../control/conditions.ts';
+import {
+  ALARMS,
+  conditionOf,
+  conditionsOf,
+  faultOf,
+  foremost,
+  MAX_MESSAGE_LENGTH,
+  remarksIn,
+} from '../control/conditions.ts';
 import { begunFromGitAfter, listedAsRunning } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
 import { sharedNameOf } from './component.ts';
@@ -98,7 +106,7 @@ export function statusOf(cluster: Cluster, standing: Standing, date: Date): Clus
   return {
     phase: phase === 'Running' && running.length > 0 ? 'Updating' : phase,
     observedGeneration: cluster.metadata.generation,
-    message: sentences.join(' ').slice(0, 2048) || undefined,
+    message: sentences.join(' ').slice(0, MAX_MESSAGE_LENGTH) || undefined,
     operations: running.length > 0 ? running : undefined,
     begunFromGit: begunFromGitAfter(cluster.status?.begunFromGit, running),
     pinned: standing.pinned,

@@ -3,7 +3,7 @@ import type { Effect } from '../control/effects.ts';
 import type { Pod } from '../kube/objects.ts';
 import type { ToAgent } from '../protocol/messages.ts';
 
-/** What one pass of the leadership lane comes to, under either regime. */
+/** What one pass of the leadership lane comes to, under any regime. */
 export interface LeadershipPlan {
   messages: { pod: Pod; message: ToAgent }[];
   effects: Effect[];

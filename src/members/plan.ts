@@ -36,7 +36,7 @@ import { planSupporting } from './supporting.ts';
 /** How long a change of leader has the API and kube-proxy to itself. Most are over sooner. */
 const LEADER_CHANGE_MS = 1500;
 const REWORDING_MS = 1000;
-const ADOPTION_MS = 2000;
+const ORPHANS_SETTLE_MS = 2000;
 
 export interface MembersContext {
   installation: Installation;
@@ -60,7 +60,7 @@ function adoptPods({ set, orphans }: Snapshot): Effect[] {
 
 /** A new operator reports nothing until it has heard the members, and nobody reports the middle of a quick change. */
 function isSettling(snapshot: Snapshot, timers: Timers): boolean {
-  if (isStillDialling(snapshot) || (snapshot.orphans.length > 0 && !timers.hasLasted('adopting', ADOPTION_MS)))
+  if (isStillDialling(snapshot) || (snapshot.orphans.length > 0 && !timers.hasLasted('adopting', ORPHANS_SETTLE_MS)))
     return true;
   return snapshot.regime.isChangingLeader(snapshot) && !timers.hasLasted('leader-change', LEADER_CHANGE_MS);
 }

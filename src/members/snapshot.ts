@@ -44,7 +44,7 @@ export interface Snapshot {
   /** The object that users made: its Cluster, or itself. Unset if that is anything else, or not in view. */
   root: KubeObject | undefined;
   regime: Regime;
-  /** A set has one of these two, once it has begun. */
+  /** A set has one of these two once it has begun, unless it is stateless. */
   record: LeaderRecord | undefined;
   roster: Roster | undefined;
   policy: Policy;

@@ -56,7 +56,7 @@ function credentialsObstacles({ set, credentials }: Snapshot): string[] {
   return [`spec.credentials: ${noWatchedSecret(name)}`];
 }
 
-/** The Services and the disruption budget. */
+/** The Services, the disruption budget, and what is wrong with the Secrets that the spec names. */
 export function planSupporting(snapshot: Snapshot): Upkeep[] {
   const { documents } = snapshot;
   const wanted = renderServices(snapshot);

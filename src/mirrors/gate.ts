@@ -36,7 +36,7 @@ export function judgeMixture(versions: CephFacts['versions']): Wait | undefined 
   return all.length > 1 ? upgrading(`Ceph's servers run ${listOf(all)}.`) : undefined;
 }
 
-function compareVersions({ image, runsSameImage }: Source, daemon: string, cluster = 'unknown'): Gate {
+function judgeVersions({ image, runsSameImage }: Source, daemon: string, cluster = 'unknown'): Gate {
   if (daemon === cluster) return {};
   const fact = `${image} has Ceph ${daemon}, and the cluster runs ${cluster}`;
   if (runsSameImage) return { wait: upgrading(`${fact}.`) };
@@ -53,5 +53,5 @@ export function gateOf(source: Source, facts: CephFacts): Gate {
     return { wait: { reason: 'InvalidSpec', message } };
   }
   const wait = judgeMixture(facts.versions) ?? judgeErrors(facts.errors);
-  return wait ? { wait } : compareVersions(source, facts.daemonVersion, clusterVersionOf(facts));
+  return wait ? { wait } : judgeVersions(source, facts.daemonVersion, clusterVersionOf(facts));
 }

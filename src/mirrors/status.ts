@@ -119,9 +119,9 @@ export function statusOf(snapshot: MirrorSnapshot, findings: Findings, timers: T
 
 export function newsOf(mirror: RbdMirror, status: RbdMirrorStatus): Occurrence[] {
   const [before, hold] = [faultOf(mirror, 'UpToDate'), faultOf({ ...mirror, status }, 'UpToDate')];
-  const isBehind = (of: RbdMirrorStatus | undefined): string | undefined =>
+  const versionRemarkIn = (of: RbdMirrorStatus | undefined): string | undefined =>
     of?.conditions?.find(({ type }) => type === VERSION_BEHIND)?.message;
-  const behind = isBehind(mirror.status) === undefined ? isBehind(status) : undefined;
+  const behind = versionRemarkIn(mirror.status) === undefined ? versionRemarkIn(status) : undefined;
   const changed = (status.peers ?? []).filter(
     ({ secretName, state }) =>
       !mirror.status?.peers?.some((was) => was.secretName === secretName && was.state === state),

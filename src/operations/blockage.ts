@@ -21,12 +21,20 @@ const BLOCKED_AFTER_MS = 10_000;
 /** A member that seems to be on its way may end an outage, or may be waiting for its end. */
 const STALLED_AFTER_MS = 30_000;
 
-const STUCK = ['InvalidSpec', 'Blocked', 'RolloutBlocked', 'HandoverFailed', 'NoCandidate', 'ActionFailed', 'Vetoed'];
+const BLOCKING_REASONS = [
+  'InvalidSpec',
+  'Blocked',
+  'RolloutBlocked',
+  'HandoverFailed',
+  'NoCandidate',
+  'ActionFailed',
+  'Vetoed',
+];
 
 function standstillOf({ object }: Target, sets: Snapshot[]): string | undefined {
   const stuck = [object, ...sets.map(({ set }) => set)]
     .map((one) => faultOf(one, 'UpToDate'))
-    .find((fault) => STUCK.includes(fault?.reason ?? ''));
+    .find((fault) => BLOCKING_REASONS.includes(fault?.reason ?? ''));
   const outage = sets.map(({ set }) => faultOf(set, 'Degraded') && faultOf(set, 'Available')).find(Boolean);
   return (stuck ?? outage)?.message;
 }

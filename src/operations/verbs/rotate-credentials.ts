@@ -21,8 +21,8 @@ function planRotation(course: Course, snapshot: Snapshot): Effect[] {
   // Tiers share their parent's Secret.
   if (!credentials || !component || snapshot.parent || isRotated(course, snapshot)) return [];
   const { name, resourceVersion = '0' } = credentials.metadata;
-  const isNewer = BigInt(resourceVersion) - BigInt(work.secrets?.[name] ?? 0);
-  if (isNewer > 0n) throw new Failure('Superseded', `The Secret ${name} was changed meanwhile.`);
+  const isNewer = BigInt(resourceVersion) > BigInt(work.secrets?.[name] ?? 0);
+  if (isNewer) throw new Failure('Superseded', `The Secret ${name} was changed meanwhile.`);
   const metadata = { annotations: { [ANNOTATION.rotatedBy]: operation.metadata.uid } };
   const patch = { metadata, data: renderApplicationSecret(component, newPassword()).data };
   return [{ verb: 'patch', kind: secrets, object: credentials, patch }];
