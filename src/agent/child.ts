@@ -60,6 +60,13 @@ export class Child {
     killGroup(this.#process);
   }
 
+  /** For one that has been asked to stop: waits until it has, and kills its group if that takes too long. */
+  async exitOrKill(deadlineMs: number): Promise<void> {
+    const cancel = systemClock.after(deadlineMs, () => this.killGroup());
+    await this.exited;
+    cancel();
+  }
+
   /** Like `exited`, but kills what is left of its group, and gives up on output that any other process holds open. */
   async ended(patienceMs: number): Promise<string> {
     const how = await this.exited;
@@ -77,6 +84,12 @@ export class Child {
     return how;
   }
 }
+
+export const wasKilled = (how: string): boolean => how.startsWith('was killed');
+
+/** Follows `how` in a message. The kernel gives no other sign that it was the one to kill. */
+export const memoryHint = (how: string): string =>
+  how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
 
 /** Runs a program to its end and gives its output. The signal kills it, with whatever it started. */
 export async function run(command: readonly string[], options: ChildOptions, signal: AbortSignal): Promise<string> {

@@ -1,6 +1,5 @@
-import { Child, run } from '../../agent/child.ts';
+import { Child, memoryHint, run, wasKilled } from '../../agent/child.ts';
 import { EngineExited } from '../../agent/driver.ts';
-import { systemClock } from '../../base/clock.ts';
 import type { Api } from './api.ts';
 import { complaintInLog } from './complaint.ts';
 import { Rejection } from './settings.ts';
@@ -44,9 +43,8 @@ export class Server {
     void child.ended(OUTPUT_ENDS_MS).then((how) => {
       if (this.life.aborted) return;
       this.#end();
-      const cause = how.startsWith('was killed') ? undefined : complaintInLog(child.output, secrets());
-      const hint = how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
-      onExit(new EngineExited(`EMQX ${how}${hint}${cause === undefined ? '' : `: ${cause}`}`));
+      const cause = wasKilled(how) ? undefined : complaintInLog(child.output, secrets());
+      onExit(new EngineExited(`EMQX ${how}${memoryHint(how)}${cause === undefined ? '' : `: ${cause}`}`));
     });
   }
 
@@ -58,9 +56,7 @@ export class Server {
   async stop(): Promise<void> {
     this.#end();
     if (this.#child.isRunning) this.#child.signal('SIGTERM');
-    const cancel = systemClock.after(STOP_MS, () => this.#child.killGroup());
-    await this.#child.exited;
-    cancel();
+    await this.#child.exitOrKill(STOP_MS);
   }
 
   #end(): void {

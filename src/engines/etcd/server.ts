@@ -1,10 +1,9 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { z } from 'zod';
-import { Child } from '../../agent/child.ts';
+import { Child, memoryHint, wasKilled } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { memberCredentials } from '../../agent/keyring.ts';
-import { systemClock } from '../../base/clock.ts';
 import type { Launch } from './flags.ts';
 import { flagsOf } from './flags.ts';
 import { Gateway } from './gateway.ts';
@@ -53,9 +52,7 @@ export class Server {
     this.#isStopping = true;
     this.gateway.close();
     if (this.isRunning) this.#child.signal('SIGTERM');
-    const cancel = systemClock.after(STOP_MS, () => this.#child.killGroup());
-    await this.#child.exited;
-    cancel();
+    await this.#child.exitOrKill(STOP_MS);
   }
 }
 
@@ -74,7 +71,7 @@ function causeInLine(line: string): string | undefined {
 
 /** Without times or stack traces, so that the same failure reads the same each time. */
 export function causeIn(log: string, how: string): string {
-  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
+  if (wasKilled(how)) return memoryHint(how);
   if (how === 'exited with 0') return ', as it does once it has been removed from its group';
   const cause = log.split('\n').map(causeInLine).find(Boolean);
   return cause === undefined ? '' : `: ${cause}`;

@@ -1,6 +1,6 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Child } from '../../agent/child.ts';
+import { Child, memoryHint, wasKilled } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
@@ -82,9 +82,7 @@ export class Server {
 
   async stop(): Promise<void> {
     this.enterLameDuck();
-    const cancel = systemClock.after(STOP_MS, () => this.#child.killGroup());
-    await this.#child.exited;
-    cancel();
+    await this.#child.exitOrKill(STOP_MS);
   }
 
   #write(text: string): void {
@@ -108,7 +106,7 @@ const withoutPlace = (message: string): string => message.replace(/^\S+\.conf:\d
 
 /** Without times or process ids, so that the same failure reads the same each time. */
 export function causeIn(log: string, how: string): string {
-  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
+  if (wasKilled(how)) return memoryHint(how);
   const cause = /(?:^nats-server: |\[FTL\] |^(?=panic: ))(.*)/m.exec(log)?.[1];
   return cause === undefined ? '' : `: ${withoutPlace(cause)}`;
 }

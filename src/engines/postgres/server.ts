@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { Child } from '../../agent/child.ts';
+import { Child, memoryHint, wasKilled } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
@@ -143,7 +143,7 @@ export class Server {
 
 /** Without times and pids, so that the same failure reads the same each time. */
 function causeIn(log: string, how: string): string {
-  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
+  if (wasKilled(how)) return memoryHint(how);
   const lines = [
     ...log.matchAll(/(?:FATAL|PANIC): +(.*)|LOG: +(.*(?:invalid value|outside the valid|terminated by).*)/g),
   ];

@@ -104,8 +104,6 @@ export class RbdMirrorDriver extends StatelessDriver implements PeerDriver {
     this.#child = undefined;
     if (!child?.isRunning) return;
     child.signal('SIGTERM');
-    const cancel = systemClock.after(STOP_MS, () => child.killGroup());
-    await child.exited;
-    cancel();
+    await child.exitOrKill(STOP_MS);
   }
 }

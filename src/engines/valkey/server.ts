@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import { Child } from '../../agent/child.ts';
+import { Child, memoryHint, wasKilled } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
@@ -82,9 +82,7 @@ export class Server {
     const child = this.#child;
     this.#isStopping = true;
     child?.signal('SIGTERM');
-    const cancel = systemClock.after(deadlineMs, () => child?.killGroup());
-    await child?.exited;
-    cancel();
+    await child?.exitOrKill(deadlineMs);
     await this.kill();
     return child?.succeeded ?? false;
   }
@@ -124,7 +122,7 @@ export class Server {
 
 /** Without times and pids, so that the same failure reads the same each time. */
 function causeIn(log: string, how: string): string {
-  if (how.startsWith('was killed')) return how.endsWith('SIGKILL') ? ', perhaps for exceeding its memory limit' : '';
+  if (wasKilled(how)) return memoryHint(how);
   const [, ...cause] = [...log.matchAll(/\.\d{3} # (.*)|>>> (.*)\n(.*)/g)].at(-1) ?? [];
   return cause.length > 0 ? `: ${cause.filter(Boolean).join(' ')}` : '';
 }
