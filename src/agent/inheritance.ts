@@ -1,9 +1,10 @@
 /** What an agent does, once, with a volume that Baton has taken over. Any step can be repeated. */
-import { mkdir, open, readdir, rename } from 'node:fs/promises';
+import { mkdir, readdir, rename } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { ORIGIN } from '../protocol/lineage.ts';
 import { PATH } from '../protocol/pod-layout.ts';
 import type { Driver } from './driver.ts';
+import { syncPath } from './files.ts';
 import type { Volume } from './volume.ts';
 
 /** What lies in the root of a volume, and is no engine's. */
@@ -15,10 +16,7 @@ export async function moveOutOfRoot(root: string, dataDirectory: string): Promis
   for (const name of await readdir(root))
     if (![...NOT_DATA, basename(dataDirectory)].includes(name))
       await rename(join(root, name), join(dataDirectory, name));
-  for (const path of [dataDirectory, root]) {
-    const directory = await open(path);
-    await directory.sync().finally(() => directory.close());
-  }
+  for (const path of [dataDirectory, root]) await syncPath(path);
 }
 
 /** All that was written before Baton is epoch 0. */

@@ -2,9 +2,10 @@
  * The mounted Secret follows a change a minute late. So the last password that was ordered is kept in the pod's memory,
  * where a restarted agent and the engine's client find it.
  */
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DriverContext } from './driver.ts';
+import { replacePrivateFile } from './files.ts';
 
 type Directories = Pick<DriverContext, 'runDirectory' | 'credentialsDirectory'>;
 
@@ -17,7 +18,5 @@ export function latestPassword({ runDirectory, credentialsDirectory }: Directori
 
 export function keepPassword({ runDirectory }: Directories, password: string | undefined): void {
   if (password === undefined) return;
-  const file = join(runDirectory, FILE);
-  writeFileSync(`${file}.new`, password, { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  replacePrivateFile(join(runDirectory, FILE), password);
 }

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { replacePrivateFile } from '../../agent/files.ts';
 import { jsonIn } from './tree.ts';
 
 const FORMAT = 1;
@@ -32,8 +33,7 @@ export class Memo<T extends object> {
 
   write(value: T): void {
     mkdirSync(this.#directory, { recursive: true });
-    writeFileSync(`${this.#file}.new`, JSON.stringify({ format: FORMAT, ...value }), { mode: 0o600, flush: true });
-    renameSync(`${this.#file}.new`, this.#file);
+    replacePrivateFile(this.#file, JSON.stringify({ format: FORMAT, ...value }), { flush: true });
   }
 
   erase(): void {

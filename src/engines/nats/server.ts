@@ -1,8 +1,8 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Child, memoryHint, wasKilled } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
+import { replacePrivateFile } from '../../agent/files.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import { LAME_DUCK_SECONDS } from './config.ts';
 import type { Block } from './syntax.ts';
@@ -30,7 +30,7 @@ export class Server {
   constructor(context: DriverContext, file: string, config: Block, onExit: (exit: EngineExited) => void) {
     this.#path = join(context.runDirectory, file);
     this.#inForce = configText(config);
-    this.#write(this.#inForce);
+    replacePrivateFile(this.#path, this.#inForce);
     const child = new Child([...context.command, '--config', this.#path], {
       isLogged: true,
       onOutput: (chunk) => this.#read(chunk),
@@ -66,7 +66,7 @@ export class Server {
       answered.abort();
     };
     this.#inForce = undefined;
-    this.#write(text);
+    replacePrivateFile(this.#path, text);
     this.#child.signal('SIGHUP');
     await sleep(systemClock, RELOAD_MS, AbortSignal.any([signal, answered.signal]));
     if (!answered.signal.aborted) throw new Error(`nats-server did not reload within ${RELOAD_MS / 1000} s`);
@@ -83,11 +83,6 @@ export class Server {
   async stop(): Promise<void> {
     this.enterLameDuck();
     await this.#child.exitOrKill(STOP_MS);
-  }
-
-  #write(text: string): void {
-    writeFileSync(`${this.#path}.new`, text, { mode: 0o600 });
-    renameSync(`${this.#path}.new`, this.#path);
   }
 
   #read(chunk: string): void {

@@ -1,7 +1,8 @@
-import { mkdirSync, renameSync, statfsSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { run } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
+import { replacePrivateFile } from '../../agent/files.ts';
 import { DEFAULT_DETECTION_SECONDS } from '../../api/replication.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { Parameters, Posture } from './config.ts';
@@ -93,8 +94,7 @@ export class ConfigFiles {
 
   #replace(path: string, text: string): boolean {
     if (this.#written.get(path) === text) return false;
-    writeFileSync(`${path}.new`, text, { mode: 0o600 });
-    renameSync(`${path}.new`, path);
+    replacePrivateFile(path, text);
     this.#written.set(path, text);
     return true;
   }

@@ -1,8 +1,8 @@
 /** Runs Ceph's own programs against one cluster. Keys reach them in files, and never in an argument list. */
 import { execFile } from 'node:child_process';
-import { renameSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { ZodType } from 'zod';
+import { replacePrivateFile } from '../../agent/files.ts';
 import { parseJson } from '../../base/json.ts';
 import type { CephAccess } from '../../protocol/mirror.ts';
 
@@ -65,11 +65,6 @@ function read<T>(schema: ZodType<T>, output: string, asked: string): T {
   return answer;
 }
 
-function writePrivately(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
-}
-
 export class Ceph {
   readonly access: Omit<CephAccess, 'fsid'>;
   readonly #conf: string;
@@ -88,8 +83,8 @@ export class Ceph {
       `run_dir = ${dirname(conf)}`,
       'crash_dir =',
     ];
-    writePrivately(`${conf}.keyring`, `[${access.username}]\nkey = ${access.key}\n`);
-    writePrivately(conf, ['[global]', ...settings, ...quiet, ''].join('\n'));
+    replacePrivateFile(`${conf}.keyring`, `[${access.username}]\nkey = ${access.key}\n`);
+    replacePrivateFile(conf, ['[global]', ...settings, ...quiet, ''].join('\n'));
   }
 
   get flags(): string[] {
