@@ -1,7 +1,6 @@
-import type { IncomingMessage } from 'node:http';
 import { Agent, request } from 'node:http';
-import { text } from 'node:stream/consumers';
 import { z } from 'zod';
+import { exchangeWith } from '../http-exchange.ts';
 import { API_PORT } from './names.ts';
 import { jsonIn } from './tree.ts';
 
@@ -85,24 +84,7 @@ export class Api {
     const headers = body === undefined ? { accept: type } : { 'content-type': type };
     const target = { host: this.#host, port: API_PORT, path: `/api/v5${path}`, auth: this.#key };
     const sent = request({ ...target, method, headers, agent: this.#agent, signal });
-    let isLate = false;
-    const timer = setTimeout(() => {
-      isLate = true;
-      sent.destroy();
-    }, deadlineMs);
-    let status: number;
-    let answer: string;
-    try {
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        sent.on('response', resolve).on('error', reject).end(body);
-      });
-      [status, answer] = [response.statusCode ?? 0, await text(response)];
-    } catch (error) {
-      const cause = isLate ? ` within ${deadlineMs / 1000} s` : ` (${(error as NodeJS.ErrnoException).code})`;
-      throw new Error(`EMQX's API did not answer${cause}`, { cause: error });
-    } finally {
-      clearTimeout(timer);
-    }
+    const { status, body: answer } = await exchangeWith("EMQX's API", sent, body, deadlineMs);
     if (status >= 300) throw new Refusal(path, status, answer);
     return answer;
   }

@@ -1,27 +1,12 @@
-import type { ClientRequest, IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
+import type { ClientRequest } from 'node:http';
+import { exchangeWith } from '../http-exchange.ts';
 
 export interface Reply {
   isOk: boolean;
   body: string;
 }
 
-/** Sends the request and reads its whole reply. A failure reads the same each time: it has no address or port. */
 export async function exchange(request: ClientRequest, body: string | undefined, deadlineMs: number): Promise<Reply> {
-  let isLate = false;
-  const timer = setTimeout(() => {
-    isLate = true;
-    request.destroy();
-  }, deadlineMs);
-  try {
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request.on('response', resolve).on('error', reject).end(body);
-    });
-    return { isOk: response.statusCode === 200, body: await text(response) };
-  } catch (error) {
-    const cause = isLate ? ` within ${deadlineMs / 1000} s` : ` (${(error as NodeJS.ErrnoException).code})`;
-    throw new Error(`etcd did not answer${cause}`, { cause: error });
-  } finally {
-    clearTimeout(timer);
-  }
+  const reply = await exchangeWith('etcd', request, body, deadlineMs);
+  return { isOk: reply.status === 200, body: reply.body };
 }
