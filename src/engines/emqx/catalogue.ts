@@ -1,7 +1,6 @@
 import type { Parameter } from '../../api/engine.ts';
+import { atStartup, flag, integer, oneOf } from '../parameters.ts';
 
-const integer = (minimum: number, maximum: number): Parameter => ({ type: 'integer', minimum, maximum });
-const flag: Parameter = { type: 'boolean' };
 const duration: Parameter = { type: 'string', pattern: '(0|[1-9][0-9]{0,5})(ms|s|m|h|d)', example: '2h' };
 const size: Parameter = { type: 'string', pattern: '[1-9][0-9]{0,5}(KB|MB)', example: '1MB' };
 
@@ -11,8 +10,8 @@ export const nodeCatalogue: Record<string, Parameter> = {
   'evacuation.sess_evict_rate': integer(1, 1_000_000),
   'evacuation.wait_health_check': integer(0, 86_400),
   'evacuation.wait_takeover': integer(0, 86_400),
-  'node.max_ports': { ...integer(1024, 134_217_727), restart: true },
-  'node.dist_buffer_size': { ...integer(1, 2_097_151), restart: true },
+  'node.max_ports': atStartup(integer(1024, 134_217_727)),
+  'node.dist_buffer_size': atStartup(integer(1, 2_097_151)),
 };
 
 /** EMQX keeps one value of each for the whole cluster, so only the cores have them. */
@@ -29,5 +28,5 @@ export const clusterCatalogue: Record<string, Parameter> = {
   'retainer.max_payload_size': size,
   'retainer.msg_expiry_interval': duration,
   'flapping_detect.enable': flag,
-  'log.console.level': { type: 'string', values: ['info', 'notice', 'warning', 'error'] },
+  'log.console.level': oneOf('info', 'notice', 'warning', 'error'),
 };

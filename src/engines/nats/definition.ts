@@ -1,13 +1,11 @@
 import type { Engine, Parameter } from '../../api/engine.ts';
 import { API_VERSION } from '../../api/schema.ts';
+import { allAtStartup, flag, integer } from '../parameters.ts';
 import { CLIENT_PORT, USER } from './names.ts';
 
 const KIB = 2 ** 10;
 const MIB = 2 ** 20;
 
-const integer = (minimum: number, maximum: number): Parameter => ({ type: 'integer', minimum, maximum });
-const atStart = (parameters: Record<string, Parameter>): Record<string, Parameter> =>
-  Object.fromEntries(Object.entries(parameters).map(([name, parameter]) => [name, { ...parameter, restart: true }]));
 const duration: Parameter = { type: 'string', pattern: '[1-9][0-9]{0,2}[sm]', example: '10s' };
 
 /** Each is a setting of nats-server's. Left out is whatever names a file or an address, or bears on accounts. */
@@ -16,7 +14,7 @@ const reloadable: Record<string, Parameter> = {
   ping_max: integer(1, 100),
   write_deadline: duration,
   max_control_line: integer(KIB, 64 * KIB),
-  debug: { type: 'boolean' },
+  debug: flag,
 };
 
 const fixed: Record<string, Parameter> = {
@@ -40,7 +38,7 @@ export const natsEngine: Engine = {
         driver: 'nats',
         ...server,
         application: { type: 'nats', scheme: 'nats', username: USER.application },
-        parameters: atStart({
+        parameters: allAtStartup({
           ...reloadable,
           ...fixed,
           max_memory_store: integer(0, 2 ** 40),
@@ -52,7 +50,7 @@ export const natsEngine: Engine = {
         dependsOn: 'core',
         ...server,
         // A core that was full would turn its own agent away.
-        parameters: { ...reloadable, ...atStart(fixed), max_connections: integer(16, 1_000_000) },
+        parameters: { ...reloadable, ...allAtStartup(fixed), max_connections: integer(16, 1_000_000) },
       },
     },
   },

@@ -1,12 +1,7 @@
 import type { Parameter } from '../../api/engine.ts';
+import { atStartup, flag, integer, oneOf } from '../parameters.ts';
 
-const INT_MAX = 2 ** 31 - 1;
-
-const integer = (minimum: number, maximum = INT_MAX): Parameter => ({ type: 'integer', minimum, maximum });
 const number = (minimum: number, maximum: number): Parameter => ({ type: 'number', minimum, maximum });
-const oneOf = (...values: string[]): Parameter => ({ type: 'string', values });
-const atStartup = (parameter: Parameter): Parameter => ({ ...parameter, restart: true });
-const flag: Parameter = { type: 'boolean' };
 const line: Parameter = { type: 'string' };
 const size: Parameter = { type: 'string', pattern: '-1|[0-9]+ ?(B|kB|MB|GB|TB)?', example: '256MB' };
 const duration: Parameter = { type: 'string', pattern: '-1|[0-9]+ ?(us|ms|s|min|h|d)?', example: '30s' };

@@ -1,9 +1,6 @@
 import type { Parameter } from '../../api/engine.ts';
+import { atStartup, flag, integer, oneOf } from '../parameters.ts';
 
-const integer = (minimum: number, maximum = 2 ** 31 - 1): Parameter => ({ type: 'integer', minimum, maximum });
-const oneOf = (...values: string[]): Parameter => ({ type: 'string', values });
-const atStartup = (parameter: Parameter): Parameter => ({ ...parameter, restart: true });
-const flag: Parameter = { type: 'boolean' };
 const size: Parameter = { type: 'string', pattern: '[0-9]+([kKmMgG]?[bB]?)', example: '256mb' };
 
 const EVICTIONS = ['allkeys', 'volatile'].flatMap((keys) => ['lru', 'lfu', 'random'].map((by) => `${keys}-${by}`));
