@@ -4,6 +4,7 @@ import { Child, memoryHint, wasKilled } from '../../agent/child.ts';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
 import { memberCredentials } from '../../agent/keyring.ts';
+import { parseJson } from '../../base/json.ts';
 import type { Launch } from './flags.ts';
 import { flagsOf } from './flags.ts';
 import { Gateway } from './gateway.ts';
@@ -60,13 +61,11 @@ const logLine = z.object({ level: z.string(), msg: z.string(), error: z.string()
 
 function causeInLine(line: string): string | undefined {
   if (/^(panic: |flag provided but not defined|invalid value )/.test(line)) return line;
-  try {
-    const { level, msg, error } = logLine.parse(JSON.parse(line));
-    const isCause = ['fatal', 'panic'].includes(level) || msg === 'failed to verify flags';
-    return isCause ? (error ?? msg) : undefined;
-  } catch {
-    return undefined;
-  }
+  const entry = parseJson(logLine, line);
+  if (!entry) return undefined;
+  const { level, msg, error } = entry;
+  const isCause = ['fatal', 'panic'].includes(level) || msg === 'failed to verify flags';
+  return isCause ? (error ?? msg) : undefined;
 }
 
 /** Without times or stack traces, so that the same failure reads the same each time. */

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { run } from '../../agent/child.ts';
 import type { Findings, Scout, Scouting } from '../../agent/scout.ts';
 import { messageOf } from '../../base/logger.ts';
@@ -10,6 +9,7 @@ import { fieldsOf } from './info.ts';
 import { APPLICATION } from './names.ts';
 import { textIn, textsIn } from './resp.ts';
 import { connectTo } from './source-link.ts';
+import { digestRule } from './users.ts';
 
 /** That of Redis 7.2, where Valkey parted from it. */
 const LAST_SHARED_FORMAT = 11;
@@ -23,15 +23,12 @@ function userObstacles(users: string[], password: string | undefined): (string |
   const rules = users.map((line) => line.split(' '));
   const own = rules.find(([, name]) => name === APPLICATION) ?? [];
   const others = rules.flatMap(([, name = '', state]) => (name !== APPLICATION && state === 'on' ? name : []));
-  const digest = `#${createHash('sha256')
-    .update(password ?? '')
-    .digest('hex')}`;
   return [
     others.length > 0 &&
       `It has the user ${listOf(others)}, and Baton keeps only ${APPLICATION}. Move their clients to that, and delete them.`,
     own.includes('nopass')
       ? 'Its clients need no password, and under Baton they would. Give it one first.'
-      : !own.includes(digest) &&
+      : !own.includes(digestRule(password ?? '')) &&
         'Its clients would get a new password. Name a Secret with the present one in spec.credentials.',
   ];
 }

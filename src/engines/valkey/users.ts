@@ -10,7 +10,7 @@ import type { Command } from './resp.ts';
 const EVERYTHING = ['~*', '&*', '+@all'];
 const REPLICATION = ['+psync', '+replconf', '+ping', '+role'];
 
-const digestRule = (password: string): string => `#${createHash('sha256').update(password).digest('hex')}`;
+export const digestRule = (password: string): string => `#${createHash('sha256').update(password).digest('hex')}`;
 
 export const administratorRules = (password: string): string[] => [
   ADMINISTRATOR,
