@@ -4,11 +4,12 @@ import type { Agent, AgentOptions, ClientRequest, IncomingMessage, OutgoingHttpH
 import { Agent as HttpsAgent, request as httpsRequest } from 'node:https';
 import type { RequestOptions } from 'node:https';
 import { join } from 'node:path';
-import { pods } from './kinds.ts';
-import type { Kind } from './kinds.ts';
-import type { KubeObject, Ref } from './objects.ts';
-import { ApiError } from './transport.ts';
-import type { ApiRequest, Call, ListPage, Transport, WatchEvent, WatchRequest } from './transport.ts';
+import { linesOf, refusalOf, replyTo, toWatchEvent } from './http-replies.ts';
+import { podToHttp, toHttp, watchToHttp } from './http-requests.ts';
+import type { HttpRequest, PodRequest } from './http-requests.ts';
+import type { ApiRequest, Call, Transport, WatchEvent, WatchRequest } from './transport.ts';
+
+export type { PodRequest };
 
 export type Access = ({ host: string; port: number } | { socketPath: string; serverName: string }) & {
   ca: string | Buffer;
@@ -21,23 +22,6 @@ export interface Route {
   newPool(options: AgentOptions): Agent;
   /** Asked on every call, because credentials expire. `path` is put before the call's own. */
   options(): Omit<RequestOptions, 'headers'> & { headers: OutgoingHttpHeaders };
-}
-
-export type PodRequest = Required<Ref> &
-  ({ log: Record<string, string | number | boolean | undefined> } | { port: number; path: string });
-
-interface HttpRequest {
-  contentType?: string;
-  method: string;
-  path: string;
-  body?: object;
-}
-
-interface Status {
-  code?: number;
-  reason?: string;
-  message?: string;
-  details?: { retryAfterSeconds?: number };
 }
 
 const maxRequestSockets = 64;
@@ -96,12 +80,7 @@ export class HttpsTransport implements Transport {
     return this.#call(
       this.#requestPool,
       () => toHttp(request),
-      async (response) => {
-        const reply = parseJson(await textOf(response));
-        if (request.verb !== 'list') return tidy(reply as KubeObject, request.kind);
-        const page = reply as ListPage;
-        return { metadata: page.metadata, items: (page.items ?? []).map((item) => tidy(item, request.kind)) };
-      },
+      (response) => replyTo(request, response),
     );
   }
 
@@ -180,154 +159,4 @@ export class HttpsTransport implements Transport {
     this.#inFlight.add(outgoing);
     return outgoing.on('close', () => this.#inFlight.delete(outgoing)).end(payload);
   }
-}
-
-function toHttp(request: ApiRequest): HttpRequest {
-  const collection = collectionPath(request.kind, request.namespace);
-  if (request.verb === 'list') {
-    const { labelSelector, fieldSelector, limit } = request;
-    return {
-      method: 'GET',
-      path: collection + query({ labelSelector, fieldSelector, limit, continue: request.continue }),
-    };
-  }
-  const { kind, namespace, name } = request;
-  if (kind.namespaced && !namespace) throw new Error(`${kind.kind} "${name}" needs a namespace`);
-  const path = `${collection}/${segment(name)}${'subresource' in request && request.subresource ? `/${request.subresource}` : ''}`;
-  const dryRun = 'dryRun' in request && request.dryRun ? 'All' : undefined;
-  switch (request.verb) {
-    case 'get':
-      return { method: 'GET', path };
-    case 'create':
-      // Otherwise a misspelt field in something that a user wrote would be dropped without a word.
-      return { method: 'POST', path: collection + query({ fieldValidation: 'Strict', dryRun }), body: request.body };
-    case 'replace':
-      return { method: 'PUT', path: path + query({ dryRun }), body: request.body };
-    case 'patch': {
-      // A plain merge would replace the whole list of containers.
-      const merge = request.subresource === 'resize' ? 'strategic-merge' : 'merge';
-      return { method: 'PATCH', path, body: request.body, contentType: `application/${merge}-patch+json` };
-    }
-    case 'apply': {
-      const forced = query({ fieldManager: 'baton', force: true });
-      return { method: 'PATCH', path: path + forced, body: request.body, contentType: 'application/apply-patch+yaml' };
-    }
-    case 'delete': {
-      const { uid, resourceVersion, gracePeriodSeconds, orphans } = request;
-      const propagationPolicy = orphans ? 'Orphan' : 'Background';
-      const options = { preconditions: { uid, resourceVersion }, gracePeriodSeconds, propagationPolicy };
-      return { method: 'DELETE', path, body: { apiVersion: 'v1', kind: 'DeleteOptions', ...options } };
-    }
-    case 'evict': {
-      const eviction = { metadata: { name, namespace }, deleteOptions: { preconditions: { uid: request.uid } } };
-      return {
-        method: 'POST',
-        path: `${path}/eviction`,
-        body: { apiVersion: 'policy/v1', kind: 'Eviction', ...eviction },
-      };
-    }
-  }
-}
-
-function watchToHttp(request: WatchRequest): HttpRequest {
-  const { kind, namespace, labelSelector, fieldSelector, resourceVersion, timeoutSeconds } = request;
-  const parameters = {
-    watch: true,
-    allowWatchBookmarks: true,
-    labelSelector,
-    fieldSelector,
-    resourceVersion,
-    timeoutSeconds,
-  };
-  return { method: 'GET', path: collectionPath(kind, namespace) + query(parameters) };
-}
-
-function podToHttp(request: PodRequest): HttpRequest {
-  const pod = `${collectionPath(pods, request.namespace)}/${segment(request.name)}`;
-  const rest = 'log' in request ? `/log${query(request.log)}` : `:${request.port}/proxy${request.path}`;
-  return { method: 'GET', path: pod + rest };
-}
-
-function collectionPath(kind: Kind, namespace: string | undefined): string {
-  const group = kind.apiVersion.includes('/') ? 'apis' : 'api';
-  const scope = kind.namespaced && namespace !== undefined ? `/namespaces/${segment(namespace)}` : '';
-  return `/${group}/${kind.apiVersion}${scope}/${kind.plural}`;
-}
-
-/** Such a name would address something else: an empty one turns a delete into that of the whole collection. */
-function segment(name: string): string {
-  if (!name || /^\.\.?$|[/%]/.test(name)) throw new Error(`"${name}" is not a valid name`);
-  return encodeURIComponent(name);
-}
-
-function query(parameters: Record<string, string | number | boolean | undefined>): string {
-  const search = new URLSearchParams();
-  for (const [name, value] of Object.entries(parameters)) if (value !== undefined) search.set(name, String(value));
-  return search.size > 0 ? `?${search.toString()}` : '';
-}
-
-async function textOf(response: AsyncIterable<string>): Promise<string> {
-  let text = '';
-  for await (const chunk of response) text += chunk;
-  return text;
-}
-
-async function* linesOf(response: AsyncIterable<string>): AsyncGenerator<string> {
-  let partial = '';
-  for await (const chunk of response) {
-    const lines = (partial + chunk).split('\n');
-    partial = lines.pop() ?? '';
-    yield* lines;
-  }
-  if (partial !== '') yield partial;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's own message quotes the text, which may be part of a Secret.
-    throw new Error('the API server sent malformed JSON');
-  }
-}
-
-/** Gives listed and watched objects one shape: list items lack their type. Managed fields are only dead weight. */
-function tidy(object: KubeObject & { metadata: { managedFields?: unknown } }, kind: Kind): KubeObject {
-  object.apiVersion ??= kind.apiVersion;
-  object.kind ??= kind.kind;
-  if (object.metadata?.managedFields) object.metadata.managedFields = undefined;
-  return object;
-}
-
-function toWatchEvent(line: string, kind: Kind): WatchEvent {
-  const { type, object } = parseJson(line) as { type: WatchEvent['type'] | 'ERROR'; object: KubeObject & Status };
-  if (type === 'ERROR') throw toApiError(object.code ?? 500, object);
-  const resourceVersion = object.metadata.resourceVersion;
-  if (!resourceVersion) throw new Error('the API server sent a watch event without a resourceVersion');
-  return type === 'BOOKMARK' ? { type, resourceVersion } : { type, object: tidy(object, kind) };
-}
-
-async function refusalOf(response: IncomingMessage): Promise<ApiError> {
-  const status = statusIn(await textOf(response));
-  const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
-  return toApiError(response.statusCode ?? 500, { ...status, details: { retryAfterSeconds } });
-}
-
-/** Proxies, and the server's own load shedding, answer in plain text. */
-function statusIn(text: string): Status {
-  try {
-    return JSON.parse(text) as Status;
-  } catch {
-    return { message: text.trim().slice(0, 200) };
-  }
-}
-
-function toApiError(code: number, { reason, message, details }: Status): ApiError {
-  const seconds = details?.retryAfterSeconds;
-  return new ApiError(
-    code,
-    reason ?? 'Unknown',
-    message || `the API server answered ${code}`,
-    seconds && seconds * 1000,
-  );
 }
