@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { text } from './schema.ts';
+import { counter, text } from './schema.ts';
 
 export const RECORD_FORMAT = 1;
 
 const member = text(63);
-const counter = z.number().int().min(0);
 
 /** A place in an engine's log, in decimal, because it can exceed 2^53. */
 export const position = text(40).regex(/^[0-9]+$/);

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { text } from './schema.ts';
+import { counter, text } from './schema.ts';
 
 export const ROSTER_FORMAT = 1;
 
 const member = text(63);
-const counter = z.number().int().min(0);
 
 const seat = z.object({
   volumeId: text(63).optional().describe('The only volume that may run this member. Unset until one is seen.'),

@@ -29,6 +29,8 @@ export function passedOn<T>(description: string): z.ZodType<T> {
 
 export const text = (maxLength: number): z.ZodString => z.string().max(maxLength);
 
+export const counter = z.number().int().min(0);
+
 export const port = z.int32().min(1).max(65535);
 
 export const enginePort = checked(port, {
@@ -60,7 +62,10 @@ export const conditions = z
   .array(condition)
   .meta({ 'x-kubernetes-list-type': 'map', 'x-kubernetes-list-map-keys': ['type'] });
 
-/** Names become Service names, which are stricter than other names. */
+/** Stricter than other names: it starts with a letter, and has no dot. */
+export const SERVICE_NAME = /^[a-z]([-a-z0-9]*[a-z0-9])?$/;
+
+/** For a kind whose names become part of Services' names. */
 export function serviceSafeName(kind: string, maxLength: number): CelRule[] {
   return [
     {
@@ -68,7 +73,7 @@ export function serviceSafeName(kind: string, maxLength: number): CelRule[] {
       message: `metadata.name is too long for the Services named after it: give the ${kind} a name of at most ${maxLength} characters`,
     },
     {
-      rule: "self.metadata.name.matches('^[a-z]([-a-z0-9]*[a-z0-9])?$')",
+      rule: `self.metadata.name.matches('${SERVICE_NAME.source}')`,
       message: `metadata.name becomes part of Service names: start it with a letter, and use only a-z, 0-9 and '-'`,
     },
   ];

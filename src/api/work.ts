@@ -4,14 +4,13 @@
  */
 import { z } from 'zod';
 import type { Pinned } from './cluster.ts';
-import { passedOn, text } from './schema.ts';
+import { counter, passedOn, text } from './schema.ts';
 import { rebalancing } from './tiers.ts';
 
 export const WORK_FORMAT = 1;
 
 const name = text(63);
 const uid = text(63);
-const counter = z.number().int().min(0);
 const epoch = counter.describe("The record's epoch, or the roster's serial, when it was asked for.");
 
 const failover = z.object({ epoch, candidate: name.optional(), acceptDataLoss: z.boolean() });
