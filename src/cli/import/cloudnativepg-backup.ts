@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Field } from './field.ts';
-import { PRESENT, secretNamed, takeIdentity } from './format.ts';
+import { secretNamed, takeIdentity } from './metadata.ts';
+import { KEPT_EMPTY } from './pruning.ts';
 
 const KEYS = {
   accessKeyId: 'AWS_ACCESS_KEY_ID',
@@ -67,6 +68,6 @@ export function backupOf(backup: Field, schedules: Field[]): { backup?: object; 
       schedule: scheduleOf(schedules[0]),
       retention: retentionOf(backup.at('retentionPolicy')),
     },
-    identity: store.at('s3Credentials', 'inheritFromIAMRole').flag() ? PRESENT : undefined,
+    identity: store.at('s3Credentials', 'inheritFromIAMRole').flag() ? KEPT_EMPTY : undefined,
   };
 }

@@ -4,7 +4,7 @@ import { quantity } from '../../api/schema.ts';
 import { backupOf } from './cloudnativepg-backup.ts';
 import type { Field } from './field.ts';
 import type { Format } from './format.ts';
-import { batonObject, nameOf, podMetadataOf, secretNamed } from './format.ts';
+import { batonObject, nameOf, podMetadataOf, secretNamed } from './metadata.ts';
 import {
   looseSpread,
   parametersOf,

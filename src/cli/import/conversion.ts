@@ -14,10 +14,10 @@ import { cloudNativePg } from './cloudnativepg.ts';
 import { emqx } from './emqx.ts';
 import { Field, Unfit } from './field.ts';
 import type { Format } from './format.ts';
-import { takeIdentity } from './format.ts';
 import { kubeBlocksCluster } from './kubeblocks-cluster.ts';
 import { kubeBlocksMachine } from './kubeblocks-machine.ts';
 import { kubeBlocksRequest } from './kubeblocks-request.ts';
+import { takeIdentity } from './metadata.ts';
 import { rook } from './rook.ts';
 
 const FORMATS = [kubeBlocksMachine, kubeBlocksCluster, kubeBlocksRequest, ...emqx, ...rook, ...cloudNativePg];

@@ -3,8 +3,9 @@ import { LABEL } from '../../api/names.ts';
 import { rebalancing } from '../../api/tiers.ts';
 import type { Field } from './field.ts';
 import type { Format } from './format.ts';
-import { batonObject, nameOf, podMetadataOf, pruned } from './format.ts';
+import { batonObject, nameOf, podMetadataOf } from './metadata.ts';
 import { resourcesOf, schedulingOf, serviceOf, storageOf, versionOfImage } from './parts.ts';
+import { pruned } from './pruning.ts';
 
 const GROUP = 'apps.emqx.io';
 const budget = z.union([z.int().min(0), z.string().regex(/^\d+%$/)]);

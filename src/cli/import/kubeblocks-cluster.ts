@@ -4,7 +4,7 @@ import { listOf } from '../../base/wording.ts';
 import type { Field } from './field.ts';
 import { Unfit } from './field.ts';
 import type { Format } from './format.ts';
-import { batonObject, nameOf, podMetadataOf, secretNamed } from './format.ts';
+import { batonObject, nameOf, podMetadataOf, secretNamed } from './metadata.ts';
 import { looseSpread, resourcesOf, schedulingOf, serviceOf, storageOf, versionFor } from './parts.ts';
 
 const ENGINES = { postgres: /postgres/, valkey: /^(valkey|redis)(?!.*(sentinel|cluster|proxy))/, etcd: /etcd/ };

@@ -5,8 +5,9 @@ import { MAX_REPLICAS, update } from '../../api/replication.ts';
 import type { Field } from './field.ts';
 import { Unfit } from './field.ts';
 import type { Format } from './format.ts';
-import { batonObject, nameOf, podMetadataOf, PRESENT, pruned } from './format.ts';
 import { actionsOf } from './kubeblocks-actions.ts';
+import { batonObject, nameOf, podMetadataOf } from './metadata.ts';
+import { pruned } from './pruning.ts';
 
 const ACCESS: Record<string, string> = { None: 'None', Readonly: 'ReadOnly', ReadWrite: 'ReadWrite' };
 const ROLE_LABEL = 'kubeblocks.io/role';
@@ -53,7 +54,7 @@ function podOf(pod: Field, env: object[]): object {
   first.at('readinessProbe').leave("a member is ready by the engine's role.");
   const engine = {
     name: 'engine',
-    securityContext: PRESENT,
+    securityContext: {},
     ...fieldsOf(first, ['name', 'readinessProbe', 'env']),
     env: [
       ...env,

@@ -1,9 +1,10 @@
 import type { Field } from './field.ts';
 import { Unfit } from './field.ts';
 import type { Format, Siblings } from './format.ts';
-import { batonObject, nameOf, PRESENT } from './format.ts';
 import { engineOf, engineOfComponent, mainComponentOf, memberOf, versionOf } from './kubeblocks-cluster.ts';
+import { batonObject, nameOf } from './metadata.ts';
 import { parametersOf, resourcesOf } from './parts.ts';
+import { KEPT_EMPTY } from './pruning.ts';
 
 interface Target {
   kind?: 'MemberSet';
@@ -54,7 +55,7 @@ function scale(part: Field, target: Target): object {
 function switchover(part: Field, target: Target, isOld: boolean): object {
   const candidate = part.at(isOld ? 'instanceName' : 'candidateName').text();
   if (!isOld) part.at('instanceName').leave('Baton hands over from whichever member leads.');
-  return candidate === undefined || candidate === '*' ? PRESENT : { candidate: podOf(candidate, target) };
+  return candidate === undefined || candidate === '*' ? KEPT_EMPTY : { candidate: podOf(candidate, target) };
 }
 
 function reconfigure(part: Field, target: Target): object {
@@ -88,9 +89,9 @@ const listed = (field: Field): Field[] => (Array.isArray(field.value) ? field.it
 
 /** For each type, its part for each component, and the verb that a part becomes. */
 const TYPES: Record<string, [(spec: Field) => Field, (part: Field, target: Target, isOld: boolean) => object]> = {
-  Restart: [(spec) => spec.at('restart'), () => ({ restart: PRESENT })],
-  Stop: [(spec) => spec.at('stop'), () => ({ stop: PRESENT })],
-  Start: [(spec) => spec.at('start'), () => ({ start: PRESENT })],
+  Restart: [(spec) => spec.at('restart'), () => ({ restart: KEPT_EMPTY })],
+  Stop: [(spec) => spec.at('stop'), () => ({ stop: KEPT_EMPTY })],
+  Start: [(spec) => spec.at('start'), () => ({ start: KEPT_EMPTY })],
   Switchover: [(spec) => spec.at('switchover'), (...given) => ({ switchover: switchover(...given) })],
   HorizontalScaling: [(spec) => spec.at('horizontalScaling'), (part, target) => ({ scale: scale(part, target) })],
   VerticalScaling: [(spec) => spec.at('verticalScaling'), (part) => ({ resize: { resources: resourcesOf(part) } })],

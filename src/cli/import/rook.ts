@@ -1,6 +1,6 @@
 import type { Field } from './field.ts';
 import type { Format } from './format.ts';
-import { batonObject, podMetadataOf, secretNamed, takeIdentity } from './format.ts';
+import { batonObject, podMetadataOf, secretNamed, takeIdentity } from './metadata.ts';
 import { placementRule, resourcesOf } from './parts.ts';
 
 const API_VERSIONS = ['ceph.rook.io/v1'];
