@@ -10,12 +10,9 @@ import { commandLine } from '../invocation.ts';
 import { printObject } from '../output/objects.ts';
 import { warn } from '../output/streams.ts';
 import { progressOfBackup } from '../progress/progress.ts';
-import { track } from '../progress/track.ts';
+import { GRACE_SECONDS, track } from '../progress/track.ts';
 import { printDryRun, store, submit } from '../submit.ts';
 import { parseTarget } from '../target.ts';
-
-/** The operator ends a Backup that runs out of time. This much later, the operator itself must be at fault. */
-const GRACE_SECONDS = 60;
 
 export async function backup(text: string, flags: SubmitFlags & { name?: string }): Promise<void> {
   const { name: target } = parseTarget(text, 'Cluster');

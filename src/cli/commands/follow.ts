@@ -9,10 +9,7 @@ import { commandLine } from '../invocation.ts';
 import { printObject, referenceTo } from '../output/objects.ts';
 import { print, warn } from '../output/streams.ts';
 import { progressOfOperation } from '../progress/progress.ts';
-import { track } from '../progress/track.ts';
-
-/** The operator ends an Operation that runs out of time. This much later, the operator itself must be at fault. */
-const GRACE_SECONDS = 60;
+import { GRACE_SECONDS, track } from '../progress/track.ts';
 
 /** Shows its progress, and fails unless it ends in the wanted phase. */
 export async function followOperation(

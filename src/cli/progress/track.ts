@@ -29,6 +29,9 @@ export interface Tracked<T> {
   end: 'ended' | 'interrupted' | 'timedOut';
 }
 
+/** The operator ends a Backup or an Operation that runs out of time. This much later, it must itself be at fault. */
+export const GRACE_SECONDS = 60;
+
 const WATCH_SECONDS = 30;
 const RETRY_MS = 1000;
 
