@@ -50,6 +50,12 @@ test('a field that is added anywhere is either in the output or reported', () =>
   expect([paths.length > 40, silent]).toEqual([true, []]);
 });
 
+test('a Rebalance that leaves every setting out keeps its verb', () => {
+  const items = documents();
+  delete items.find(({ kind }) => kind === 'Rebalance').spec.rebalanceStrategy;
+  expect(converted(asList(items)).objects.map(({ spec }) => spec?.rebalance)).toContainEqual({});
+});
+
 test('a claim that asks for no storage class is reported', () => {
   const items = documents();
   items.find(({ apiVersion }) => apiVersion.includes('cnpg')).spec.storage = { pvcTemplate: { storageClassName: '' } };

@@ -5,7 +5,7 @@ import type { Field } from './field.ts';
 import type { Format } from './format.ts';
 import { batonObject, nameOf, podMetadataOf } from './metadata.ts';
 import { resourcesOf, schedulingOf, serviceOf, storageOf, versionOfImage } from './parts.ts';
-import { pruned } from './pruning.ts';
+import { KEPT_EMPTY, pruned } from './pruning.ts';
 
 const GROUP = 'apps.emqx.io';
 const budget = z.union([z.int().min(0), z.string().regex(/^\d+%$/)]);
@@ -109,7 +109,9 @@ const rebalance: Format = {
       spec.at('rebalanceStrategy', theirs).whole(),
     ]);
     const target = { name: spec.at('instanceName').text() };
-    return [batonObject('Operation', source, { target, rebalance: Object.fromEntries(settings) as object })];
+    return [
+      batonObject('Operation', source, { target, rebalance: pruned(Object.fromEntries(settings)) ?? KEPT_EMPTY }),
+    ];
   },
 };
 
