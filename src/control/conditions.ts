@@ -21,13 +21,15 @@ const ALL_WELL: Record<ConditionType, Wait> = {
   Degraded: { reason: 'Healthy', message: 'No member is down unplanned.' },
 };
 
+/** The reasons of `UpToDate` under which the engine has refused a part of the spec, and all the rest is in force. */
+export const REJECTIONS = ['ParametersRejected', 'ContentsRejected'];
+
 /** The reasons of `UpToDate` that wait for a person. */
 export const STUCK = [
   'InvalidSpec',
   'Blocked',
   'RolloutBlocked',
-  'ParametersRejected',
-  'ContentsRejected',
+  ...REJECTIONS,
   'Vetoed',
   'VolumeGrowthFailed',
   'RecoveryFailed',

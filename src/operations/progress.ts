@@ -1,5 +1,5 @@
 /** How far one member has got, from what its agent and Kubernetes say. No clock is asked. */
-import { faultOf, foremost } from '../control/conditions.ts';
+import { faultOf, foremost, REJECTIONS } from '../control/conditions.ts';
 import { awaitClearance, isCleared } from '../members/departures/clearance.ts';
 import { diagnose } from '../members/diagnosis.ts';
 import { can, departureOf, isBeingReplaced, isHealthy, isLeaving } from '../members/facts.ts';
@@ -42,9 +42,12 @@ export function goingDown(snapshot: Snapshot, member: MemberView): MemberStandin
   return pending(member, isLeader ? 'waiting, as the leader' : undefined);
 }
 
+export const isChanging = ({ set }: Snapshot): boolean =>
+  ![...REJECTIONS, undefined].includes(faultOf(set, 'UpToDate')?.reason);
+
 /** A stateless member is done when it is gone. Its set is done only when others have taken its place. */
-export const isStillReplacing = ({ set, policy }: Snapshot): boolean =>
-  policy.traits.isStateless === true && !['ParametersRejected', undefined].includes(faultOf(set, 'UpToDate')?.reason);
+export const isStillReplacing = (snapshot: Snapshot): boolean =>
+  snapshot.policy.traits.isStateless === true && isChanging(snapshot);
 
 export function activityOf(sets: Snapshot[], members: MemberStanding[]): string {
   const wait = foremost(sets.flatMap(({ set }) => faultOf(set, 'UpToDate') ?? faultOf(set, 'Available') ?? []));

@@ -151,3 +151,12 @@ test('a failover that is cancelled while the Cluster stops comes to an end', asy
   });
   expect(await db.ends(name)).toMatchObject({ phase: 'Cancelled', message: 'It was cancelled.' });
 });
+
+test('an edit ends although the engine refuses a declared database', async () => {
+  const db = await ClusterScenario.converged();
+  for (const { driver } of db.containers) driver.provide = async () => 'database shop: it has another owner';
+  db.change({ databases: [{ name: 'shop' }] });
+  await db.reaches(() => faultOf(db.cluster, 'UpToDate')?.reason === 'ContentsRejected');
+  const edit = db.requests.submit({ reconfigure: { parameters: { work_mem: '8MB' } } });
+  expect((await db.ends(edit)).phase).toBe('Succeeded');
+});

@@ -5,14 +5,23 @@ import type { Edit, FieldChange } from '../../api/work.ts';
 import { isSameJson } from '../../base/json.ts';
 import { judge } from '../../clusters/validation.ts';
 import { repinned } from '../../clusters/version.ts';
-import { faultOf } from '../../control/conditions.ts';
 import { rootOf } from '../../control/operations.ts';
 import { isDueForResize, isMidResize, isOutdated, lagsBehind } from '../../members/facts.ts';
 import type { MemberView, Snapshot } from '../../members/snapshot.ts';
 import { setsNamed } from '../choices.ts';
 import { edited, editOf, planEdit, reversed } from '../edit.ts';
 import { Failure } from '../failure.ts';
-import { areDone, comingBack, diagnosed, done, goingDown, isStillReplacing, pending, running } from '../progress.ts';
+import {
+  areDone,
+  comingBack,
+  diagnosed,
+  done,
+  goingDown,
+  isChanging,
+  isStillReplacing,
+  pending,
+  running,
+} from '../progress.ts';
 import type { Target } from '../target.ts';
 import { describe, hasTakenUpSpec, isCluster, isMirror, isStopped } from '../target.ts';
 import type { Course, MemberStanding, Standing, Verb } from '../verb.ts';
@@ -95,7 +104,6 @@ function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>,
       isTakenUp ? (standingOf ?? towardsSpec)(snapshot, member, course) : pending(member),
     );
   });
-  const isChanging = ({ set }: Snapshot): boolean => (faultOf(set, 'UpToDate')?.reason ?? REJECTED) !== REJECTED;
   const isDone =
     isTakenUp &&
     areDone(members) &&
@@ -110,8 +118,6 @@ function follow<Fields>({ standingOf, isInDoubt, rejectionBy }: Editing<Fields>,
     result: isDone ? result : undefined,
   };
 }
-
-export const REJECTED = 'ParametersRejected';
 
 const absent = (name: string): MemberView => ({ name, isWanted: false, claims: [], contact: 'absent' });
 

@@ -9,7 +9,7 @@ import { valueAt } from '../edit.ts';
 import { Failure } from '../failure.ts';
 import type { Target } from '../target.ts';
 import { isCluster } from '../target.ts';
-import { below, editing, REJECTED } from './editing.ts';
+import { below, editing } from './editing.ts';
 
 /** A MemberSet has no catalogue. A parameter stays where it is, and a new one needs no restart if the driver can reload. */
 function pathInSet({ spec }: MemberSet, name: string): string[] {
@@ -59,6 +59,6 @@ export const reconfigure = editing<VerbFields['reconfigure']>({
       .find((observation) => observation?.rejectedParameters)?.rejectedParameters;
     return objection === undefined
       ? undefined
-      : new Failure(REJECTED, `The engine refused the parameters: ${objection}.`);
+      : new Failure('ParametersRejected', `The engine refused the parameters: ${objection}.`);
   },
 });
