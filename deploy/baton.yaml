@@ -7472,6 +7472,9 @@ spec:
           env:
             - name: GLIBC_TUNABLES
               value: glibc.malloc.mmap_threshold=65536
+          ports:
+            - name: metrics
+              containerPort: 8081
           resources:
             requests:
               cpu: 50m

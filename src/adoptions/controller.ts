@@ -42,10 +42,18 @@ export class AdoptionController {
   readonly #queue: WorkQueue;
 
   constructor(options: OverseerOptions & { installation: Installation }) {
-    const { caches, clock, log } = options;
+    const { caches, clock, log, meter } = options;
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
-    this.#queue = new WorkQueue({ name: 'adoptions', clock, log, concurrency: 8, maxBackoffMs: 1000, reconcile });
+    this.#queue = new WorkQueue({
+      name: 'adoptions',
+      clock,
+      log,
+      meter,
+      concurrency: 8,
+      maxBackoffMs: 1000,
+      reconcile,
+    });
     const touch = (set: MemberSet | undefined): void => {
       if (set && isConcerned(set, caches)) this.#queue.add(keyOf(set));
     };

@@ -1,9 +1,14 @@
 import { statfsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { DriverName } from '../api/drivers.ts';
+import { traitsOf } from '../api/drivers.ts';
+import { clientPortsOf } from '../api/tls.ts';
 import { systemClock } from '../base/clock.ts';
+import { expose } from '../base/exposition.ts';
 import { randomId } from '../base/random.ts';
 import { CONTROL_PORT, ENV, PATH, STATUS_PORT } from '../protocol/pod-layout.ts';
 import { createCourier } from './backups/courier.ts';
+import { countConnections } from './connections.ts';
 import { contextOf, env } from './context.ts';
 import { createControlServer } from './control-server.ts';
 import type { Supervised } from './departure.ts';
@@ -13,6 +18,7 @@ import { inherit, moveOutOfRoot } from './inheritance.ts';
 import { Keyring, readKeyring } from './keyring.ts';
 import { agentLog as log } from './log.ts';
 import { Member } from './member.ts';
+import { memberSamples } from './metrics.ts';
 import type { PeerDriver } from './peer/driver.ts';
 import { PeerMember } from './peer/member.ts';
 import { checkVolume } from './peer/volume-check.ts';
@@ -49,6 +55,17 @@ async function startMember(driver: Driver | PeerDriver, context: DriverContext):
   return new PeerMember({ ...common, driver, volume, random, actionImages: env(ENV.actionImages).split(' ') });
 }
 
+async function readMetrics(member: Supervised, driver: Driver | PeerDriver, context: DriverContext): Promise<string> {
+  const { tls } = traitsOf({ driver: env(ENV.driver) as DriverName });
+  const { plain = 0, secure = 0 } = clientPortsOf(tls, context.port, context.tlsMode);
+  const replication = member.replication();
+  // A broker may have very many, and counts them itself.
+  const connections = replication.load?.connections ?? (await countConnections([plain, secure].filter(Boolean)));
+  const figures = { name: context.member, observation: member.feed.current, replication, space: measureData() };
+  const own = 'samples' in driver ? driver.samples?.() : undefined;
+  return expose([...memberSamples({ ...figures, connections }), ...(own ?? [])]);
+}
+
 export async function supervise(
   command: string[],
   createDriver: CreateDriver,
@@ -64,7 +81,7 @@ export async function supervise(
   followKeyring(rekeying);
   void followMount(PATH.mountedKeyring, rekeying);
   createControlServer(member, keyring, log).listen(CONTROL_PORT);
-  createStatusServer(member).listen(STATUS_PORT);
+  createStatusServer(member, () => readMetrics(member, driver, context)).listen(STATUS_PORT);
 
   await signalled();
   log.info({}, 'the pod is being stopped');

@@ -79,6 +79,8 @@ export const MANAGER = 'baton';
 
 /** Of the operator's Deployment, its ServiceAccount and its Lease, and its pods' label app.kubernetes.io/name. */
 export const OPERATOR_NAME = 'baton-operator';
+/** For its probes and its metrics. */
+export const OPERATOR_PORT = 8081;
 
 export const memberSetName = (cluster: string, component: string): string => `${cluster}-${component}`;
 export const memberName = (set: string, ordinal: number): string => `${set}-${ordinal}`;

@@ -212,6 +212,13 @@ export const verbOf = (operation: Pick<Operation, 'spec'>): VerbName | undefined
 export const hasEnded = (operation: Operation): boolean =>
   ['Succeeded', 'Failed', 'Cancelled'].includes(operation.status?.phase ?? '');
 
+export const isBlocked = (operation: Operation): boolean =>
+  operation.status?.reason === 'Blocked' && !hasEnded(operation);
+
+/** "Running" would hide that nothing moves. */
+export const stateOf = (operation: Operation): string =>
+  isBlocked(operation) ? 'Blocked' : (operation.status?.phase ?? 'Pending');
+
 export const operations: Kind<Operation> = {
   apiVersion: API_VERSION,
   kind: 'Operation',

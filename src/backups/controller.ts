@@ -13,10 +13,18 @@ export class BackupController {
   readonly #timers = new Map<string, TimerStarts>();
 
   constructor(options: OverseerOptions) {
-    const { caches, memberSets, clock, log } = options;
+    const { caches, memberSets, clock, log, meter } = options;
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
-    this.#queue = new WorkQueue({ name: 'backups', clock, log, concurrency: 8, maxBackoffMs: 10_000, reconcile });
+    this.#queue = new WorkQueue({
+      name: 'backups',
+      clock,
+      log,
+      meter,
+      concurrency: 8,
+      maxBackoffMs: 10_000,
+      reconcile,
+    });
 
     caches.backups.onChange((before, after) => {
       const backup = after ?? before;

@@ -14,3 +14,11 @@ export function commandLine(words: string[], flags: ApiFlags): string {
   const namespace = flags.namespace ? ['-n', flags.namespace] : [];
   return [programName, ...[...words, ...namespace, ...kubectlFlags(flags)].map(quoted)].join(' ');
 }
+
+/** What the user can do, and the command for it. */
+export interface Hint {
+  title: string;
+  command: string;
+}
+
+export const sentenceOf = ({ title, command }: Hint): string => `${title}: ${command}`;

@@ -6,6 +6,8 @@ import { LABEL, memberName } from '../api/names.ts';
 import { adminSetName, mirrorSetName, rbdMirrors } from '../api/rbd-mirror.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { listOf } from '../base/wording.ts';
+import { componentOf } from '../control/subjects.ts';
+import type { Client } from '../kube/client.ts';
 import type { Kind } from '../kube/kinds.ts';
 import { isControlledBy } from '../kube/objects.ts';
 import type { KubeObject } from '../kube/objects.ts';
@@ -48,6 +50,10 @@ export function parseTarget(text: string, only?: TargetName['kind']): TargetName
     );
   return { kind: kind as TargetName['kind'], name: text.slice(slash + 1) };
 }
+
+/** A list of nothing. It fails unless the server answers, has Baton, and lets the user list Clusters there. */
+export const probeClusters = (client: Client, namespace: string | undefined): Promise<unknown> =>
+  client.list(clusters, { namespace, fieldSelector: 'metadata.name=-' });
 
 /** Fails with the names that there are, or with the news that Baton is not installed. */
 export async function getNamed<T extends KubeObject>(
@@ -108,8 +114,6 @@ export async function loadTarget(api: Api, { kind, name }: TargetName): Promise<
   });
   return { kind, name, cluster, sets: sets.filter((set) => isControlledBy(set, cluster)) };
 }
-
-export const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? metadata.name;
 
 export const membersOf = (set: MemberSet): string[] => set.status?.members?.map(({ name }) => name) ?? [];
 

@@ -9,6 +9,7 @@ import { fieldOf } from '../control/secrets.ts';
 import { Spares } from '../control/spares.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
+import type { QueueMeter } from '../kube/queue.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import { observeCluster } from './observe.ts';
 import { planCluster } from './plan.ts';
@@ -21,6 +22,7 @@ export interface ClusterControllerOptions {
   namespace: string;
   clock: Clock;
   log: Logger;
+  meter?: QueueMeter;
 }
 
 /** Turns each Cluster into MemberSets and a Secret, and their status into its own. It touches no pod. */
@@ -31,11 +33,19 @@ export class ClusterController {
   readonly #refusals = new Map<string, string[]>();
 
   constructor(options: ClusterControllerOptions) {
-    const { caches, clock, log } = options;
+    const { caches, clock, log, meter } = options;
     this.#options = options;
     this.#spares = new Spares(caches.secrets, clock, (secret) => fieldOf(secret, 'password') !== undefined);
     const reconcile = (key: string): Promise<undefined> => this.#reconcile(key);
-    this.#queue = new WorkQueue({ name: 'clusters', clock, log, concurrency: 8, maxBackoffMs: 10_000, reconcile });
+    this.#queue = new WorkQueue({
+      name: 'clusters',
+      clock,
+      log,
+      meter,
+      concurrency: 8,
+      maxBackoffMs: 10_000,
+      reconcile,
+    });
 
     caches.clusters.onChange((before, after) => {
       const cluster = after ?? before;

@@ -3,10 +3,10 @@ import type { MemberSet } from '../api/member-set.ts';
 import type { SetSummary } from '../api/replication.ts';
 import type { KubeObject } from '../kube/objects.ts';
 import type { Faults } from './conditions.ts';
-import { PUT_OFF } from './conditions.ts';
+import { faultOf, PUT_OFF, REJECTIONS } from './conditions.ts';
 
 /** With these, the spec is not what runs, and nothing is being done about it. */
-const STANDSTILLS = ['ParametersRejected', 'ContentsRejected', 'WaitingForTurn', ...PUT_OFF];
+const STANDSTILLS = [...REJECTIONS, 'WaitingForTurn', ...PUT_OFF];
 
 /** The phase of an owner over its sets, or of one set by itself. */
 export function phaseOf(
@@ -25,6 +25,15 @@ export function phaseOf(
   if (sets.some((set) => set.status?.hasBeenReady !== true && !isAddedTier(set))) return 'Creating';
   const isChanging = faults.UpToDate && !isRefused && !STANDSTILLS.includes(faults.UpToDate.reason);
   return faults.Ready || isChanging || sets.some(({ status }) => status?.operations) ? 'Updating' : 'Running';
+}
+
+/** A MemberSet stores no phase, so it is named after its conditions. */
+export function phaseOfSet(set: MemberSet): Phase {
+  if (set.metadata.deletionTimestamp) return 'Deleting';
+  if (faultOf(set, 'Available')?.reason === 'Stopped') return set.status?.replicas ? 'Stopping' : 'Stopped';
+  if (faultOf(set, 'Degraded')) return faultOf(set, 'Available') ? 'Failed' : 'Degraded';
+  if (!set.status?.hasBeenReady) return 'Creating';
+  return (faultOf(set, 'Ready') ?? faultOf(set, 'UpToDate')) ? 'Updating' : 'Running';
 }
 
 /** What its owner repeats of a set's status, once there is one. */

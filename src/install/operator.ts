@@ -1,7 +1,7 @@
 /** The operator's own objects, as the chart's templates give them by default. A test keeps the two the same. */
 import { withRegistry } from '../api/images.ts';
 import { DEFAULT_MAX_ROLLOUTS } from '../api/replication.ts';
-import { LABEL, OPERATOR_NAME } from '../api/names.ts';
+import { LABEL, OPERATOR_NAME, OPERATOR_PORT } from '../api/names.ts';
 import type { KubeObject, PodSpec } from '../kube/objects.ts';
 import { operatorRules, RBAC } from './rights.ts';
 
@@ -46,14 +46,15 @@ function podOf({ namespace, image, registry, pullSecrets = [], watched = [] }: S
           ...watched.map((name) => `--watch=${name}`),
         ],
         env: [{ name: 'GLIBC_TUNABLES', value: 'glibc.malloc.mmap_threshold=65536' }],
+        ports: [{ name: 'metrics', containerPort: OPERATOR_PORT }],
         resources: { requests: { cpu: '50m', memory: '128Mi' } },
         securityContext: {
           allowPrivilegeEscalation: false,
           readOnlyRootFilesystem: true,
           capabilities: { drop: ['ALL'] },
         },
-        readinessProbe: { httpGet: { path: '/ready', port: 8081 }, periodSeconds: 2, timeoutSeconds: 3 },
-        livenessProbe: { httpGet: { path: '/live', port: 8081 }, initialDelaySeconds: 10, timeoutSeconds: 10 },
+        readinessProbe: { httpGet: { path: '/ready', port: OPERATOR_PORT }, periodSeconds: 2, timeoutSeconds: 3 },
+        livenessProbe: { httpGet: { path: '/live', port: OPERATOR_PORT }, initialDelaySeconds: 10, timeoutSeconds: 10 },
       },
     ],
   };

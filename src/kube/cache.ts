@@ -19,6 +19,10 @@ export interface CacheOptions<T extends KubeObject> extends StoreOptions<NoInfer
   random: Random;
   log: Logger;
   labelSelector?: string;
+  /** `remember` does not heed it. */
+  fieldSelector?: string;
+  /** Told of each list or watch that fails, before it is tried again. */
+  onSetback?: (error: unknown) => void;
   /** Unset for all of them. */
   namespace?: string;
 }
@@ -74,7 +78,7 @@ export class Cache<T extends KubeObject> {
 
   /** Lists and watches until the signal aborts. No error ends it. */
   async run(signal: AbortSignal): Promise<void> {
-    const { clock, kind, log } = this.#options;
+    const { clock, kind, log, onSetback } = this.#options;
     let relistAt = -Infinity;
     let setbacks = 0;
     while (!signal.aborted) {
@@ -90,6 +94,7 @@ export class Cache<T extends KubeObject> {
       } catch (error) {
         if (cannotResume(error)) relistAt = -Infinity;
         retryAfterMs = retryAfterMsOf(error) ?? 0;
+        if (!isExpired(error)) onSetback?.(error);
         log[isExpired(error) ? 'debug' : 'warn']({ kind: kind.kind, error: messageOf(error) }, 'watch interrupted');
       }
       setbacks = clock.now() - watchedFrom >= healthyWatchMs ? 0 : setbacks + 1;
@@ -99,9 +104,9 @@ export class Cache<T extends KubeObject> {
   }
 
   async #list(): Promise<void> {
-    const { client, kind, namespace, labelSelector, log } = this.#options;
+    const { client, kind, namespace, labelSelector, fieldSelector, log } = this.#options;
     const knownBefore = this.#store.newest;
-    const { items, resourceVersion } = await client.snapshot(kind, { namespace, labelSelector });
+    const { items, resourceVersion } = await client.snapshot(kind, { namespace, labelSelector, fieldSelector });
     const version = BigInt(resourceVersion);
     if (version >= knownBefore) {
       this.#store.applyList(items, version);
@@ -114,14 +119,18 @@ export class Cache<T extends KubeObject> {
   }
 
   #watch(signal: AbortSignal): Promise<void> {
-    const { client, kind, namespace, labelSelector } = this.#options;
+    const { client, kind, namespace, labelSelector, fieldSelector } = this.#options;
     const resourceVersion = String(this.#store.position);
     const timeoutSeconds = Math.round(this.#jittered(maxWatchSeconds));
     const apply = (event: WatchEvent<T>): void => {
       if (event.type === 'BOOKMARK') this.#store.advance(BigInt(event.resourceVersion));
       else this.#store.applyEvent(event.object, event.type !== 'DELETED');
     };
-    return client.watch({ kind, namespace, labelSelector, resourceVersion, timeoutSeconds }, apply, signal);
+    return client.watch(
+      { kind, namespace, labelSelector, fieldSelector, resourceVersion, timeoutSeconds },
+      apply,
+      signal,
+    );
   }
 
   #announce(before: T | undefined, after: T | undefined): void {

@@ -3,10 +3,17 @@ import { messageOf } from '../base/logger.ts';
 import type { Logger } from '../base/logger.ts';
 import { isAlreadyExists, isConflict, retryAfterMsOf } from './transport.ts';
 
+export interface QueueMeter {
+  /** A queue's name may come more than once. */
+  watch(queue: string, depth: () => number): void;
+  ran(queue: string, result: 'success' | 'conflict' | 'error', ms: number): void;
+}
+
 export interface WorkQueueOptions {
   name: string;
   clock: Clock;
   log: Logger;
+  meter?: QueueMeter;
   concurrency: number;
   maxBackoffMs: number;
   reconcile: (key: string) => Promise<{ againInMs?: number } | undefined>;
@@ -15,6 +22,8 @@ export interface WorkQueueOptions {
 const firstBackoffMs = 10;
 /** Runs that do no I/O follow each other without a turn of the event loop. After this long it gets one. */
 const sliceMs = 4;
+
+const isLostRace = (error: unknown): boolean => isConflict(error) || isAlreadyExists(error);
 
 /**
  * Runs keys in the order they were added.
@@ -37,6 +46,7 @@ export class WorkQueue {
 
   constructor(options: WorkQueueOptions) {
     this.#options = options;
+    options.meter?.watch(options.name, () => (this.#paused ? 0 : this.#ready.size));
   }
 
   add(key: string): void {
@@ -89,12 +99,16 @@ export class WorkQueue {
   }
 
   async #run(key: string): Promise<void> {
+    const { name, clock, meter, reconcile } = this.#options;
+    const since = clock.now();
     this.#running.add(key);
     let delayMs: number | undefined;
     try {
-      delayMs = (await this.#options.reconcile(key))?.againInMs;
+      delayMs = (await reconcile(key))?.againInMs;
       this.#failures.delete(key);
+      meter?.ran(name, 'success', clock.now() - since);
     } catch (error) {
+      meter?.ran(name, isLostRace(error) ? 'conflict' : 'error', clock.now() - since);
       delayMs = this.#backOff(key, error);
     }
     this.#running.delete(key);
@@ -103,7 +117,7 @@ export class WorkQueue {
     else if (delayMs !== undefined)
       this.#timers.set(
         key,
-        this.#options.clock.after(delayMs, () => this.add(key)),
+        clock.after(delayMs, () => this.add(key)),
       );
     this.#dispatchSoon();
   }
@@ -117,7 +131,7 @@ export class WorkQueue {
       maxBackoffMs,
     );
     // Losing a race to another writer is routine until it keeps happening.
-    const isRoutine = (isConflict(error) || isAlreadyExists(error)) && failures <= 5;
+    const isRoutine = isLostRace(error) && failures <= 5;
     log[isRoutine ? 'debug' : 'warn'](
       { queue: name, key, failures, retryInMs, error: messageOf(error) },
       'reconcile failed',

@@ -1,6 +1,7 @@
 import type { MemberSet } from '../api/member-set.ts';
 import { memberSets } from '../api/member-set.ts';
 import { keyringName, LABEL } from '../api/names.ts';
+import type { Change } from '../api/record.ts';
 import type { Clock, Random } from '../base/clock.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Logger } from '../base/logger.ts';
@@ -23,6 +24,7 @@ import { claims, secrets } from '../kube/kinds.ts';
 import type { KubeObject, Pod } from '../kube/objects.ts';
 import { keyOf } from '../kube/objects.ts';
 import type { Outages } from '../kube/outages.ts';
+import type { QueueMeter } from '../kube/queue.ts';
 import { WorkQueue } from '../kube/queue.ts';
 import { backedUpSet } from './backups/target.ts';
 import { holdOf, planTurn } from './fleet/hold.ts';
@@ -59,6 +61,7 @@ export interface MemberSetControllerOptions {
   clock: Clock;
   random: Random;
   log: Logger;
+  meter?: QueueMeter & { leaderChanged(change: Change, timing: Timing): void };
 }
 
 /** What one pass leaves for the next. None of it is progress: a new process starts without it. */
@@ -92,7 +95,7 @@ export class MemberSetController {
   readonly #listeners: ((setKey: string) => void)[] = [];
 
   constructor(options: MemberSetControllerOptions) {
-    const { caches, infrastructure, rollouts, dial, dialling, clock, log } = options;
+    const { caches, infrastructure, rollouts, dial, dialling, clock, log, meter } = options;
     this.#options = options;
     this.#spareKeyrings = new Spares(caches.secrets, clock, isWholeKeyring);
     this.#links = new Links({
@@ -111,6 +114,7 @@ export class MemberSetController {
         name,
         clock,
         log,
+        meter,
         concurrency: 16,
         maxBackoffMs,
         reconcile: (key) => this.#reconcile(key, pass),
@@ -213,7 +217,7 @@ export class MemberSetController {
   }
 
   async #lead(snapshot: Snapshot, memory: Memory): Promise<Next> {
-    const { appliers, onCutOff, clock, random, log } = this.#options;
+    const { appliers, onCutOff, clock, random, log, meter } = this.#options;
     const { set, record, roster } = snapshot;
     if (set.metadata.deletionTimestamp) return undefined;
     const key = keyOf(set);
@@ -225,7 +229,10 @@ export class MemberSetController {
 
     for (const { pod, message } of plan.messages) this.#links.send(key, pod, message);
     memory.timing = timed(memory.timing, snapshot);
-    if (memory.timing && isOver(memory.timing)) log.info({ memberSet: key, ...memory.timing }, LEADER_CHANGED);
+    if (record && memory.timing && isOver(memory.timing)) {
+      log.info({ memberSet: key, ...memory.timing }, LEADER_CHANGED);
+      meter?.leaderChanged(record.change, memory.timing);
+    }
     if (plan.isCutOff) onCutOff(key);
     if (plan.effects.length > 0) {
       memory.isRecording = plan.effects.some(({ verb }) => verb === 'writeStatus');

@@ -4,6 +4,7 @@ import type { Logger } from '../base/logger.ts';
 import type { Applier } from '../control/applier.ts';
 import type { Caches } from '../control/caches.ts';
 import type { Client } from '../kube/client.ts';
+import type { QueueMeter } from '../kube/queue.ts';
 import type { Snapshot } from './snapshot.ts';
 
 /** For a controller that goes by what members report, and leaves their pods to the MemberSet controller. */
@@ -15,4 +16,5 @@ export interface OverseerOptions {
   newPassword: () => string;
   clock: Clock;
   log: Logger;
+  meter?: QueueMeter;
 }

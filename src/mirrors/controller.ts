@@ -32,10 +32,10 @@ export class MirrorController {
   readonly #memories = new Map<string | undefined, Memory>();
 
   constructor(options: OverseerOptions) {
-    const { caches, clock, log } = options;
+    const { caches, clock, log, meter } = options;
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
-    this.#queue = new WorkQueue({ name: 'mirrors', clock, log, concurrency: 8, maxBackoffMs: 5000, reconcile });
+    this.#queue = new WorkQueue({ name: 'mirrors', clock, log, meter, concurrency: 8, maxBackoffMs: 5000, reconcile });
 
     const touchOwnerOf = (object: KubeObject | undefined): void => {
       const key = object && labelledKey(object, LABEL.mirror);

@@ -40,10 +40,18 @@ export class OperationController {
   readonly #memories = new Map<string, Memory>();
 
   constructor(options: OverseerOptions) {
-    const { caches, clock, log } = options;
+    const { caches, clock, log, meter } = options;
     this.#options = options;
     const reconcile = (key: string): Promise<{ againInMs?: number }> => this.#reconcile(key);
-    this.#queue = new WorkQueue({ name: 'operations', clock, log, concurrency: 8, maxBackoffMs: 5000, reconcile });
+    this.#queue = new WorkQueue({
+      name: 'operations',
+      clock,
+      log,
+      meter,
+      concurrency: 8,
+      maxBackoffMs: 5000,
+      reconcile,
+    });
 
     const enqueue = (open: Operation[]): void => open.forEach((operation) => this.#queue.add(keyOf(operation)));
     caches.operations.onChange((before, after) => {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { createServer } from 'node:http';
 import { hostname } from 'node:os';
 import { pino } from 'pino';
+import { OPERATOR_PORT } from '../api/names.ts';
 import { sleep, systemClock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
 import { Client } from '../kube/client.ts';
@@ -9,10 +9,12 @@ import { HttpsTransport, inClusterAccess } from '../kube/https-transport.ts';
 import { CONTROL_PORT } from '../protocol/pod-layout.ts';
 import { issueCertificate } from './certificates.ts';
 import { parseFlags } from './flags.ts';
+import { Meter } from './metrics/meter.ts';
+import { meterProcess } from './metrics/process.ts';
 import { runOperator } from './operator.ts';
+import { createStatusServer } from './status-server.ts';
 import { tlsDial } from './tls-dial.ts';
 
-const HEALTH_PORT = 8081;
 /** Time to release the Lease, if the API server answers. */
 const SHUTDOWN_MS = 3000;
 
@@ -41,20 +43,21 @@ async function main(): Promise<void> {
   const { certificates, ...flags } = parseFlags(args);
 
   let isSynced = false;
-  createServer(({ url }, response) => response.writeHead(url === '/ready' && !isSynced ? 503 : 200).end()).listen(
-    HEALTH_PORT,
-  );
+  const meter = new Meter(systemClock);
+  meterProcess(meter.registry);
+  createStatusServer(meter, () => isSynced).listen(OPERATOR_PORT);
   const shutdown = new AbortController();
   const stopped = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
   const running = runOperator(
     {
-      connect: () => new HttpsTransport(inClusterAccess()),
+      connect: () => meter.counting(new HttpsTransport(inClusterAccess())),
       dial: tlsDial(CONTROL_PORT, log),
       issuer: { ...certificates, issue: issueCertificate, newSecret: newPassword },
       newPassword,
       clock: systemClock,
       random: Math.random,
       log,
+      meter,
       identity: hostname(),
       ...flags,
       onSynced: () => (isSynced = true),

@@ -23,6 +23,7 @@ import type { Dial } from '../members/link.ts';
 import { DIALLING } from '../members/links.ts';
 import { MirrorController } from '../mirrors/controller.ts';
 import { OperationController } from '../operations/controller.ts';
+import type { Meter } from './metrics/meter.ts';
 
 /** The Lease only saves work, so it can be short: safety comes from the record. */
 const LEASE_MS = 3000;
@@ -43,6 +44,7 @@ export interface Surroundings {
   clock: Clock;
   random: Random;
   log: Logger;
+  meter?: Meter;
   identity: string;
   namespace: string;
   /** The namespaces that it serves. With none it serves all. */
@@ -90,6 +92,7 @@ class Scope {
       new BackupController({ ...common, memberSets }),
       new AdoptionController({ ...common, memberSets }),
     ];
+    surroundings.meter?.follow(caches, () => this.#isHolder && this.#isSynced);
     void caches.synced.then(() => {
       this.#isSynced = true;
       this.follow(this.#isHolder);

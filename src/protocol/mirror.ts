@@ -124,3 +124,12 @@ export type ImageFigures = z.infer<typeof imageFigures>;
 
 /** These change with every write, so they are on the agent's page and in no report. */
 export const mirrorFigures = z.object({ images: z.array(imageFigures) });
+
+export const STANDINGS = ['replaying', 'starting', 'stale', 'split_brain'] as const;
+
+/** A stale image has a copy that no daemon keeps up. */
+export function standingOf({ isPrimary, state, note = '' }: ImageFigures): (typeof STANDINGS)[number] {
+  if (note.includes('split-brain') || (isPrimary && note === 'local image is primary')) return 'split_brain';
+  if (state === 'up+replaying') return 'replaying';
+  return state === 'up+syncing' || state === 'up+starting_replay' ? 'starting' : 'stale';
+}

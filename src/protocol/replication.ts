@@ -24,3 +24,10 @@ export const replication = z.object({
   details: z.unknown().optional(),
 });
 export type Replication = z.infer<typeof replication>;
+
+/** Undefined if either is unknown. Of two readings, the one that should be behind may be the later. */
+export function behind(goal: string | undefined, reached: string | undefined): bigint | undefined {
+  if (goal === undefined || reached === undefined) return undefined;
+  const lag = BigInt(goal) - BigInt(reached);
+  return lag > 0n ? lag : 0n;
+}

@@ -60,6 +60,8 @@ spec:
           env:
             # Node gives each TLS connection a buffer of 64 KiB. Mapped apart, only the page in use takes memory.
             - { name: GLIBC_TUNABLES, value: glibc.malloc.mmap_threshold=65536 }
+          ports:
+            - { name: metrics, containerPort: 8081 }
           readinessProbe:
             httpGet: { path: /ready, port: 8081 }
             periodSeconds: 2

@@ -1,5 +1,6 @@
 import type { Task } from '../../api/roster.ts';
 import type { Listener } from '../../api/tiers.ts';
+import type { Sample } from '../../base/exposition.ts';
 import type { Assignment, Colleague, Leave, Peer, Rebalance } from '../../protocol/messages.ts';
 import type { Load } from '../../protocol/replication.ts';
 import type { EngineExited, TakesKeyring } from '../driver.ts';
@@ -77,6 +78,8 @@ export interface PeerDriver extends TakesKeyring {
   load?(): Load | undefined;
   /** Figures for the CLI that change too often for a report. */
   details?(): unknown;
+  /** Metrics that only this driver has. */
+  samples?(): Sample[];
 
   /**
    * Why this member may not go now, as a clause: "stream ORDERS would lose its quorum". It is asked about once a second

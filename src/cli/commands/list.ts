@@ -10,7 +10,7 @@ import { openApi } from '../api.ts';
 import { CliError, unknownName } from '../errors.ts';
 import { aimedAt } from '../find-operations.ts';
 import type { OutputFlags } from '../flags.ts';
-import { commandLine } from '../invocation.ts';
+import { commandLine, sentenceOf } from '../invocation.ts';
 import { kindNamed, PLURALS } from '../kinds.ts';
 import { cellsOf } from '../list-columns.ts';
 import type { Cells } from '../list-columns.ts';
@@ -88,6 +88,6 @@ export async function list(word: string | undefined, target: string | undefined,
   if (outdated) warn('An upgrade takes the newer version. It also replaces the agents, as a restart does.');
   for (const one of queued ?? []) {
     const hint = hintOn(one, flags.allNamespaces ? { ...flags, namespace: one.metadata.namespace } : flags);
-    if (hint) warn(hint);
+    if (hint) warn(sentenceOf(hint));
   }
 }

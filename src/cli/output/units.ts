@@ -1,3 +1,5 @@
+import type { ImageFigures } from '../../protocol/mirror.ts';
+
 const SPANS = [
   ['d', 86_400],
   ['h', 3600],
@@ -27,3 +29,8 @@ export function amount(value: bigint, unit: 'bytes' | 'entries'): string {
 
 export const sizeOf = (bytes: number | undefined): string | undefined =>
   bytes === undefined ? undefined : amount(BigInt(bytes), 'bytes');
+
+export function imageLag({ secondsBehind, entriesBehind }: ImageFigures): string {
+  if (entriesBehind !== undefined) return amount(BigInt(entriesBehind), 'entries');
+  return secondsBehind === undefined ? 'unknown' : duration(secondsBehind * 1000);
+}

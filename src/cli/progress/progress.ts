@@ -1,10 +1,11 @@
 import type { Backup } from '../../api/backup.ts';
 import { isOpen } from '../../api/backup.ts';
 import type { Cluster } from '../../api/cluster.ts';
-import { hasEnded, verbOf } from '../../api/operation.ts';
+import { hasEnded, stateOf, verbOf } from '../../api/operation.ts';
 import type { MemberProgress, Operation } from '../../api/operation.ts';
 import type { ApiFlags } from '../flags.ts';
-import { countOf, hintOn, stateOf } from '../operation-state.ts';
+import type { Hint } from '../invocation.ts';
+import { countOf, hintOn } from '../operation-state.ts';
 import { sizeOf } from '../output/units.ts';
 import { commandName } from '../verbs.ts';
 import type { Calm } from './calm.ts';
@@ -18,7 +19,7 @@ export interface Progress {
   count?: string;
   message?: string;
   /** What the user can do about it. */
-  hint?: string;
+  hint?: Hint;
   members: MemberProgress[];
   since?: string;
   until?: string;

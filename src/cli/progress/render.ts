@@ -1,3 +1,4 @@
+import { sentenceOf } from '../invocation.ts';
 import type { MemberProgress } from '../../api/operation.ts';
 import { paint, printable, wrap } from '../output/text.ts';
 import { age } from '../output/units.ts';
@@ -41,7 +42,7 @@ export function frameOf(progress: Progress, width: number, now: Date, isLast: bo
     `${outcome ? mark(outcome) : busy} ${paint('bold', printable(title))}  ${printable(facts)}`,
     ...memberLines,
     ...(message ? wrap(message, width - 2).map((line) => `  ${line}`) : []),
-    ...(hint ? wrap(printable(hint), width - 2).map((line) => `  ${paint('yellow', line)}`) : []),
+    ...(hint ? wrap(printable(sentenceOf(hint)), width - 2).map((line) => `  ${paint('yellow', line)}`) : []),
   ];
 }
 
@@ -63,7 +64,7 @@ export function changesBetween(before: Progress | undefined, after: Progress): s
   const linesOf = (progress: Progress): string[] => [
     ...progress.members.filter(({ phase }) => phase !== 'Pending').map(lineOf),
     summaryOf(progress),
-    ...(progress.hint ? [printable(progress.hint)] : []),
+    ...(progress.hint ? [printable(sentenceOf(progress.hint))] : []),
   ];
   const known = new Set(before ? linesOf(before) : []);
   return linesOf(after).filter((line) => !known.has(line));

@@ -5,7 +5,7 @@ import { mirrorFigures } from '../../protocol/mirror.ts';
 import type { Reading } from '../agents.ts';
 import { table } from '../output/table.ts';
 import { paint } from '../output/text.ts';
-import { age, amount, duration } from '../output/units.ts';
+import { age, imageLag } from '../output/units.ts';
 import type { Layout } from './layout.ts';
 import { cell } from './layout.ts';
 
@@ -22,11 +22,6 @@ export function mirroringOf({ status }: RbdMirror, readings: Map<string, Reading
 }
 
 const judged = (text: string | undefined, good: string): string => cell(text, text === good ? 'green' : 'yellow');
-
-function lagOf({ secondsBehind, entriesBehind }: ImageFigures): string {
-  if (entriesBehind !== undefined) return amount(BigInt(entriesBehind), 'entries');
-  return secondsBehind === undefined ? 'unknown' : duration(secondsBehind * 1000);
-}
 
 function section(title: string, header: string[], rows: string[][]): string[] {
   return rows.length > 0 ? [paint('bold', title), ...table([header, ...rows]).map((line) => `  ${line}`)] : [];
@@ -54,7 +49,7 @@ export function mirroringSections({ peers, pools, images = [] }: Mirroring, { no
     cell(`${image.pool}/${image.name}`),
     cell(image.isPrimary ? 'primary' : 'copy', image.isPrimary ? 'cyan' : undefined),
     judged(image.state, 'up+replaying'),
-    cell(lagOf(image)),
+    cell(imageLag(image)),
     cell(image.copyTakenAt && `${age(image.copyTakenAt, now)} ago`),
     ...(isWide ? [cell(image.note)] : []),
   ]);

@@ -9,13 +9,17 @@ import type { BackupSummary } from '../../api/repository.ts';
 import { listOf } from '../../base/wording.ts';
 import { ALARMS, faultOf, remarksIn } from '../../control/conditions.ts';
 import type { Wait } from '../../control/conditions.ts';
+import { phaseOfSet } from '../../control/phase.ts';
+import { componentOf } from '../../control/subjects.ts';
 import type { Pod } from '../../kube/objects.ts';
 import type { Replication } from '../../protocol/replication.ts';
+import { behind } from '../../protocol/replication.ts';
 import type { Reading } from '../agents.ts';
 import type { ApiFlags } from '../flags.ts';
-import { commandLine } from '../invocation.ts';
+import type { Hint } from '../invocation.ts';
+import { commandLine, sentenceOf } from '../invocation.ts';
 import { countOf, hintOn } from '../operation-state.ts';
-import { allSetsOf, componentOf, wordFor } from '../target.ts';
+import { allSetsOf, wordFor } from '../target.ts';
 import type { Target } from '../target.ts';
 import type { Mirroring } from './mirroring.ts';
 import { mirroringOf } from './mirroring.ts';
@@ -81,10 +85,7 @@ const CONDITIONS = ['Available', 'UpToDate', 'Degraded', 'Ready'] as const;
 /** The leader's own view of a follower is from one instant, so it comes first. */
 function lagOf(name: string, leader: Replication | undefined, own: Replication | undefined): string | undefined {
   const position = leader?.followers?.find((follower) => follower.name === name)?.position ?? own?.position;
-  const goal = own?.sourcePosition ?? leader?.position;
-  if (goal === undefined || position === undefined) return undefined;
-  const lag = BigInt(goal) - BigInt(position);
-  return String(lag > 0n ? lag : 0n);
+  return behind(own?.sourcePosition ?? leader?.position, position)?.toString();
 }
 
 function noteOn(pod: Pod | undefined, { observation }: Reading = {}): string | undefined {
@@ -145,15 +146,6 @@ function componentReport(set: MemberSet, pods: Pod[] | undefined, readings: Map<
   };
 }
 
-/** A MemberSet stores no phase, so it is named after its conditions. */
-export function phaseOfSet(set: MemberSet): string {
-  if (set.metadata.deletionTimestamp) return 'Deleting';
-  if (faultOf(set, 'Available')?.reason === 'Stopped') return set.status?.replicas ? 'Stopping' : 'Stopped';
-  if (faultOf(set, 'Degraded')) return faultOf(set, 'Available') ? 'Failed' : 'Degraded';
-  if (!set.status?.hasBeenReady) return 'Creating';
-  return (faultOf(set, 'Ready') ?? faultOf(set, 'UpToDate')) ? 'Updating' : 'Running';
-}
-
 function waitsOf({ cluster, mirror, sets }: Target): Wait[] {
   // An RbdMirror's own status says why it has paused its daemons.
   const objects = mirror ? [mirror] : [cluster ?? [], sets].flat();
@@ -170,13 +162,15 @@ function waitsOf({ cluster, mirror, sets }: Target): Wait[] {
 /** With these, Baton chooses no leader until a member returns or somebody asks. */
 const AWAITING_FAILOVER = ['FailoverUnsafe', 'WaitingForSeals', 'FailoverIsManual'];
 
-function failoverHints({ kind, name, sets }: Target, flags: ApiFlags): string[] {
+function failoverHints({ kind, name, sets }: Target, flags: ApiFlags): Hint[] {
   return sets
     .filter((set) => AWAITING_FAILOVER.includes(faultOf(set, 'Available')?.reason ?? ''))
     .map((set) => {
       const component = sets.length > 1 ? ['--component', componentOf(set)] : [];
       const command = commandLine(['failover', wordFor({ kind, name }), ...component], flags);
-      return `If the missing members will not return soon, ask for a new leader. It says first if writes may be lost: ${command}`;
+      const title =
+        'If the missing members will not return soon, ask for a new leader. It says first if writes may be lost';
+      return { title, command };
     });
 }
 
@@ -194,7 +188,7 @@ function notesOf({ pods, operations, readings }: Findings): string[] {
 }
 
 /** An Operation on a Cluster's MemberSet, or on a MemberSet's Cluster, concerns both. */
-function concerns({ cluster, mirror, sets }: Target, { spec }: Operation): boolean {
+export function concerns({ cluster, mirror, sets }: Target, { spec }: Operation): boolean {
   if (spec.target.kind === 'MemberSet') return sets.some(({ metadata }) => metadata.name === spec.target.name);
   if (spec.target.kind === 'RbdMirror')
     return spec.target.name === (mirror?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.mirror]);
@@ -208,11 +202,17 @@ export function inQueueOrder(operations: Operation[]): Operation[] {
   return operations.toSorted((a, b) => (place(a) < place(b) ? -1 : Number(place(a) > place(b))));
 }
 
+const openOn = ({ target, operations = [] }: Findings): Operation[] =>
+  inQueueOrder(operations.filter((one) => concerns(target, one) && !hasEnded(one)));
+
+export function hintsOf(findings: Findings, flags: ApiFlags): Hint[] {
+  return [...failoverHints(findings.target, flags), ...openOn(findings).flatMap((one) => hintOn(one, flags) ?? [])];
+}
+
 export function reportOf(findings: Findings, flags: ApiFlags): Report {
-  const { target, pods, operations = [], readings } = findings;
+  const { target, pods, readings } = findings;
   const { kind, name, cluster, mirror, sets } = target;
   const owner = cluster ?? mirror;
-  const open = inQueueOrder(operations.filter((one) => concerns(target, one) && !hasEnded(one)));
   return {
     kind,
     name,
@@ -223,7 +223,7 @@ export function reportOf(findings: Findings, flags: ApiFlags): Report {
     waitingFor: waitsOf(target),
     components: allSetsOf(target).map((set) => componentReport(set, pods, readings)),
     mirroring: mirror && mirroringOf(mirror, readings),
-    operations: open.map((one) => ({
+    operations: openOn(findings).map((one) => ({
       name: one.metadata.name,
       verb: verbOf(one),
       phase: one.status?.phase ?? 'Pending',
@@ -232,7 +232,7 @@ export function reportOf(findings: Findings, flags: ApiFlags): Report {
       message: one.status?.message,
     })),
     backup: sets.find(({ status }) => status?.backup)?.status?.backup,
-    hints: [...failoverHints(target, flags), ...open.flatMap((one) => hintOn(one, flags) ?? [])],
+    hints: hintsOf(findings, flags).map(sentenceOf),
     notes: notesOf(findings),
   };
 }

@@ -1,9 +1,11 @@
 import type { DriverContext } from '../../agent/driver.ts';
 import type { Configuration, PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
+import type { Sample } from '../../base/exposition.ts';
 import { isSameJson } from '../../base/json.ts';
 import type { Assignment } from '../../protocol/messages.ts';
 import type { AdminReport } from '../../protocol/mirror.ts';
 import { parseOrders } from '../../protocol/mirror.ts';
+import { poolSamples } from './metrics.ts';
 import { StatelessDriver } from './stateless-driver.ts';
 import { Steward } from './steward.ts';
 
@@ -48,6 +50,11 @@ export class RbdAdminDriver extends StatelessDriver implements PeerDriver {
   details(): unknown {
     const images = this.#steward?.images;
     return images && { images };
+  }
+
+  samples(): Sample[] {
+    const images = this.#steward?.images ?? [];
+    return this.#steward?.report.pools?.flatMap((pool) => poolSamples(pool, images)) ?? [];
   }
 
   /** Not whether Ceph answers: the report says that. */

@@ -55,6 +55,7 @@ export class OperatorPod {
     });
     const surroundings = {
       connect: () => this.#connect(process),
+      meter: stage.meterFor?.(process),
       dial: this.#dialFrom(process),
       issuer: { ...issuer, issue: () => Promise.resolve(PAIR), newSecret: () => 'secret' },
       newPassword: () => `password-${stage.between(0, 1e9)}`,

@@ -1,5 +1,6 @@
-import type { Random } from '../../../src/base/clock.ts';
+import type { Clock, Random } from '../../../src/base/clock.ts';
 import type { Logger } from '../../../src/base/logger.ts';
+import type { Meter } from '../../../src/operator/metrics/meter.ts';
 import { ApiModel } from '../api/model.ts';
 import { seededRandom, VirtualClock } from '../virtual-clock.ts';
 import { Network } from './network.ts';
@@ -18,6 +19,8 @@ export class Stage {
   /** Kept only when asked for: a failure is replayed to get it. */
   readonly timeline: string[] | undefined;
   violation: string | undefined;
+  /** Set where the operators' metrics are wanted. */
+  meterFor: ((clock: Clock) => Meter) | undefined;
 
   constructor(seed: number, keepsTimeline = false) {
     this.random = seededRandom(seed);

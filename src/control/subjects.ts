@@ -1,0 +1,39 @@
+/** The objects that users made, each with its sets. */
+import type { Cluster } from '../api/cluster.ts';
+import type { MemberSet } from '../api/member-set.ts';
+import { LABEL } from '../api/names.ts';
+import type { RbdMirror } from '../api/rbd-mirror.ts';
+import { API_VERSION } from '../api/schema.ts';
+import { controllerOf } from '../kube/objects.ts';
+import { phaseOfSet } from './phase.ts';
+
+export interface Subject {
+  object: Cluster | RbdMirror | MemberSet;
+  phase: string;
+  /** Each is set only for its kind. */
+  cluster?: Cluster;
+  mirror?: RbdMirror;
+  sets: MemberSet[];
+}
+
+export const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? metadata.name;
+
+/** A set whose Cluster is gone is left out. */
+export function subjectsOf(clusters: Cluster[], mirrors: RbdMirror[], sets: MemberSet[]): Subject[] {
+  const owned = (object: Cluster | RbdMirror): Subject => ({
+    object,
+    phase: object.status?.phase ?? 'Creating',
+    sets: [],
+  });
+  const subjects = [
+    ...clusters.map((cluster): Subject => ({ ...owned(cluster), cluster })),
+    ...mirrors.map((mirror): Subject => ({ ...owned(mirror), mirror })),
+  ];
+  const byUid = new Map(subjects.map((subject) => [subject.object.metadata.uid, subject]));
+  for (const set of sets) {
+    const owner = controllerOf(set);
+    if (owner?.apiVersion === API_VERSION) byUid.get(owner.uid)?.sets.push(set);
+    else subjects.push({ object: set, phase: phaseOfSet(set), sets: [set] });
+  }
+  return subjects;
+}
