@@ -15,7 +15,7 @@ function stateOf(path) {
   return names.reduce((sum, name) => sum + stateOf(`${path}/${name}`), (stats?.ctimeMs ?? 0) + (stats?.size ?? 0));
 }
 
-const inputs = ['src', 'package.json', 'package-lock.json', 'tools/bundle-cli.js'];
+const inputs = ['src', 'package.json', 'package-lock.json', 'tools/bundle-cli.js', 'docs/troubleshooting.md'];
 const folder = existsSync(paths.join(root, 'src'))
   ? paths.join(root, 'dist', 'cli', String(inputs.reduce((sum, input) => sum + stateOf(paths.join(root, input)), 0)))
   : paths.join(root, 'dist', 'package', 'cli');

@@ -6,7 +6,7 @@ import { ensureDependencies } from './dependencies.js';
 /** A command that still runs from an older bundle may have chunks left to load. */
 const KEEP_OLD_BUNDLES_MS = 600_000;
 
-/** Each lazy import is a chunk of its own. */
+/** Each lazy import is a chunk of its own. The folder `page` gets what the dashboard reads. */
 export async function buildCli(root, outdir) {
   const { build } = await import('esbuild');
   await build({
@@ -21,6 +21,20 @@ export async function buildCli(root, outdir) {
     minifyWhitespace: true,
     // The CommonJS dependencies require Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },
+    logLevel: 'silent',
+  });
+  await build({
+    absWorkingDir: root,
+    entryPoints: [
+      ...['main.tsx', 'style.css', 'index.html'].map((name) => `src/dashboard/page/${name}`),
+      'docs/troubleshooting.md',
+    ],
+    entryNames: '[name]',
+    loader: { '.html': 'copy', '.md': 'copy' },
+    outdir: join(outdir, 'page'),
+    bundle: true,
+    format: 'esm',
+    minify: true,
     logLevel: 'silent',
   });
 }

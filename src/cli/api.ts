@@ -15,6 +15,8 @@ export interface Api {
   readPod(request: PodRequest, onLine: (line: string) => void): Call<void>;
   /** How long one call may take. `readPod` leaves that to its caller. */
   timeoutMs: number;
+  /** Its name in the kubeconfig, or else the server's address. */
+  context: string;
   namespace: string;
   /** By `-n`, rather than by the context or the default. */
   isNamespaceGiven: boolean;
@@ -44,6 +46,7 @@ export async function openApi(flags: ApiFlags): Promise<Api> {
     client: new Client({ transport, clock: systemClock, timeoutMs }),
     readPod: (request, onLine) => explained(https.readPod(request, onLine)),
     timeoutMs,
+    context: profile.context ?? server,
     namespace: flags.namespace || profile.namespace || 'default',
     isNamespaceGiven: Boolean(flags.namespace),
   };

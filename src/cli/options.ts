@@ -31,6 +31,11 @@ export function count(text: string): number {
   return Number(text);
 }
 
+export function port(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError('Write a number up to 65535.');
+}
+
 export function seconds(text: string): number {
   const parts = /^(?:(\d{1,4})d)?(?:(\d{1,6})h)?(?:(\d{1,7})m)?(?:(\d{1,9})s)?$/.exec(text === '0' ? '0s' : text);
   if (!parts || text === '')

@@ -1,10 +1,11 @@
 /** What the operator would make of an Operation that does not exist yet. */
 import type { Operation } from '../api/operation.ts';
-import { verbOf } from '../api/operation.ts';
+import { isBlocked, verbOf } from '../api/operation.ts';
 import { defaultDurability } from '../api/replication.ts';
 import type { Edit } from '../api/work.ts';
 import { isSameJson } from '../base/json.ts';
 import { listOf } from '../base/wording.ts';
+import { componentOf } from '../control/subjects.ts';
 import { policyOf } from '../members/policy.ts';
 import { fieldsOf } from '../operations/edit.ts';
 import { Failure } from '../operations/failure.ts';
@@ -14,8 +15,6 @@ import type { Review } from '../operations/review.ts';
 import { observeTarget } from '../operations/target.ts';
 import { handlerOf } from '../operations/verbs/handlers.ts';
 import type { Live } from './live.ts';
-import { isBlocked } from './operation-state.ts';
-import { componentOf } from './target.ts';
 import type { Target } from './target.ts';
 import { commandName } from './verbs.ts';
 

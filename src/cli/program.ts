@@ -171,6 +171,27 @@ const manifests: Entry[] = [
   },
 ];
 
+const overviews: Entry[] = [
+  {
+    name: 'ui',
+    summary: 'Serve a live page of every Cluster, or those in -n',
+    options: [o.option('--port <number>', 'on 127.0.0.1; the default is a free one', o.port)],
+    load: async () => (await import('../dashboard/main.ts')).ui,
+  },
+  {
+    name: 'report',
+    summary: 'Write specs, status, Events and logs to one archive',
+    example: 'orders --file orders.tar.gz',
+    arguments: [target('[target]')],
+    options: [
+      o.option('-A, --all-namespaces', 'of every namespace'),
+      o.option('--file <file>', 'where to write it (default: baton-report-TIME.tar.gz)'),
+      o.option('--tail <lines>', 'how much of each log; 0 leaves them out (default: 5000)', o.count),
+    ],
+    load: async () => (await import('./commands/report.ts')).report,
+  },
+];
+
 const adopt: Entry = {
   name: 'adopt',
   summary: 'Show what bootstrap.adopt would take over, and consent to it',
@@ -229,7 +250,7 @@ const others: Entry[] = [
 ];
 
 const GROUPS = {
-  'Clusters:': [...everyday, adopt],
+  'Clusters:': [...everyday, ...overviews, adopt],
   'Operations:': operations,
   'Backups:': backupEntries,
   'Manifests:': manifests,

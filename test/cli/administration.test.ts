@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { withRegistry } from '../../src/api/images.ts';
+import { ANNOTATION } from '../../src/api/names.ts';
 import { operatorObjects } from '../../src/install/operator.ts';
 import { mockWithCluster } from './fixtures.ts';
 import { baton } from './run.ts';
@@ -25,13 +26,20 @@ test('on a Cluster that Flux tracks, an edit is printed, and made only if it is 
   expect(ofKind(mock, 'Operation')).toHaveLength(2);
 });
 
-test('list --outdated shows a newer version', async () => {
+test('list --outdated shows a newer version, and old agents', async () => {
   const mock = await mockWithCluster();
   for (const object of operatorObjects({ namespace: 'baton-system', image: 'baton:2' })) mock.put(object);
+  const withAgent = (pod, image) => ({
+    ...pod,
+    metadata: { ...pod.metadata, annotations: { [ANNOTATION.agentImage]: image } },
+  });
+  for (const pod of ofKind(mock, 'Pod')) mock.put(withAgent(pod, 'baton:2'));
   expect((await run(mock, 'list --outdated')).stderr).toContain('No outdated Clusters');
   const [cluster] = ofKind(mock, 'Cluster');
   mock.put({ ...cluster, status: { ...cluster.status, newerVersion: '15.11' } });
   expect((await run(mock, 'list --outdated')).stdout).toMatch(/NEWER[^]*orders .* 15\.11/);
+  mock.put(withAgent(ofKind(mock, 'Pod')[0], 'baton:1'));
+  expect((await run(mock, 'list --outdated')).stdout).toMatch(/orders .* 1\/3/);
 });
 
 test('install --dry-run needs no cluster, and grants a namespace nothing in the others', async () => {

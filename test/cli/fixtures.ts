@@ -5,6 +5,7 @@ import { renderMemberSet } from '../../src/clusters/member-set.ts';
 import { judge } from '../../src/clusters/validation.ts';
 import { conditionsOf } from '../../src/control/conditions.ts';
 import { controllerReference } from '../../src/kube/objects.ts';
+import { ownedMetadata } from '../../src/members/labels.ts';
 import { MockApi } from './mock-api.ts';
 
 export const MEMBERS = ['orders-db-0', 'orders-db-1', 'orders-db-2'];
@@ -96,7 +97,7 @@ export async function mockWithCluster(down = []) {
   set.status = { ...common, ...summary, record, servedEpoch: 4, hasBeenReady: true };
   cluster.status = { ...common, phase: fault ? 'Failed' : 'Running', pinned, components: { db: summary } };
   const belongings = MEMBERS.flatMap((name, index) => {
-    const labels = { [LABEL.memberSet]: 'orders-db', [LABEL.member]: name, [LABEL.volume]: 'data' };
+    const labels = { ...ownedMetadata(set, name).labels, [LABEL.member]: name, [LABEL.volume]: 'data' };
     const metadata = { ...metadataOf(name), labels, ownerReferences: [controllerReference(set)] };
     const status = { phase: 'Running', podIP: `192.0.2.${index}`, conditions: [{ type: 'Ready', status: 'True' }] };
     return [

@@ -11,6 +11,8 @@ test('the bundle is built on first use, kept, and never run once its source has 
   write('tools/dependencies.js', 'export function ensureDependencies() {}');
   const run = () => start(join(folder, 'bin/baton.js'), []).ended;
   const save = (word) => write('src/cli/deep/word.ts', `export const word: string = '${word}';`);
+  for (const name of ['main.tsx', 'style.css', 'index.html']) write(`src/dashboard/page/${name}`, '');
+  write('docs/troubleshooting.md', '');
   write('src/cli/main.ts', "console.log((await import('./deep/word.ts')).word);");
 
   save('one');

@@ -8,6 +8,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { labelMatcher } from '../../src/kube/label-selector.ts';
 
 export async function selfSigned(name, addresses = []) {
   const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -58,7 +59,21 @@ export const kubeconfig = (cluster, user = {}, context = {}) => ({
 
 const pluralOf = ({ kind }) => `${kind.toLowerCase()}s`;
 
-/** As much of an API server as the CLI asks for, on loopback. It validates nothing, and ignores label selectors. */
+function selectorOf(plural, namespace, query) {
+  const fields =
+    query
+      .get('fieldSelector')
+      ?.split(',')
+      .map((pair) => pair.split('=')) ?? [];
+  const hasLabels = labelMatcher(query.get('labelSelector') ?? undefined);
+  return (object) =>
+    pluralOf(object) === plural &&
+    (!namespace || object.metadata.namespace === namespace) &&
+    fields.every(([path, value]) => path.split('.').reduce((holder, key) => holder?.[key], object) === value) &&
+    hasLabels(object.metadata.labels);
+}
+
+/** As much of an API server as the CLI asks for, on loopback. It validates nothing. */
 export class MockApi {
   objects = [];
   /** By `POD/PATH`, where the path `log` is the pod's log. */
@@ -70,6 +85,7 @@ export class MockApi {
   requests = [];
   watches = new Set();
   #version = 100;
+  #changes = [];
 
   static async start(objects = []) {
     const mock = new MockApi();
@@ -93,7 +109,8 @@ export class MockApi {
     const stored = { ...object, metadata: { ...defaults, ...object.metadata, resourceVersion: `${++this.#version}` } };
     const others = this.objects.filter((one) => one.kind !== object.kind || one.metadata.name !== object.metadata.name);
     this.objects = type === 'DELETED' ? others : [...others, stored];
-    for (const watch of this.watches) watch.write(`${JSON.stringify({ type, object: stored })}\n`);
+    this.#changes.push({ type, object: stored });
+    for (const watch of this.watches) watch.emit('change', { type, object: stored });
     return stored;
   }
 
@@ -121,16 +138,17 @@ export class MockApi {
       const page = this.pages[`${name}/${rest.split('/').at(-1)}`];
       return reply(page === undefined ? 503 : 200, page ?? {});
     }
+    const selects = selectorOf(plural, namespace, searchParams);
     if (searchParams.has('watch')) {
-      this.watches.add(response.on('close', () => this.watches.delete(response)));
-      return response.flushHeaders();
+      const since = Number(searchParams.get('resourceVersion'));
+      const tell = (change) => selects(change.object) && response.write(`${JSON.stringify(change)}\n`);
+      this.watches.add(response.on('change', tell).on('close', () => this.watches.delete(response)));
+      response.flushHeaders();
+      return this.#changes.filter(({ object }) => Number(object.metadata.resourceVersion) > since).forEach(tell);
     }
     if (method === 'PUT') return reply(200, body);
     if (method === 'POST') return reply(201, searchParams.has('dryRun') ? body : this.put(body));
-    const wanted = name ?? searchParams.get('fieldSelector')?.split('=')[1];
-    const items = this.objects
-      .filter((one) => pluralOf(one) === plural && (!namespace || one.metadata.namespace === namespace))
-      .filter((one) => !wanted || one.metadata.name === wanted);
+    const items = this.objects.filter((one) => selects(one) && (!name || one.metadata.name === name));
     if (!name) return reply(200, { items, metadata: { resourceVersion: `${this.#version}` } });
     if (!items[0]) return reply(404, { message: 'not found' });
     return reply(

@@ -29,6 +29,7 @@ if (!long) {
   await tally.command('formatting', ['oxfmt', '--check']);
   await tally.command('lint', ['oxlint', '--type-aware', '--deny-warnings']);
   await tally.command('types', ['tsc']);
+  await tally.command("the dashboard page's types", ['tsc', '--project', 'src/dashboard/page']);
   await tally.command('dead code', ['knip']);
   await tally.vitest('unit');
   await tally.command('simulation', ['tsx', 'tools/sim/main.ts', '--seeds=300']);

@@ -6,12 +6,13 @@ import { engines } from '../../api/engine.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { LABEL } from '../../api/names.ts';
 import { messageOf } from '../../base/logger.ts';
+import { componentOf } from '../../control/subjects.ts';
 import { openApi } from '../api.ts';
 import type { Api } from '../api.ts';
 import { CliError } from '../errors.ts';
 import type { MemberFlags } from '../flags.ts';
 import { kubectlFlags } from '../kubectl.ts';
-import { chooseMember, componentOf, getNamed, loadTarget, parseTarget } from '../target.ts';
+import { chooseMember, getNamed, loadTarget, parseTarget } from '../target.ts';
 import type { Target } from '../target.ts';
 
 async function clientOf(api: Api, target: Target, set: MemberSet): Promise<string[]> {

@@ -1,12 +1,11 @@
 import { messageOf } from '../../base/logger.ts';
-import type { PodRequest } from '../../kube/https-transport.ts';
 import { openApi } from '../api.ts';
-import type { Api } from '../api.ts';
 import { CliError } from '../errors.ts';
 import type { MemberFlags } from '../flags.ts';
 import { print, warn } from '../output/streams.ts';
 import { paint, printable } from '../output/text.ts';
 import type { Colour } from '../output/text.ts';
+import { readToEnd } from '../pod-logs.ts';
 import { allSetsOf, chooseMember, isMemberNumber, loadTarget, membersOf, parseTarget, setsOf } from '../target.ts';
 
 interface LogFlags extends MemberFlags {
@@ -23,21 +22,6 @@ const COLOURS: Colour[] = ['cyan', 'green', 'yellow'];
 
 /** An engine logs what its clients send. A pipe gets it as it is, and a terminal gets no escape sequence. */
 const shown = (line: string): string => (process.stdout.isTTY ? line.split('\t').map(printable).join('\t') : line);
-
-/** The request timeout counts from the last line, so that a long log is not cut short. */
-function readToEnd(api: Api, request: PodRequest, onLine: (line: string) => void): Promise<void> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => {
-      reject(new CliError(`the log did not come within ${api.timeoutMs / 1000} s: its node may be down`));
-      call.cancel();
-    }, api.timeoutMs);
-    const call = api.readPod(request, (line) => {
-      onLine(line);
-      timer.refresh();
-    });
-    call.result.finally(() => clearTimeout(timer)).then(resolve, reject);
-  });
-}
 
 export async function logs(text: string, flags: LogFlags): Promise<void> {
   const api = await openApi(flags);

@@ -4,13 +4,14 @@ import { engines } from '../../api/engine.ts';
 import type { Engine } from '../../api/engine.ts';
 import { hasEnded, operations } from '../../api/operation.ts';
 import { rbdMirrors } from '../../api/rbd-mirror.ts';
+import { componentOf } from '../../control/subjects.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { openApi } from '../api.ts';
 import type { Api } from '../api.ts';
 import { kindNamed, PLURALS } from '../kinds.ts';
 import { contextNames } from '../kubeconfig/load.ts';
-import { componentOf, getNamed, loadTarget, membersOf, parseTarget } from '../target.ts';
+import { getNamed, loadTarget, membersOf, parseTarget } from '../target.ts';
 import type { Target } from '../target.ts';
 import type { Typed } from './complete.ts';
 

@@ -68,6 +68,8 @@ export interface Profile {
   cluster: z.infer<typeof cluster> & { server: string };
   user: z.infer<typeof user>;
   namespace?: string;
+  /** Unset in a pod. */
+  context?: string;
 }
 
 const SERVICE_ACCOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -122,7 +124,12 @@ function profileOf(chosen: string, files: Config[]): Profile {
   );
   if (!found.server) throw new CliError(`the kubeconfig's cluster "${names.cluster}" has no server: give it one`);
   const identity = files.flatMap((file) => file.users).find((entry) => entry.name === names.user);
-  return { cluster: { ...found, server: found.server }, user: identity?.user ?? {}, namespace: names.namespace };
+  return {
+    cluster: { ...found, server: found.server },
+    user: identity?.user ?? {},
+    namespace: names.namespace,
+    context: chosen,
+  };
 }
 
 function podProfile(env: NodeJS.ProcessEnv, account: string): Profile | undefined {
