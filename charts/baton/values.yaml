@@ -22,6 +22,14 @@ assignedUsers: false
 # How many Clusters may be restarting their members at once. Failovers and node drains never wait.
 maxConcurrentRollouts: 10
 
+# docs/monitoring.md explains these. The first two need the Prometheus operator's CRDs.
+monitoring:
+  podMonitors: false
+  alerts: false
+  dashboard: false # A ConfigMap for Grafana's sidecar.
+  labels: {} # For all three, such as the one by which your Prometheus selects them.
+  docsUrl: '' # Where your people can read the folder docs/. Each alert links to its entry there.
+
 # One works, and the others stand by on other nodes.
 replicas: 2
 # These suit 100 Clusters. docs/performance.md says what more take.

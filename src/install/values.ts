@@ -29,6 +29,15 @@ export const chartValues = z.strictObject({
   certificates: z.strictObject({ lifetime, authorityLifetime: lifetime, clusterDomain: reference }).partial(),
   assignedUsers: z.boolean(),
   maxConcurrentRollouts: z.int32().min(1).max(999_999),
+  monitoring: z
+    .strictObject({
+      podMonitors: z.boolean(),
+      alerts: z.boolean(),
+      dashboard: z.boolean(),
+      labels: z.record(z.string(), z.string()),
+      docsUrl: z.string().regex(/^(https?:\/\/[^\s{}#]+)?$/),
+    })
+    .partial(),
   replicas: z.int32().min(0),
   resources: z.strictObject({ requests: anyObject, limits: anyObject }).partial(),
   scheduling: z
