@@ -7,7 +7,7 @@ const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((name) 
 const read = (path) => readFileSync(path, 'utf8');
 const sourceOf = (file) => ({ file, text: read(file) });
 
-const pages = ['README.md', ...filesIn('docs')].filter((path) => path.endsWith('.md'));
+const pages = ['README.md', 'CONTRIBUTING.md', ...filesIn('docs')].filter((path) => path.endsWith('.md'));
 const blocksOf = (file) => [...read(file).matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => ({ file, text }));
 const engineFiles = [...filesIn('charts/baton/files/engines'), ...filesIn('examples')]
   .filter((path) => path.includes('engine'))

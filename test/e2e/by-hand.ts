@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { inLab, keysOf, S3 } from '../../tools/lab/lab.ts';
-import { cachedFolder, clearScratch } from '../../tools/lab/programs/cache.ts';
+import { clearScratch } from '../../tools/lab/programs/cache.ts';
 import { installConda } from '../../tools/lab/programs/conda.ts';
-import { DebianArchive } from '../../tools/lab/programs/debian.ts';
+import { debianRoot } from '../../tools/lab/programs/debian.ts';
 import { outputOf } from '../../tools/testbed/api.ts';
 
 const HEADINGS = { postgres: 'PostgreSQL', valkey: 'Valkey', etcd: 'etcd' };
@@ -20,8 +20,7 @@ function scriptAfter(heading) {
 /** PostgreSQL runs only from where it was installed, so these are not cached. */
 async function searchPath(engine, conda) {
   await installConda(['rclone=1.73.3', 'zstd', ...SERVERS[engine]], conda, quiet).finally(clearScratch);
-  const selection = { packages: { 'etcd-client': '3.4' }, without: ['libc6'] };
-  const debian = await cachedFolder('debian', selection, (root) => new DebianArchive(quiet).unpack(selection, root));
+  const debian = await debianRoot({ 'etcd-client': '3.4' });
   return `${conda}/bin:${debian}/usr/bin`;
 }
 

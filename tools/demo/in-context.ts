@@ -9,10 +9,9 @@ import { openApi } from '../../src/cli/api.ts';
 import { install } from '../../src/cli/commands/install.ts';
 import { RemoteSubject } from '../../src/cli/remote-subject.ts';
 import { restrictedNamespace } from '../../src/install/manifest.ts';
-import { deployments, kindOf } from '../../src/kube/kinds.ts';
+import { deployments, kindOf, nodes as nodeKind } from '../../src/kube/kinds.ts';
 import { push } from '../image/push.ts';
 import { isArchitecture } from '../image/runtime.ts';
-import { nodes as nodeKind } from '../../src/kube/kinds.ts';
 import { imageStore, operatorImage } from '../lab/images/build.ts';
 import type { Progress } from '../lab/progress.ts';
 import type { Venue } from './venue.ts';
@@ -66,7 +65,7 @@ export async function inContext(place: Place, example: string, say: Progress): P
       return new RemoteSubject(api, { context }, { name: 'orders', namespace }, options);
     },
     async leave(keeps) {
-      if (keeps) return console.log(`\nKept. Try: kubectl --context ${context} -n ${namespace} get bcl,pods`);
+      if (keeps) return console.log(`\nKept. Try: bin/baton ui --context ${context} -n ${namespace}`);
       say(`Removing the namespace ${namespace}. Baton stays, and docs/install.md says how to remove it`);
       await api.client.remove(kindOf(scratch), scratch.metadata);
     },

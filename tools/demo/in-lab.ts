@@ -5,8 +5,10 @@ import { kubectl } from '../testbed/api.ts';
 import { Database } from '../testbed/database.ts';
 import type { Venue } from './venue.ts';
 
-const KEPT = `
-The lab is still up. Try:
+const keptWith = (url: string): string => `
+The lab is still up. Open ${url}
+and watch it while you try these. The page's own commands also go after \`npm run lab -- run\`:
+  npm run lab -- run baton restart orders
   npm run lab -- run kubectl get bcl,pods
   npm run lab -- run kubectl exec -it orders-postgres-0 -- psql app
   npm run lab -- down`;
@@ -25,7 +27,7 @@ export function inLab(example: string, say: Progress): Venue {
       return new Database('orders');
     },
     async leave(keeps) {
-      if ((keeps || wasUp) && lab.isUp()) return console.log(KEPT);
+      if ((keeps || wasUp) && lab.isUp()) return console.log(keptWith(await lab.uiUp()));
       say('Taking the lab down');
       await lab.down();
     },

@@ -13,6 +13,7 @@ export const usage = `Usage: npm run lab -- VERB
   power-off N, power-on N     Take node N's power away, or give it back
   api stop|start              Kill or start the API server
   add-node, remove-node N     Add a node, or lose one for good
+  ui                          Start the dashboard, and print a URL that this machine can open
   s3 up|stop                  Start an S3 server for backups, or kill it and keep its data
   ceph up|down                Start two Ceph sites, a and b, or remove them and their data
   ceph a|b CMD...             Run one of Ceph's programs as that site's admin
@@ -20,7 +21,8 @@ export const usage = `Usage: npm run lab -- VERB
 
 export type Invocation =
   | { verb: 'up'; bare: boolean }
-  | { verb: 'help' | 'down' | 'add-node' | 'api stop' | 'api start' | 's3 up' | 's3 stop' | 'ceph up' | 'ceph down' }
+  | { verb: 'help' | 'down' | 'add-node' | 'ui' }
+  | { verb: 'api stop' | 'api start' | 's3 up' | 's3 stop' | 'ceph up' | 'ceph down' }
   | { verb: 'ceph'; site: Site; argv: string[] }
   | { verb: 'ceph stop'; site: Site }
   | { verb: 'run'; argv: string[] }
@@ -34,7 +36,7 @@ export function parseArguments([verb = 'help', ...rest]: string[]): Invocation |
   const words = rest.join(' ');
   if (verb === 'help' || verb === '--help') return { verb: 'help' };
   if (verb === 'up' && ['', '--bare'].includes(words)) return { verb, bare: words === '--bare' };
-  if ((verb === 'down' || verb === 'add-node') && words === '') return { verb };
+  if ((verb === 'down' || verb === 'add-node' || verb === 'ui') && words === '') return { verb };
   if (verb === 'api' && (words === 'stop' || words === 'start')) return { verb: `api ${words}` };
   if (verb === 's3' && (words === 'up' || words === 'stop')) return { verb: `s3 ${words}` };
   if (verb === 'run' && rest.length > 0) return { verb, argv: rest };

@@ -16,6 +16,7 @@ export {
 export { applyManifest } from './chart.ts';
 export { podProcesses } from './cluster/pod-processes.ts';
 export { type Command, inLab, onNode } from './commands.ts';
+export { uiStop, uiUp } from './dashboard.ts';
 export { down } from './down.ts';
 export { addNode, cut, heal, powerOff, powerOn, removeNode, setPacketLoss, startApi, stopApi } from './faults.ts';
 export { isUp } from './guards.ts';

@@ -31,6 +31,8 @@ async function perform(invocation: Invocation): Promise<void> {
       return lab.stopApi();
     case 'api start':
       return lab.startApi();
+    case 'ui':
+      return console.log(await lab.uiUp());
     case 's3 up':
       return lab.s3Up(lab.printProgress());
     case 's3 stop':

@@ -8,9 +8,8 @@ import { installedObjects } from '../../../src/install/manifest.ts';
 import { registryAddress } from '../../../tools/lab/cluster/addresses.ts';
 import { operatorImage } from '../../../tools/lab/images/build.ts';
 import { down, inLab } from '../../../tools/lab/lab.ts';
-import { cachedFolder } from '../../../tools/lab/programs/cache.ts';
 import { condaEnvironment } from '../../../tools/lab/programs/conda.ts';
-import { DebianArchive } from '../../../tools/lab/programs/debian.ts';
+import { debianRoot } from '../../../tools/lab/programs/debian.ts';
 import { kubectl, outputOf } from '../../../tools/testbed/api.ts';
 import { helm } from '../security.ts';
 
@@ -18,10 +17,6 @@ const folder = mkdtempSync(join(tmpdir(), 'baton-install-'));
 const quiet = () => {};
 const run = (...argv) => outputOf(inLab(argv), argv.join(' '), '', 300_000);
 const here = (cwd, file, ...args) => execFileSync(file, args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim();
-const debianRoot = (name) => {
-  const selection = { packages: { [name]: null }, without: ['libc6'] };
-  return cachedFolder('debian', selection, (root) => new DebianArchive(quiet).unpack(selection, root));
-};
 afterAll(() => rmSync(folder, { recursive: true }));
 
 describe('the chart', () => {
@@ -170,7 +165,7 @@ describe('in a lab without Baton', () => {
     const storage = { filesystem: { rootdirectory: join(folder, 'registry') } };
     writeFileSync(config, JSON.stringify({ version: '0.1', storage, http: { addr: registryAddress } }));
     const { file, args, env } = inLab([
-      join(await debianRoot('docker-registry'), 'usr/bin/docker-registry'),
+      join(await debianRoot({ 'docker-registry': null }), 'usr/bin/docker-registry'),
       'serve',
       config,
     ]);

@@ -1,11 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { get } from 'node:https';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { messageOf } from '../../../src/base/logger.ts';
 import { state } from '../paths.ts';
 import { destroyGroup } from '../system/cgroups.ts';
-import { assertRunning, ensureDaemon, isRunning } from '../system/daemons.ts';
+import { assertRunning, daemonScript, ensureDaemon, isRunning } from '../system/daemons.ts';
 import { together, waitFor } from '../system/wait.ts';
 import { apiPort, controlPlaneAddress, serviceRange } from './addresses.ts';
 import { withAdmin } from './api.ts';
@@ -18,7 +17,7 @@ const start = (name: string, argv: string[]): Promise<void> => ensureDaemon(name
 export async function startApiAndStore(): Promise<void> {
   await together([
     start('etcd', ['etcd', `--data-dir=${state.etcd}`, '--logger=zap', '--log-level=warn']),
-    start('api-relay', script('../daemons/api-relay.ts')),
+    start('api-relay', daemonScript('relay', state.apiSocket, `${controlPlaneAddress}:${apiPort}`)),
   ]);
   await startApiServer();
 }
@@ -40,7 +39,7 @@ export async function startControlPlane(): Promise<void> {
     ]),
     start('scheduler', ['kube-scheduler', `--kubeconfig=${kubeconfigPath('scheduler')}`, ...alone]),
     start('dns', ['coredns', '-conf', writeConfig('Corefile', corefile())]),
-    start('provisioner', script('../daemons/provisioner.ts')),
+    start('provisioner', daemonScript('provisioner')),
   ]);
 }
 
@@ -124,8 +123,4 @@ function writeConfig(name: string, text: string): string {
   const path = join(state.config, name);
   writeFileSync(path, text);
   return path;
-}
-
-function script(path: string): string[] {
-  return [process.execPath, '--import=tsx', fileURLToPath(new URL(path, import.meta.url))];
 }

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Progress } from '../progress.ts';
 import { exec } from '../system/exec.ts';
 import { together } from '../system/wait.ts';
-import { scratchFolder } from './cache.ts';
+import { cachedFolder, scratchFolder } from './cache.ts';
 import { type DebianPackage, isRelease, parsePackages } from './debian-index.ts';
 
 export interface DebianSelection {
@@ -95,4 +95,14 @@ export class DebianArchive {
     await exec(['apt-get', '-c', config, '-qq', 'update'], { timeoutMs: 300_000 });
     return config;
   }
+}
+
+/** A folder that holds these packages. The C library is left out, since it has to match the machine's loader. */
+export function debianRoot(
+  packages: DebianSelection['packages'],
+  without: string[] = [],
+  archive = new DebianArchive(() => {}),
+): Promise<string> {
+  const selection = { packages, without: ['libc6', ...without] };
+  return cachedFolder('debian', selection, (root) => archive.unpack(selection, root));
 }

@@ -4,11 +4,10 @@ import { searchPath, state } from '../paths.ts';
 import type { Progress } from '../progress.ts';
 import { exec, findProgram, shellQuote } from '../system/exec.ts';
 import { together } from '../system/wait.ts';
-import { cachedFolder } from './cache.ts';
 import { condaPackages, debianPackages, type ProgramPackage } from './catalog.ts';
 import { condaEnvironment } from './conda.ts';
 import { isRelease } from './debian-index.ts';
-import type { DebianArchive } from './debian.ts';
+import { type DebianArchive, debianRoot } from './debian.ts';
 
 /** Fills the lab's bin folder: from PATH where the version is right, else from the cache, downloading if need be. */
 export async function installPrograms(debian: DebianArchive, progress: Progress): Promise<void> {
@@ -20,12 +19,9 @@ export async function installPrograms(debian: DebianArchive, progress: Progress)
         progress,
       ),
     ),
-    install(debianPackages, (missing) => {
-      const packages = Object.fromEntries(missing.map(({ name, version }) => [name, version]));
-      // The C library has to match the machine's loader.
-      const selection = { packages, without: ['libc6'] };
-      return cachedFolder('debian', selection, (root) => debian.unpack(selection, root));
-    }),
+    install(debianPackages, (missing) =>
+      debianRoot(Object.fromEntries(missing.map(({ name, version }) => [name, version])), [], debian),
+    ),
   ]);
 }
 

@@ -11,6 +11,11 @@ export function isRunning(name: string): boolean {
   return processesIn(groupFolders(name)).length > 0;
 }
 
+/** The command line of one of the lab's own daemons. */
+export function daemonScript(name: string, ...args: string[]): string[] {
+  return [process.execPath, '--import=tsx', join(repositoryRoot, 'tools', 'lab', 'daemons', `${name}.ts`), ...args];
+}
+
 /** Starts a program that outlives this process, in the cgroup of that name, unless it already runs. */
 export async function ensureDaemon(name: string, argv: readonly string[]): Promise<void> {
   interruption()?.throwIfAborted();
@@ -38,6 +43,6 @@ export function assertRunning(name: string): void {
   throw new Error(`The lab's ${name} has exited. ${logPath(name)} ends with:\n${tail}`);
 }
 
-function logPath(name: string): string {
+export function logPath(name: string): string {
   return join(state.logs, `${name}.log`);
 }
