@@ -12,15 +12,7 @@ export function Protections({ list, showsTargets }: { list: Protection[]; showsT
   return (
     <>
       <Table
-        columns={[
-          'State',
-          showsTargets && 'Target',
-          'Last good',
-          'Recoverable from',
-          'Stored',
-          'Schedule',
-          'To take one',
-        ]}
+        columns={['State', showsTargets && 'Target', 'Last good', 'Recoverable from', 'Stored', 'Schedule', 'Notes']}
       >
         {shown.map(({ target, risk, lastGoodAt, earliest, count, schedule, command }) => (
           <tr key={pathOf(target)}>

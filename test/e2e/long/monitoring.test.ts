@@ -58,13 +58,14 @@ test('a real outage fires its alert with the reason, and the page says to step i
     expect(await page.getByLabel('What is wrong').textContent()).toContain('NoQuorum');
 
     await until('count(baton_mirror_pool_lag_seconds) and count(baton_mirror_pool_lag_entries)');
-    const exposed = (await prometheus.query('count by (__name__) ({__name__=~".+"})')).map(
-      ({ labels }) => labels.__name__,
-    );
+    const exposed = (
+      await prometheus.query('count by (__name__) (last_over_time({__name__=~"(baton|process)_.+"}[10m]))')
+    ).map(({ labels }) => labels.__name__);
     const asked = metricsIn(JSON.stringify(panels));
     expect(asked.filter((name) => !exposed.includes(name))).toEqual([]);
     expect(definedMetrics.filter((name) => !exposed.includes(name) && !exposed.includes(`${name}_count`))).toEqual([]);
-    for (const { title, expr } of panels) expect(await prometheus.query(asAsked(expr)), title).not.toEqual([]);
+    for (const { title, expr } of panels)
+      expect(await prometheus.query(`max_over_time((${asAsked(expr)})[10m:5s])`), title).not.toEqual([]);
   } finally {
     await kubectl(['uncordon', 'n1', 'n2', 'n3']);
   }

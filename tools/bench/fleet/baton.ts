@@ -12,6 +12,7 @@ import type { Nodes } from './nodes.ts';
 import { watch } from './nodes.ts';
 import { countWrites, prepareOperator, startController } from './programs.ts';
 import { forEach, untilAll } from './progress.ts';
+import { keepScraping, measureSights } from './sights.ts';
 
 const OPERATOR = ':baton-operator';
 const REST_MS = 30_000;
@@ -73,6 +74,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   startController('disruption');
   const startOperator = await prepareOperator(directory);
   let operator = startOperator();
+  keepScraping();
   await forEach(PROBES, create);
   await medianFailover('that only warm the operator up');
   const alone = await medianFailover('before the fleet exists');
@@ -95,6 +97,8 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   const written = Object.values(writesAtRest()).reduce((sum, count) => sum + count, 0);
   console.error(`At rest it used ${(idleCpuShare * 100).toFixed(1)}% of a core, and made ${written} writes`);
   const inFleet = await medianFailover('in the fleet');
+
+  const sights = await measureSights();
 
   const nodeLoss = await loseNode(0);
 
@@ -125,6 +129,7 @@ export async function measureBaton(size: number, nodes: Nodes, directory: string
   return {
     convergence,
     ordeals: {
+      sights,
       idleCpuShare,
       writesAtRest: written,
       failoverMs: { alone, inFleet, inRollout },

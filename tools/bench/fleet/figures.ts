@@ -9,7 +9,6 @@ export interface Convergence {
   lagMs?: number[];
 }
 
-/** What only Baton is put through. */
 /** Until the first of a node's leaders is replaced, and until the last. */
 export interface NodeLoss {
   leaders: number;
@@ -17,7 +16,22 @@ export interface NodeLoss {
   ms: number;
 }
 
+export interface Sights {
+  series: number;
+  scrapeMs: number;
+  kubectlMs: number;
+  /** Until the page shows the fleet: from the start of `baton ui`, and from a reload. */
+  startMs: number;
+  loadMs: number;
+  filterMs: number;
+  changeMs: number;
+  /** Of `baton ui`. */
+  peakMiB: number;
+}
+
+/** What only Baton is put through. */
 export interface Ordeals {
+  sights: Sights;
   idleCpuShare: number;
   writesAtRest: number;
   failoverMs: Record<'alone' | 'inFleet' | 'inRollout', number>;

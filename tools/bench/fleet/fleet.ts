@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import * as lab from '../../lab/lab.ts';
+import { openBrowser } from '../../testbed/browser.ts';
 import type { Settings } from '../benchmark.ts';
 import { printTable } from '../figures.ts';
 import type { Convergence, FleetFigures, NodeLoss, Ordeals } from './figures.ts';
@@ -61,11 +62,20 @@ const ORDEALS: Record<string, (ordeals: Ordeals) => string> = {
   'Leaders replaced after a node is lost': ({ nodeLoss }) => replacement(nodeLoss),
   'The same while the operator restarts': ({ nodeLossWithRestart }) => replacement(nodeLossWithRestart),
   'Peak memory through all of this': ({ peakMiB }) => mib(peakMiB),
+  'A scrape of its metrics': ({ sights }) => `${sights.series} series in ${millis(sights.scrapeMs)}`,
+  'kubectl lists the fleet': ({ sights }) => millis(sights.kubectlMs),
+  'baton ui starts, and its page lists the fleet': ({ sights }) => millis(sights.startMs),
+  'The page loads again': ({ sights }) => millis(sights.loadMs),
+  'The page follows its filter': ({ sights }) => millis(sights.filterMs),
+  'The page shows a change that the API server has stored': ({ sights }) => millis(sights.changeMs),
+  'Peak memory of baton ui': ({ sights }) => mib(sights.peakMiB),
 };
 
 /** Each fleet gets a new API server. Gives whether Baton was quiet at rest. */
 export async function benchFleet({ includes, say }: Settings): Promise<boolean> {
   if (lab.isUp()) throw new Error('This benchmark replaces the lab. Take that down first, with `npm run lab -- down`.');
+  // It has to be in the cache, since a fleet has no route out.
+  await (await openBrowser()).close();
   const runs: Run[] = [];
   for (const size of SIZES) {
     for (const contender of CONTENDERS) {
