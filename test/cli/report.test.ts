@@ -102,6 +102,14 @@ test('it replaces no file, and leaves none when it is interrupted', async () => 
 test.each([
   'postgresql://app:hunter22@db:5432/app',
   'redis://:hunter22@db',
+  'nats://hunter22@host',
+  'password: hunter22',
+  'default_password: "my hunter22"',
+  'password   = hunter22',
+  'password="hunter22',
+  'Authorization: Token hunter22',
+  'create role a PASSWORD $$my hunter22$$',
+  { parameters: { 'license.key': 'hunter22' } },
   "STATEMENT: alter role a password 'it''s hunter22'",
   'host=db password=hunter22 port=1',
   "password = 'my hunter22'",
@@ -118,7 +126,7 @@ test.each([
   { changes: [{ path: ['parameters', 'masterauth'], value: 'hunter22', previous: 'hunter22' }] },
   { annotations: { 'kubectl.kubernetes.io/last-applied-configuration': 'hunter22' } },
 ])('what looks like a secret is taken out of %j', (value) => {
-  expect(JSON.stringify(new Redactor([]).value(value))).not.toContain('hunter22');
+  expect(JSON.stringify(new Redactor([], []).value(value))).not.toContain('hunter22');
 });
 
 test.each([
@@ -127,4 +135,19 @@ test.each([
   { credentials: { secretName: 'mine' }, automountServiceAccountToken: false },
   { env: [{ name: 'BATON_DRIVER', value: 'postgres' }] },
   { parameters: { password_encryption: 'scram-sha-256' } },
-])('%j is left as it is', (value) => expect(new Redactor([]).value(value)).toEqual(value));
+])('%j is left as it is', (value) => expect(new Redactor([], []).value(value)).toEqual(value));
+
+test.each(["password '", 'token="', '-----BEGIN PRIVATE KEY-----'])(
+  '%s that is never closed costs a long log little',
+  (start) => {
+    const log = `${start}${'x'.repeat(10_000_000)}\nit's the end`;
+    const kept = new Redactor([], []).text(log);
+    expect([kept.length > log.length - 5000, kept.endsWith("\nit's the end")]).toEqual([true, true]);
+  },
+);
+
+test('a password that is part of a name leaves no holes to guess it by, and is hidden where it stands as one', () => {
+  const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'orders-postgres-0' } };
+  const redactor = new Redactor([{ data: encodeFields({ password: 'postgres' }) }], [pod]);
+  expect([redactor.value(pod), redactor.text('password=postgres')]).toEqual([pod, 'password=[redacted]']);
+});

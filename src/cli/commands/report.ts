@@ -45,7 +45,7 @@ function logsOf({ status }: Pod): { container: string; previous?: true }[] {
 
 async function fill(archive: Archive, api: Api, inventory: Inventory, tailLines: number): Promise<void> {
   const { objects, members, operators, secrets = [], gaps } = inventory;
-  const redactor = new Redactor(secrets);
+  const redactor = new Redactor(secrets, objects);
   const yamlOf = (value: unknown): string => stringify(redactor.value(value), { lineWidth: 0 });
 
   const files = new Map<string, string>();
