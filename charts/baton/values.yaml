@@ -26,7 +26,7 @@ maxConcurrentRollouts: 10
 monitoring:
   podMonitors: false
   alerts: false
-  dashboard: false # A ConfigMap for Grafana's sidecar.
+  grafanaDashboard: false # A ConfigMap for Grafana's sidecar.
   labels: {} # For all three, such as the one by which your Prometheus selects them.
   docsUrl: '' # Where your people can read the folder docs/. Each alert links to its entry there.
 

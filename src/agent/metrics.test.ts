@@ -8,13 +8,18 @@ import { memberSamples } from './metrics.ts';
 const linesOf = (observation, replication) =>
   expose(memberSamples({ name: 'a', observation, replication, space: { usedBytes: 1, freeBytes: 3 } })).split('\n');
 
-test("a leader tells each follower's lag, exactly also past 2^53", () => {
+test("a leader tells each follower's lag once, and nobody else's, exactly also past 2^53", () => {
   const at = (behind) => String(2n ** 60n - behind);
   const followers = [
     { name: 'b', position: at(3n) },
+    { name: 'b', position: at(3n) },
     { name: 'c', position: at(-5n) },
+    { name: 'subscriber', position: at(9n) },
   ];
-  const lines = linesOf({ engine: 'up', state: 'leader' }, { unit: 'bytes', position: at(0n), followers });
+  const lines = linesOf(
+    { engine: 'up', state: 'leader', record: { volumes: { a: '', b: '', c: '', d: '' } } },
+    { unit: 'bytes', position: at(0n), followers },
+  );
   expect(lines.filter((line) => /^baton_member_(lag|role)/.test(line))).toEqual([
     'baton_member_role{role="leader"} 1',
     'baton_member_lag_bytes{member="b"} 3',

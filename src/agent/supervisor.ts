@@ -61,7 +61,8 @@ async function readMetrics(member: Supervised, driver: Driver | PeerDriver, cont
   const replication = member.replication();
   // A broker may have very many, and counts them itself.
   const connections = replication.load?.connections ?? (await countConnections([plain, secure].filter(Boolean)));
-  const figures = { name: context.member, observation: member.feed.current, replication, space: measureData() };
+  const space = process.env[ENV.claim] === undefined ? undefined : measureData();
+  const figures = { name: context.member, observation: member.feed.current, replication, space };
   const own = 'samples' in driver ? driver.samples?.() : undefined;
   return expose([...memberSamples({ ...figures, connections }), ...(own ?? [])]);
 }

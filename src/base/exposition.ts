@@ -15,8 +15,8 @@ export function metric(name: string, help: string): (value: Sample['value'], lab
   return (value, labels = {}) => ({ metric: described, labels, value });
 }
 
-export const secondsAt = (time: string | undefined): number | undefined =>
-  time === undefined ? undefined : Date.parse(time) / 1000;
+/** Undefined if it is no time. */
+export const secondsAt = (time: string | undefined): number | undefined => Date.parse(time ?? '') / 1000 || undefined;
 
 const escaped = (text: string): string => text.replace(/["\\\n]/g, (sign) => (sign === '\n' ? '\\n' : `\\${sign}`));
 
@@ -26,14 +26,23 @@ function lineOf({ metric: { name }, labels, value }: Sample): string {
   return `${name}${pairs && `{${pairs.slice(1)}}`} ${typeof value === 'boolean' ? Number(value) : value}\n`;
 }
 
-export function expose(samples: Iterable<Sample>): string {
-  const families = new Map<string, string>();
-  for (const sample of samples) {
-    if (sample.value === undefined) continue;
-    const { name, help } = sample.metric;
-    const earlier =
-      families.get(name) ?? `# HELP ${name} ${help}\n# TYPE ${name} ${name.endsWith('_total') ? 'counter' : 'gauge'}\n`;
-    families.set(name, earlier + lineOf(sample));
+export class Exposition {
+  readonly #families = new Map<string, string>();
+
+  add(samples: Iterable<Sample>): this {
+    for (const sample of samples) {
+      if (sample.value === undefined) continue;
+      const { name, help } = sample.metric;
+      const type = name.endsWith('_total') ? 'counter' : 'gauge';
+      const earlier = this.#families.get(name) ?? `# HELP ${name} ${help}\n# TYPE ${name} ${type}\n`;
+      this.#families.set(name, earlier + lineOf(sample));
+    }
+    return this;
   }
-  return [...families.values()].join('');
+
+  get text(): string {
+    return [...this.#families.values()].join('');
+  }
 }
+
+export const expose = (samples: Iterable<Sample>): string => new Exposition().add(samples).text;

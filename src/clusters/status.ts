@@ -18,6 +18,7 @@ import {
 import { begunFromGitAfter, listedAsRunning } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
 import { sharedNameOf } from './component.ts';
+import { componentOf } from '../control/subjects.ts';
 import { isAwaitedTier } from './entry.ts';
 
 const CREATING: Wait = { reason: 'Creating', message: 'The members are being created.' };
@@ -33,8 +34,6 @@ export interface Standing {
   operations: Operation[];
   newerVersion: string | undefined;
 }
-
-const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? '';
 
 function faultsOf(cluster: Cluster, { sets, refusal, isRendered }: Standing): Faults {
   // While a dependent set has no member to offer, clients are sent to its parent.

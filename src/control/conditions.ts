@@ -36,6 +36,13 @@ export const STUCK = [
   'AdoptionRefused',
 ];
 
+/** The reasons of `Available` that no first start and no planned step passes through. */
+export const NEVER_PLANNED = ['MixedDatasets', 'NewerFormat', 'DataLost', 'LeaderDisputed'];
+/** In these phases it is no fault of an object that it does not serve. */
+export const NOT_MEANT_TO_SERVE = ['Creating', 'Stopping', 'Stopped', 'Deleting'];
+/** Under these the fault is Ceph's to mend, and to page for. */
+export const CEPH_WAITS = ['CephNotReady', 'CephUpgrading'];
+
 export const VOLUMES_ABOVE_SPEC = 'VolumesAboveSpec';
 
 export const VERSION_CHANGE_IS_OUTAGE = 'VersionChangeIsOutage';

@@ -2,8 +2,8 @@
 import type { MemberSetStatus } from '../api/member-set.ts';
 import type { Change, LeaderRecord } from '../api/record.ts';
 
-/** An `election` is the engine's own, which Baton did not ask for. */
-export type LeaderChangeKind = 'start' | 'handover' | 'failed_handover' | 'failover' | 'election';
+/** An `election` is the engine's own, which Baton did not ask for. A planned one follows a restart of the leader. */
+export type LeaderChangeKind = 'start' | 'handover' | 'failed_handover' | 'failover' | 'election' | 'planned_election';
 
 export interface LeaderChange {
   kind: LeaderChangeKind;
@@ -32,5 +32,7 @@ export function leaderChangeBetween(
   const [{ leader: from, task } = {}, to] = [before.roster, after.roster?.leader];
   if (to === undefined || to === from) return undefined;
   if (task?.action === 'switchover' && !task.failure) return { kind: 'handover', from, to, detail: task.detail };
-  return { kind: from === undefined ? 'start' : 'election', from, to };
+  if (from === undefined) return { kind: 'start', to };
+  const isPlanned = before.replacing?.some(({ member }) => member === from) ?? false;
+  return { kind: isPlanned ? 'planned_election' : 'election', from, to };
 }

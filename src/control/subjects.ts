@@ -2,9 +2,11 @@
 import type { Cluster } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
+import type { Operation } from '../api/operation.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { API_VERSION } from '../api/schema.ts';
 import { controllerOf } from '../kube/objects.ts';
+import { subjectKey } from './operations.ts';
 import { phaseOfSet } from './phase.ts';
 
 export interface Subject {
@@ -17,6 +19,11 @@ export interface Subject {
 }
 
 export const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? metadata.name;
+
+/** With those that are aimed at one of its sets. */
+export function openOperationsOn({ object, sets }: Subject, open: { indexed(key: string): Operation[] }): Operation[] {
+  return [...new Set([object, ...sets])].flatMap((one) => open.indexed(subjectKey(one)));
+}
 
 /** A set whose Cluster is gone is left out. */
 export function subjectsOf(clusters: Cluster[], mirrors: RbdMirror[], sets: MemberSet[]): Subject[] {

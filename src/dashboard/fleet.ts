@@ -12,9 +12,9 @@ import { rbdMirrors } from '../api/rbd-mirror.ts';
 import type { Api } from '../cli/api.ts';
 import type { ApiFlags } from '../cli/flags.ts';
 import { commandLine } from '../cli/invocation.ts';
-import { indexOfOpen, subjectKey } from '../control/operations.ts';
+import { indexOfOpen } from '../control/operations.ts';
 import type { Subject } from '../control/subjects.ts';
-import { subjectsOf } from '../control/subjects.ts';
+import { openOperationsOn, subjectsOf } from '../control/subjects.ts';
 import type { Adviser } from './advice.ts';
 import { History } from './history.ts';
 import { Lifeline } from './lifeline.ts';
@@ -64,13 +64,13 @@ export class Fleet {
   }
 
   get link(): Link {
-    const { outage, operatorAlarms, note, gaps } = this.#lifeline;
+    const { outage, operatorAlarm = [], note, gaps } = this.#lifeline;
     const failures = this.#watches.flatMap(({ failure }) => failure ?? []).slice(0, 1);
     return {
       namespace: this.options.namespace,
       context: this.options.api.context,
       isLoaded: this.#watches.every(({ isSettled }) => isSettled),
-      alarms: outage === undefined ? [...failures, ...operatorAlarms] : [`The API server does not answer: ${outage}`],
+      alarms: outage === undefined ? failures.concat(operatorAlarm) : [`The API server does not answer: ${outage}`],
       notes: [...this.#watches.map(({ refusal }) => refusal), note].filter((one) => one !== undefined),
       startedAt: this.#startedAt,
       gaps,
@@ -78,7 +78,7 @@ export class Fleet {
   }
 
   verdictOn(subject: Subject): Verdict {
-    const open = this.operations.cache.indexed(subjectKey(subject.object));
+    const open = openOperationsOn(subject, this.operations.cache);
     return verdictOn(subject, open, this.options.advise, Date.now());
   }
 

@@ -2,6 +2,7 @@
 import { OPERATOR_NAME } from '../api/names.ts';
 import { sleep, systemClock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
+import { listOf } from '../base/wording.ts';
 import { probeClusters } from '../cli/target.ts';
 import type { Client } from '../kube/client.ts';
 import { leases } from '../kube/kinds.ts';
@@ -36,19 +37,27 @@ export class Lifeline {
     return this.#outage;
   }
 
-  get operatorAlarms(): string[] {
+  get operatorAlarm(): string | undefined {
     const found = this.#leases.all;
-    if (found?.length === 0)
-      return ['No operator has ever taken its Lease, so nothing changes and nothing fails over.'];
-    // After an outage the watch takes a moment to resume.
-    const heardSince = this.gaps.at(-1)?.until ?? -Infinity;
-    return (found ?? [])
-      .filter((lease) => Date.now() - Math.max(heardSince, this.#renewedAt.get(keyOf(lease)) ?? 0) > UNRENEWED_MS)
-      .map(({ metadata }) => `No operator works in ${metadata.namespace}, so status is old and nothing fails over.`);
+    if (!found || this.#unrenewed.length < found.length) return undefined;
+    return 'No operator works, so status is old and nothing fails over.';
   }
 
+  /** An operator that was uninstalled leaves its Lease behind, so one of several is no alarm. */
   get note(): string | undefined {
-    return this.#leases.refusal && 'You may not watch Leases, so this page cannot tell whether an operator works.';
+    if (this.#leases.refusal) return 'You may not watch Leases, so this page cannot tell whether an operator works.';
+    const idle = this.operatorAlarm ? [] : this.#unrenewed.map(({ metadata }) => metadata.namespace ?? '');
+    return idle.length > 0
+      ? `No operator works in ${listOf(idle)}. If that one serves Clusters, their status is old.`
+      : undefined;
+  }
+
+  get #unrenewed(): Lease[] {
+    // After an outage the watch takes a moment to resume.
+    const heardSince = this.gaps.at(-1)?.until ?? -Infinity;
+    return (this.#leases.all ?? []).filter(
+      (lease) => Date.now() - Math.max(heardSince, this.#renewedAt.get(keyOf(lease)) ?? 0) > UNRENEWED_MS,
+    );
   }
 
   async #keepProbing(client: Client, namespace: string | undefined, signal: AbortSignal): Promise<void> {

@@ -33,7 +33,7 @@ export const chartValues = z.strictObject({
     .strictObject({
       podMonitors: z.boolean(),
       alerts: z.boolean(),
-      dashboard: z.boolean(),
+      grafanaDashboard: z.boolean(),
       labels: z.record(z.string(), z.string()),
       docsUrl: z.string().regex(/^(https?:\/\/[^\s{}#]+)?$/),
     })

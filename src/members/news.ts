@@ -3,7 +3,7 @@ import { traitsOf } from '../api/drivers.ts';
 import type { MemberSetStatus } from '../api/member-set.ts';
 import type { LeaderRecord } from '../api/record.ts';
 import { isHalted } from '../api/record.ts';
-import { faultOf, remarksIn, STUCK } from '../control/conditions.ts';
+import { faultOf, NEVER_PLANNED, remarksIn, STUCK } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import type { Occurrence } from '../kube/events.ts';
 import { describeDifference } from './revision.ts';
@@ -14,11 +14,8 @@ const OUTAGES = [
   'FailoverIsManual',
   'FailoverBackOff',
   'WaitingForSeals',
-  'MixedDatasets',
-  'NewerFormat',
-  'DataLost',
   'DiskFull',
-  'LeaderDisputed',
+  ...NEVER_PLANNED,
 ];
 /** Every new set, and every new leader, has these for a moment. */
 const PASSING_OUTAGES = ['NoQuorum', 'NoLeader', 'NoMemberServes'];

@@ -84,6 +84,7 @@ function environment({ set, member, claims: [claim], inputs }: PodInputs): NonNu
     { name: ENV.port, value: String(policyOf(set).port ?? 0) },
     { name: ENV.tlsMode, value: revisionInputsOf(inputs).tlsMode ?? DEFAULT_TLS_MODE },
     { name: ENV.dataDirectory, value: claim?.metadata.annotations?.[ANNOTATION.dataDirectory] ?? dataDirectoryOf(set) },
+    ...(claim ? [{ name: ENV.claim, value: claim.metadata.name }] : []),
     ...(adopted === undefined ? [] : [{ name: ENV.adopted, value: adopted }]),
     { name: ENV.startupParameters, value: asVariable(inputs.startupParameters ?? {}) },
     { name: ENV.actionImages, value: revisionInputsOf(inputs).actionImages?.join(' ') ?? '' },

@@ -1,7 +1,7 @@
 import type { RbdMirror, RbdMirrorStatus } from '../api/rbd-mirror.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Faults, Wait } from '../control/conditions.ts';
-import { conditionOf, conditionsOf, faultOf, MAX_MESSAGE_LENGTH } from '../control/conditions.ts';
+import { CEPH_WAITS, conditionOf, conditionsOf, faultOf, MAX_MESSAGE_LENGTH } from '../control/conditions.ts';
 import { normal, warning } from '../control/effects.ts';
 import { begunFromGitAfter } from '../control/operations.ts';
 import { phaseOf, summaryOf } from '../control/phase.ts';
@@ -21,8 +21,6 @@ const DOUBT_LASTS_MS = 120_000;
 
 /** Under these the fault is in what the user gave. */
 const REFUSALS = ['InvalidSpec', 'VersionRefused', 'Blocked'];
-/** Under these the fault is Ceph's to mend, and to page for. */
-const CEPH_WAITS = ['CephNotReady', 'CephUpgrading'];
 const VERSION_BEHIND = 'VersionBehind';
 
 export interface Findings {

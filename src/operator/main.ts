@@ -43,7 +43,7 @@ async function main(): Promise<void> {
   const { certificates, ...flags } = parseFlags(args);
 
   let isSynced = false;
-  const meter = new Meter(systemClock);
+  const meter = new Meter(systemClock, log);
   meterProcess(meter.registry);
   createStatusServer(meter, () => isSynced).listen(OPERATOR_PORT);
   const shutdown = new AbortController();

@@ -90,6 +90,8 @@ export const ENV = {
   port: 'BATON_PORT',
   tlsMode: 'BATON_TLS_MODE',
   dataDirectory: 'BATON_DATA_DIRECTORY',
+  /** The claim that holds its data, if it has one. */
+  claim: 'BATON_CLAIM',
   /** Set on a claim that Baton did not make: where the data was found, from its root. */
   adopted: 'BATON_ADOPTED',
   startupParameters: 'BATON_STARTUP_PARAMETERS',

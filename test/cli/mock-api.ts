@@ -9,6 +9,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { labelMatcher } from '../../src/kube/label-selector.ts';
+import { keyOf } from '../../src/kube/objects.ts';
 
 export async function selfSigned(name, addresses = []) {
   const algorithm = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
@@ -107,7 +108,7 @@ export class MockApi {
   put(object, type = 'MODIFIED') {
     const defaults = { uid: object.metadata.name, creationTimestamp: new Date().toISOString() };
     const stored = { ...object, metadata: { ...defaults, ...object.metadata, resourceVersion: `${++this.#version}` } };
-    const others = this.objects.filter((one) => one.kind !== object.kind || one.metadata.name !== object.metadata.name);
+    const others = this.objects.filter((one) => one.kind !== object.kind || keyOf(one) !== keyOf(object));
     this.objects = type === 'DELETED' ? others : [...others, stored];
     this.#changes.push({ type, object: stored });
     for (const watch of this.watches) watch.emit('change', { type, object: stored });

@@ -3,7 +3,7 @@ import { request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../../src/check/waiting.ts';
-import { ago, clusterIn, lease, outage, startUi } from './dashboard.ts';
+import { ago, clusterIn, lease, outage, startUi, withOperator } from './dashboard.ts';
 import { MEMBERS, mockWithCluster } from './fixtures.ts';
 import { MockApi } from './mock-api.ts';
 import { baton } from './run.ts';
@@ -120,13 +120,20 @@ describe('it says what it cannot see', () => {
   test('no operator works, and then the API server falls silent and returns', async () => {
     const mock = await MockApi.start([lease(ago(600))]);
     const page = await follow((await startUi(mock)).url, 'fleet');
-    await page.until(({ link }) => link.alarms[0]?.startsWith('No operator works in baton-system'));
+    await page.until(({ link }) => link.alarms[0]?.startsWith('No operator works'));
     mock.silences.push(/./);
     await page.until(({ link }) => link.alarms[0]?.startsWith('The API server does not answer'));
     mock.silences.length = 0;
     mock.put(lease(new Date()));
     await page.until(({ link }) => link.alarms.length === 0);
     expect(page.link.gaps).toEqual([{ from: expect.any(Number), until: expect.any(Number) }]);
+  });
+
+  test("an uninstalled operator's Lease is no alarm while another works", async () => {
+    const leftover = { ...lease(ago(600)), metadata: { name: 'baton-operator', namespace: 'uninstalled' } };
+    const page = await follow((await startUi(withOperator(await MockApi.start([leftover])))).url, 'fleet');
+    await page.until(({ link }) => link.notes[0]?.includes('uninstalled'));
+    expect(page.link.alarms).toEqual([]);
   });
 
   test('without Baton it does not start', async () => {

@@ -15,6 +15,14 @@ test.each([
   ["a handover's pause", 'Updating', { ...fault('Available', 'HandingOver'), seconds: 1 }, 'busy', false],
   ['a planned pause that does not end', 'Updating', fault('Available', 'Fencing'), 'down', true],
   ['a long first start', 'Creating', fault('Available', 'Recovering'), 'busy', false],
+  [
+    'a slow start after a stop',
+    'Updating',
+    { faults: { Available: { reason: 'Fencing', message: 'm' }, Ready: { reason: 'Starting', message: 'm' } } },
+    'busy',
+    false,
+  ],
+  ['claims of two datasets', 'Creating', fault('Available', 'MixedDatasets'), 'down', true, 'Delete those'],
   ['a stop', 'Stopped', fault('Available', 'Stopped'), 'stopped', false],
   [
     'a lost member',
@@ -33,6 +41,7 @@ test.each([
     'Wait',
   ],
   ['a refused spec', 'Running', { ...fault('UpToDate', 'InvalidSpec'), seconds: 1 }, 'stuck', true, 'Write what'],
+  ['what no work explains', 'Updating', fault('Ready', 'Joining'), 'busy', false, 'Wait'],
   ['a change that is paused', 'Running', fault('UpToDate', 'Paused'), 'well', false],
   [
     'a filling disk',

@@ -38,8 +38,9 @@ const certificate = (start, expiry) =>
   );
 const reconciles = (errors) =>
   Object.entries({ error: errors, success: 100 - errors }).map(([result, step]) =>
-    operator('reconciles_total', `0+${step}x120`, { queue: 'members', result }),
+    operator('operator_reconciles_total', `0+${step}x120`, { queue: 'members', result }),
   );
+const unscraped = (job) => ({ series: own('up', 0, { job }).series.replace('baton_', ''), values: '0+0x120' });
 const DOWN = [condition('Available', 'NoQuorum', 0), own('members', 3)];
 
 /** Each fires at that minute and not in the one before, and never for the series under `quiet`. */
@@ -52,11 +53,17 @@ const CASES = {
       own('members', 3),
       phase('Failed'),
     ],
+    alsoFiring: [
+      [condition('Available', 'MixedDatasets', 0), own('members', 3), phase('Creating')],
+      `${IT} does not serve: MixedDatasets`,
+    ],
     minute: 1,
     summary: `${IT} does not serve: NoQuorum`,
     quiet: [
       [...DOWN, phase('Stopped')],
       [...DOWN, phase('Creating')],
+      [...DOWN, phase('Updating'), condition('Ready', 'Starting', 0)],
+      [condition('Available', 'CephNotReady', 0), own('members', 1), phase('Updating')],
       [condition('Available', 'InvalidSpec', 0), phase('Failed')],
       [condition('Available', 'Serving'), own('members', 3)],
     ],
@@ -162,6 +169,22 @@ const CASES = {
     summary: `The copies in pool rbd of ${IT} do not keep up`,
     quiet: [[own('mirror_pool_lag_seconds', 900, { pool: 'rbd' })]],
   },
+  BatonMirrorCopyIsOld: {
+    firing: [own('mirror_pool_oldest_copy_timestamp_seconds', -26 * 3600, { pool: 'rbd' })],
+    minute: 15,
+    labels: { pool: 'rbd' },
+    summary: `A copy in pool rbd of ${IT} is 1d 2h 15m 0s old`,
+    quiet: [[own('mirror_pool_oldest_copy_timestamp_seconds', -24 * 3600, { pool: 'rbd' })]],
+  },
+  BatonMemberNotScraped: {
+    firing: [unscraped('ops/baton-members'), condition('Ready', 'Ready')],
+    minute: 30,
+    summary: `Prometheus cannot scrape 1 members of ${IT}, so some alerts are silent`,
+    quiet: [
+      [unscraped('baton-members'), condition('Ready', 'MembersNotReady', 0)],
+      [unscraped('other'), condition('Ready', 'Ready')],
+    ],
+  },
   BatonOperatorDown: {
     firing: [operator('operator_active', 0), operator('operator_active', 1, { namespace: 'other' })],
     minute: 2,
@@ -179,22 +202,31 @@ const CASES = {
     quiet: [reconciles(5)],
   },
   BatonQueueBacklog: {
-    firing: [operator('queue_depth', 400, { queue: 'members' })],
+    firing: [operator('operator_queue_depth', 400, { queue: 'members' })],
     minute: 15,
     about: { namespace: 'ops', queue: 'members' },
     summary: '400 objects wait in the queue members',
-    quiet: [[operator('queue_depth', 100, { queue: 'members' })]],
+    quiet: [[operator('operator_queue_depth', 100, { queue: 'members' })]],
   },
 };
 
 function testsOf({ alert: alertname, labels: severity }) {
-  const { firing, minute, about = SUBJECT, labels, summary, quiet } = CASES[alertname];
+  const { firing, alsoFiring, minute, about = SUBJECT, labels, summary, quiet } = CASES[alertname];
   const description = about === SUBJECT ? 'Run: baton status Cluster/orders -n shop' : "Read the operator's log.";
   const annotations = { summary, description, runbook_url: `${DOCS}/troubleshooting.md#${alertname.toLowerCase()}` };
   const fired = { exp_labels: { ...about, ...labels, ...severity }, exp_annotations: annotations };
   const at = (when, ...exp_alerts) => ({ eval_time: `${when}m`, alertname, exp_alerts });
   return [
     { interval: '1m', input_series: firing, alert_rule_test: [at(minute - 1), at(minute, fired)] },
+    ...(alsoFiring
+      ? [
+          {
+            interval: '1m',
+            input_series: alsoFiring[0],
+            alert_rule_test: [at(minute, { ...fired, exp_annotations: { ...annotations, summary: alsoFiring[1] } })],
+          },
+        ]
+      : []),
     ...quiet.map((input_series) => ({ interval: '1m', input_series, alert_rule_test: [at(minute), at(minute + 10)] })),
   ];
 }
@@ -210,7 +242,7 @@ test('every alert fires when it should, says what is wrong, and is quiet in the 
 });
 
 test('the chart adds nothing for monitoring unless asked, and a second release only what is its own', async () => {
-  const monitoring = { podMonitors: true, alerts: true, dashboard: true, labels: { release: 'metrics' } };
+  const monitoring = { podMonitors: true, alerts: true, grafanaDashboard: true, labels: { release: 'metrics' } };
   const [none, first, second] = await Promise.all(
     [{}, { monitoring }, { monitoring, shared: false, watchNamespaces: ['shop'] }].map(render),
   );

@@ -40,7 +40,9 @@ test("Prometheus has each member's role, lag, connections and disk, and promtool
   await until(`baton_member_connections{pod="${leader}"} == 3`);
   await until(`0 < baton_member_volume_used_bytes${OWN} / baton_member_volume_size_bytes < 1`, 3);
   await until(`baton_certificate_expiry_timestamp_seconds${OWN} - time() > 364 * 86400`, 3);
-  await until('sum(baton_api_requests_total{result="success"}) > 0 and sum(baton_reconciles_total) > 0');
+  await until(
+    'sum(baton_operator_api_requests_total{result="success"}) > 0 and sum(baton_operator_reconciles_total) > 0',
+  );
 
   const operator = (await activeOperator()).metadata.name;
   for (const pod of [`baton-system/pods/${operator}:8081`, `default/pods/${leader}:7472`]) {

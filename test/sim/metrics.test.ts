@@ -1,14 +1,17 @@
 // Simulated: what the operators' metrics say as things happen.
 import { expect, test } from 'vitest';
 import { clusters } from '../../src/api/cluster.ts';
+import { expose } from '../../src/base/exposition.ts';
+import { subjectsOf } from '../../src/control/subjects.ts';
 import { Meter } from '../../src/operator/metrics/meter.ts';
+import { stateSamples } from '../../src/operator/metrics/state.ts';
 import { ClusterScenario } from './world/scenario.ts';
 import { Stage } from './world/stage.ts';
 import { CLUSTER } from './world/world.ts';
 
 async function metered() {
   const [stage, meters] = [new Stage(1, true), []];
-  stage.meterFor = (clock) => meters[meters.push(new Meter(clock)) - 1];
+  stage.meterFor = (clock) => meters[meters.push(new Meter(clock, stage.logger('meter'))) - 1];
   const db = new ClusterScenario(stage, { postgres: { replicas: 3 } });
   await db.converges();
   const series = async (pattern) =>
@@ -53,6 +56,21 @@ test('an outage shows with its reason, and so does an Operation that it blocks',
   await db.passes(1000);
   expect(await series(/^baton_condition.*"Available"/)).toContainEqual(expect.stringMatching(/reason="\w+"} 0$/));
   expect(await series(/^baton_operations_open/)).toContainEqual(expect.stringContaining('state="Blocked"} 1'));
+});
+
+test('a time from the bucket that cannot be read costs no other metric', async () => {
+  const { db } = await metered();
+  const lastGood = { name: 'b', startTime: 'yesterday', completionTime: 'today' };
+  const { metadata, spec, status } = db.set;
+  const odd = {
+    ...db.set,
+    metadata: { namespace: metadata.namespace, name: 'odd' },
+    spec: { ...spec, backup: { schedule: '0 3 * * *' } },
+  };
+  const caches = { secrets: new Map(), operations: { indexed: () => [] } };
+  const [subject] = subjectsOf([], [], [{ ...odd, status: { ...status, backup: { lastGood } } }]);
+  const page = expose(stateSamples(subject, caches));
+  expect([page.includes('baton_members_ready'), /NaN|baton_backup/.test(page)]).toEqual([true, false]);
 });
 
 test('work adds no series of a Cluster, and a deleted one leaves none although its Operations stay', async () => {

@@ -38,7 +38,7 @@ spec:
   groups: {{ toYaml $groups | nindent 4 }}
 {{- end }}
 
-{{- if and $monitoring.dashboard .Values.shared }}
+{{- if and $monitoring.grafanaDashboard .Values.shared }}
 ---
 apiVersion: v1
 kind: ConfigMap

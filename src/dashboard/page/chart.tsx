@@ -24,6 +24,7 @@ const CHANGES: Record<Change['kind'], string> = {
   failed_handover: 'Failed handover',
   failover: 'Failover',
   election: 'Election',
+  planned_election: 'Planned election',
 };
 
 export function describe({ at, kind, from, to, detail }: Change): string {

@@ -20,7 +20,9 @@ function Said({ finding: { reason, message, since } }: { finding: Finding }): VN
 
 export function Verdict({ verdict, events, hints }: SubjectView): VNode {
   const { severity, problems, work, needsYou } = verdict;
-  const advice = [...new Set(problems.flatMap((problem) => problem.advice ?? []))];
+  // In an outage, the other problems follow from it or can wait.
+  const pressing = severity === 'down' ? problems.slice(0, 1) : problems;
+  const advice = [...new Set(pressing.flatMap((problem) => problem.advice ?? []))];
   const [latest] =
     problems.length > 0 ? events.filter(({ reason }) => !problems.some((one) => one.reason === reason)) : [];
   const idle =

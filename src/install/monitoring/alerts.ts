@@ -1,4 +1,5 @@
 /** Prometheus' rules. Each aggregates the operator's pod and the reason away, so that neither restarts its wait. */
+import { CEPH_WAITS, NEVER_PLANNED, NOT_MEANT_TO_SERVE } from '../../control/conditions.ts';
 import { DEFAULT_NAMESPACE } from '../manifest.ts';
 
 interface Alert {
@@ -25,18 +26,21 @@ function reasonOf(condition: string): string {
   return `{{ with ${query} | query }}{{ . | first | label "reason" }}{{ end }}`;
 }
 
+const unavailable = (more = ''): string => `${of(`baton_condition{condition="Available"${more}}`)} == 0`;
+const withReason = (reasons: string[]): string => unavailable(`,reason=~"${reasons.join('|')}"`);
+const EXCUSES = [
+  inPhase(NOT_MEANT_TO_SERVE.join('|')),
+  of('baton_condition{condition="Ready",reason="Starting"}'),
+  withReason(CEPH_WAITS),
+];
 /** One that was refused before it had a member has never served. */
-const UNAVAILABLE = [
-  `(${of('baton_condition{condition="Available"}')} == 0)`,
-  `and ${of('baton_members')}`,
-  `unless ${inPhase('Creating|Stopping|Stopped|Deleting')}`,
-].join(' ');
+const UNAVAILABLE = `(${unavailable()} and ${of('baton_members')} unless (${EXCUSES.join(' or ')})) or ${withReason(NEVER_PLANNED)}`;
 
 const LEFT = '(baton_certificate_expiry_timestamp_seconds - time())';
 const LIFE = '(baton_certificate_expiry_timestamp_seconds - baton_certificate_start_timestamp_seconds)';
 const UNASKED = 'increase(baton_leader_changes_total{change=~"failover|election"}[30m])';
 const reconciles = (more: string): string =>
-  `sum by (namespace, queue) (rate(baton_reconciles_total{${OPERATOR}${more}}[10m]))`;
+  `sum by (namespace, queue) (rate(baton_operator_reconciles_total{${OPERATOR}${more}}[10m]))`;
 
 const OF_SUBJECTS: Record<string, Alert> = {
   BatonUnavailable: {
@@ -114,9 +118,19 @@ const OF_SUBJECTS: Record<string, Alert> = {
     summary: `Pool {{ $labels.pool }} of ${IT} has {{ $value }} images that are not being mirrored`,
   },
   BatonMirrorLagging: {
-    expr: `${of('baton_mirror_pool_lag_seconds > 900 or baton_mirror_pool_lag_entries > 100000', 'pool')}`,
+    expr: of('baton_mirror_pool_lag_seconds > 900 or baton_mirror_pool_lag_entries > 100000', 'pool'),
     for: '30m',
     summary: `The copies in pool {{ $labels.pool }} of ${IT} do not keep up`,
+  },
+  BatonMirrorCopyIsOld: {
+    expr: `time() - ${of('baton_mirror_pool_oldest_copy_timestamp_seconds', 'pool')} > 25 * 3600`,
+    for: '15m',
+    summary: `A copy in pool {{ $labels.pool }} of ${IT} is {{ $value | humanizeDuration }} old`,
+  },
+  BatonMemberNotScraped: {
+    expr: `count by (${SUBJECT}) (up{job=~"(.*/)?baton-members"} == 0) and ${isTrue('Ready')}`,
+    for: '30m',
+    summary: `Prometheus cannot scrape {{ $value }} members of ${IT}, so some alerts are silent`,
   },
 };
 
@@ -133,7 +147,7 @@ const OF_OPERATOR: Record<string, Alert> = {
     summary: '{{ $value | humanizePercentage }} of the reconciles of {{ $labels.queue }} fail',
   },
   BatonQueueBacklog: {
-    expr: `sum by (namespace, queue) (baton_queue_depth{${OPERATOR}}) > 100`,
+    expr: `sum by (namespace, queue) (baton_operator_queue_depth{${OPERATOR}}) > 100`,
     for: '15m',
     summary: '{{ $value }} objects wait in the queue {{ $labels.queue }}',
   },

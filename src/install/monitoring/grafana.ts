@@ -108,23 +108,23 @@ const ROWS: Record<string, Panel[]> = {
     {
       title: 'Reconciles',
       unit: 'ops',
-      queries: { '{{queue}} {{result}}': `${rateBy('queue, result', 'baton_reconciles_total')} > 0` },
+      queries: { '{{queue}} {{result}}': `${rateBy('queue, result', 'baton_operator_reconciles_total')} > 0` },
     },
     {
       title: 'Time of a reconcile, 99th percentile',
       unit: 's',
-      queries: { '{{queue}}': quantile(0.99, 'queue', 'baton_reconcile_duration_seconds') },
+      queries: { '{{queue}}': quantile(0.99, 'queue', 'baton_operator_reconcile_duration_seconds') },
     },
-    { title: 'Queues', queries: { '{{queue}}': 'sum by (queue) (baton_queue_depth)' } },
+    { title: 'Queues', queries: { '{{queue}}': 'sum by (queue) (baton_operator_queue_depth)' } },
     {
       title: 'API calls',
       unit: 'reqps',
-      queries: { '{{verb}} {{result}}': rateBy('verb, result', 'baton_api_requests_total') },
+      queries: { '{{verb}} {{result}}': rateBy('verb, result', 'baton_operator_api_requests_total') },
     },
     {
       title: 'Time of an API call, 99th percentile',
       unit: 's',
-      queries: { '{{verb}}': quantile(0.99, 'verb', 'baton_api_request_duration_seconds') },
+      queries: { '{{verb}}': quantile(0.99, 'verb', 'baton_operator_api_request_duration_seconds') },
     },
     {
       title: 'Operations in an hour',

@@ -8,13 +8,13 @@ import { ApiError } from '../../kube/transport.ts';
 export function meterApiCalls(registry: Registry, clock: Clock): (transport: Transport) => Transport {
   const registers = [registry];
   const calls = new Counter({
-    name: 'baton_api_requests_total',
+    name: 'baton_operator_api_requests_total',
     help: 'Calls to the API server. The result is success, the status code of a refusal, or no_answer.',
     labelNames: ['verb', 'resource', 'result'],
     registers,
   });
   const durations = new Histogram({
-    name: 'baton_api_request_duration_seconds',
+    name: 'baton_operator_api_request_duration_seconds',
     help: 'How long calls to the API server took. Watches are left out.',
     labelNames: ['verb'],
     buckets: [0.005, 0.025, 0.1, 0.25, 1, 3, 15],

@@ -22,7 +22,7 @@ const secondsTaken = ({ startTime = '', completionTime = '' } = {}): number =>
 
 function kindsOpenTo({ status }: MemberSet): LeaderChangeKind[] {
   if (status?.record) return ['handover', 'failed_handover', 'failover'];
-  return status?.roster?.leader === undefined ? [] : ['handover', 'election'];
+  return status?.roster?.leader === undefined ? [] : ['handover', 'election', 'planned_election'];
 }
 
 /** Every counter begins at 0, on a standby too, since Prometheus sees no increase in a series that is new. */

@@ -6,9 +6,8 @@ import { nextRunAfter, scheduleFault } from '../../api/schedule.ts';
 import type { Labels, Sample } from '../../base/exposition.ts';
 import { metric, secondsAt } from '../../base/exposition.ts';
 import type { Sources } from '../../control/caches.ts';
-import { subjectKey } from '../../control/operations.ts';
 import type { Subject } from '../../control/subjects.ts';
-import { componentOf } from '../../control/subjects.ts';
+import { componentOf, openOperationsOn } from '../../control/subjects.ts';
 import { readingOf } from '../../members/keyring/contents.ts';
 
 const info = metric('baton_info', 'Always 1. Its labels tell the engine and the version.');
@@ -32,10 +31,10 @@ export const labelsOf = ({ object: { kind, metadata } }: Subject): Labels => ({
 const dueTimes = new WeakMap<MemberSet, number | undefined>();
 
 function backupDueAt(set: MemberSet): number | undefined {
-  const [{ backup, stopped }, last] = [set.spec, set.status?.backup?.lastGood?.startTime];
+  const [{ backup, stopped }, last] = [set.spec, secondsAt(set.status?.backup?.lastGood?.startTime)];
   if (!backup || stopped || last === undefined) return undefined;
   if (!dueTimes.has(set)) {
-    const next = scheduleFault(backup) === undefined ? nextRunAfter(backup, new Date(last)) : undefined;
+    const next = scheduleFault(backup) === undefined ? nextRunAfter(backup, new Date(last * 1000)) : undefined;
     dueTimes.set(set, secondsAt(next?.toISOString()));
   }
   return dueTimes.get(set);
@@ -59,7 +58,7 @@ export function* stateSamples(subject: Subject, sources: Sources): Iterable<Samp
   yield phase(1, { ...labels, phase: subject.phase });
   for (const { type, status, reason } of object.status?.conditions ?? [])
     yield condition(status === 'True', { ...labels, condition: type, reason });
-  const states = sources.operations.indexed(subjectKey(object)).map(stateOf);
+  const states = openOperationsOn(subject, sources.operations).map(stateOf);
   for (const state of new Set(states))
     yield openOperations(states.filter((one) => one === state).length, { ...labels, state });
   for (const set of sets) {

@@ -75,6 +75,7 @@ test('a real outage fires its alert with the reason, and the page says to step i
 test('promtool accepts the page of every kind of member', async () => {
   const found = await prometheus.query('baton_member_ready{component=~"etcd|core|admin|mirror"}');
   expect(new Set(found.map(({ labels }) => labels.component)).size).toBe(4);
+  expect(await prometheus.query('baton_member_volume_size_bytes{kind="RbdMirror"}')).toEqual([]);
   for (const { labels } of found) {
     const page = await kubectl([
       'get',

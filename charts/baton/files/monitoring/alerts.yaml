@@ -12,8 +12,8 @@ groups:
           description: Read the operator's log.
           runbook_url: docs/troubleshooting.md#batonoperatordown
       - alert: BatonReconcileErrors
-        expr: sum by (namespace, queue) (rate(baton_reconciles_total{namespace="baton-system",result="error"}[10m])) / sum by
-          (namespace, queue) (rate(baton_reconciles_total{namespace="baton-system"}[10m])) > 0.1
+        expr: sum by (namespace, queue) (rate(baton_operator_reconciles_total{namespace="baton-system",result="error"}[10m])) /
+          sum by (namespace, queue) (rate(baton_operator_reconciles_total{namespace="baton-system"}[10m])) > 0.1
         for: 15m
         labels:
           severity: warning
@@ -22,7 +22,7 @@ groups:
           description: Read the operator's log.
           runbook_url: docs/troubleshooting.md#batonreconcileerrors
       - alert: BatonQueueBacklog
-        expr: sum by (namespace, queue) (baton_queue_depth{namespace="baton-system"}) > 100
+        expr: sum by (namespace, queue) (baton_operator_queue_depth{namespace="baton-system"}) > 100
         for: 15m
         labels:
           severity: warning
@@ -33,9 +33,13 @@ groups:
   - name: baton
     rules:
       - alert: BatonUnavailable
-        expr: (max by (namespace, kind, name) (baton_condition{condition="Available"}) == 0) and max by (namespace, kind, name)
-          (baton_members) unless max by (namespace, kind, name)
-          (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"})
+        expr: (max by (namespace, kind, name) (baton_condition{condition="Available"}) == 0 and max by (namespace, kind, name)
+          (baton_members) unless (max by (namespace, kind, name)
+          (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"}) or max by (namespace, kind, name)
+          (baton_condition{condition="Ready",reason="Starting"}) or max by (namespace, kind, name)
+          (baton_condition{condition="Available",reason=~"CephNotReady|CephUpgrading"}) == 0)) or max by (namespace,
+          kind, name)
+          (baton_condition{condition="Available",reason=~"MixedDatasets|NewerFormat|DataLost|LeaderDisputed"}) == 0
         for: 1m
         labels:
           severity: critical
@@ -47,8 +51,12 @@ groups:
           runbook_url: docs/troubleshooting.md#batonunavailable
       - alert: BatonDegraded
         expr: (max by (namespace, kind, name) (baton_condition{condition="Degraded"}) == 1) unless ((max by (namespace, kind,
-          name) (baton_condition{condition="Available"}) == 0) and max by (namespace, kind, name) (baton_members) unless
-          max by (namespace, kind, name) (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"}))
+          name) (baton_condition{condition="Available"}) == 0 and max by (namespace, kind, name) (baton_members) unless
+          (max by (namespace, kind, name) (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"}) or max by
+          (namespace, kind, name) (baton_condition{condition="Ready",reason="Starting"}) or max by (namespace, kind,
+          name) (baton_condition{condition="Available",reason=~"CephNotReady|CephUpgrading"}) == 0)) or max by
+          (namespace, kind, name)
+          (baton_condition{condition="Available",reason=~"MixedDatasets|NewerFormat|DataLost|LeaderDisputed"}) == 0)
         for: 5m
         labels:
           severity: warning
@@ -205,3 +213,24 @@ groups:
             keep up
           description: "Run: baton status {{ $labels.kind }}/{{ $labels.name }} -n {{ $labels.namespace }}"
           runbook_url: docs/troubleshooting.md#batonmirrorlagging
+      - alert: BatonMirrorCopyIsOld
+        expr: time() - max by (namespace, kind, name, pool) (baton_mirror_pool_oldest_copy_timestamp_seconds) > 25 * 3600
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: A copy in pool {{ $labels.pool }} of {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }} is {{ $value
+            | humanizeDuration }} old
+          description: "Run: baton status {{ $labels.kind }}/{{ $labels.name }} -n {{ $labels.namespace }}"
+          runbook_url: docs/troubleshooting.md#batonmirrorcopyisold
+      - alert: BatonMemberNotScraped
+        expr: count by (namespace, kind, name) (up{job=~"(.*/)?baton-members"} == 0) and max by (namespace, kind, name)
+          (baton_condition{condition="Ready"}) == 1
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Prometheus cannot scrape {{ $value }} members of {{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }},
+            so some alerts are silent
+          description: "Run: baton status {{ $labels.kind }}/{{ $labels.name }} -n {{ $labels.namespace }}"
+          runbook_url: docs/troubleshooting.md#batonmembernotscraped
