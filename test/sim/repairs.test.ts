@@ -1,10 +1,13 @@
 // Simulated: nothing that is stuck holds up its own repair, and no repair makes things worse.
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { operations } from '../../src/api/operation.ts';
+import { sleep } from '../../src/base/clock.ts';
 import { faultOf } from '../../src/control/conditions.ts';
 import { claims, pods } from '../../src/kube/kinds.ts';
 import { Scenario } from './group/scenario.ts';
+import { ModelDriver } from './world/driver.ts';
 import { ClusterScenario } from './world/scenario.ts';
+import { Stage } from './world/stage.ts';
 
 const nodeOf = (db, member) => db.podOf(member).spec.nodeName;
 const loseNodesOf = (db, ...members) => members.forEach((member) => db.kubelet.powerOff(nodeOf(db, member)));
@@ -159,4 +162,17 @@ test('an edit ends although the engine refuses a declared database', async () =>
   await db.reaches(() => faultOf(db.cluster, 'UpToDate')?.reason === 'ContentsRejected');
   const edit = db.requests.submit({ reconfigure: { parameters: { work_mem: '8MB' } } });
   expect((await db.ends(edit)).phase).toBe('Succeeded');
+});
+
+test('a first start that is only slow is no failure', async () => {
+  const stage = new Stage(1, true);
+  const slow = vi.spyOn(ModelDriver.prototype, 'initialize').mockImplementation(async function (signal) {
+    slow.mockRestore();
+    await sleep(stage.clock, 20_000);
+    await this.initialize(signal);
+  });
+  onTestFinished(() => slow.mockRestore());
+  const [db, phases] = [new ClusterScenario(stage, { postgres: { replicas: 3 } }), new Set()];
+  await db.reaches(() => phases.add(db.cluster.status?.phase ?? 'Creating') && db.isConverged);
+  expect([stage.clock.now() > 20_000, ...phases]).toEqual([true, 'Creating', 'Running']);
 });

@@ -1,6 +1,7 @@
 import type { Wait } from '../../control/conditions.ts';
 import type { Observation } from '../../protocol/messages.ts';
 import { formsQuorum } from '../../protocol/quorum.ts';
+import { hasServed } from '../datasets.ts';
 import { diagnose, diagnoseAll, RESET_STATUS } from '../diagnosis.ts';
 import { memberNamed, namesOf } from '../facts.ts';
 import type { Finding } from '../regime.ts';
@@ -24,8 +25,9 @@ export function diagnoseByRecord(snapshot: Snapshot, member: MemberView, observa
   if (observation.engine === 'hung') return ['runs an engine that does not answer', true];
   if (observation.state === 'changing') return [`is ${observation.activity ?? 'starting'}`, false];
   if (!currentView(snapshot, member)) return ['is waiting for its order', false];
-  if (observation.state === 'sealed')
-    return [`is sealed, and its data is ${observation.data}`, observation.data !== 'intact'];
+  // The members of a new dataset wait empty for the first, however long that takes to initialise.
+  const isSound = observation.data === 'intact' || (observation.data === 'empty' && !hasServed(snapshot));
+  if (observation.state === 'sealed') return [`is sealed, and its data is ${observation.data}`, !isSound];
   if (observation.engine !== 'up') return ['is starting its engine', false];
   const isReplicating = observation.streaming && servingLeader(snapshot)?.observation.followers.includes(name);
   if (observation.state === 'follower' && !isReplicating) return [`does not replicate from ${record?.leader}`, false];
