@@ -1,5 +1,4 @@
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { LABEL } from '../../src/api/names.ts';
 import { signalProcesses } from '../../tools/testbed/api.ts';
 import { Database } from '../../tools/testbed/database.ts';
 import { activeOperator } from '../../tools/testbed/operators.ts';
@@ -97,16 +96,4 @@ test('a reloadable parameter restarts nothing, and one that the engine rejects c
   await database.changeComponent({ parameters: null });
   await database.untilConverged();
   expect(await podUids(database)).toEqual(before);
-});
-
-test('max_connections goes down although no standby may run below its leader', async () => {
-  await database.startWriter(1);
-  await database.changeComponent({ parameters: { max_connections: 60 } });
-  await database.untilConverged();
-
-  const pods = await database.pods();
-  for (const { metadata } of pods) expect(await database.sql(metadata.name, 'show max_connections')).toBe('60');
-  const roles = pods.map(({ metadata }) => metadata.labels[LABEL.role]);
-  expect(roles.toSorted()).toEqual(['follower', 'follower', 'leader']);
-  await expectNothingLost(database);
 });

@@ -10,6 +10,8 @@ import { Session } from './session.ts';
 import { parseLsn } from './wal.ts';
 
 const CHECKPOINT_MS = 10 * 60_000;
+/** A follower is dropped after seconds of silence. A copy's disk may stall for longer, and it would have to begin again. */
+const PATIENCE = ' -c wal_sender_timeout=60s';
 
 /** What a follower does with its leader, over mutual TLS. */
 export class LeaderLink {
@@ -42,7 +44,7 @@ export class LeaderLink {
       keepalives_interval: 1,
       tcp_user_timeout: deadPeerMs,
       // A sender that is blocked on a frozen follower holds its slot, and a checkpoint that must free the slot waits.
-      options: `-c tcp_user_timeout=${2 * deadPeerMs}`,
+      options: `-c tcp_user_timeout=${2 * deadPeerMs}${applicationName === COPY_APPLICATION ? PATIENCE : ''}`,
     };
     return connectionString(settings);
   }

@@ -1,4 +1,7 @@
-import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { LABEL } from '../../../src/api/names.ts';
+import { podProcesses } from '../../../tools/lab/lab.ts';
 import { kubectl, signalProcesses } from '../../../tools/testbed/api.ts';
 import { Database } from '../../../tools/testbed/database.ts';
 import { waitFor } from '../../../src/check/waiting.ts';
@@ -83,4 +86,46 @@ describe.each(['15', '18'])('PostgreSQL %s', (version) => {
     await database.changeComponent({ storage: { size: '2Gi' } });
     await expect.poll(limit, { timeout: 90_000, interval: 1000 }).toBeGreaterThan(350);
   });
+});
+
+test('a copy outlasts a stall that is longer than a follower may be silent', async () => {
+  const database = new Database('stalled');
+  onTestFinished(() => database.removeWithData());
+  await database.create({ replicas: 1 });
+  await database.untilConverged();
+  await database.sql(
+    'stalled-postgres-0',
+    "create table wide as select repeat('x', 1000) from generate_series(1, 150000)",
+  );
+  await database.changeComponent({ replicas: 2 });
+  const pod = await waitFor('its pod', async () => (await database.pods())[1]);
+  const copiers = () => podProcesses(pod.metadata.uid).filter(({ command }) => command.startsWith('pg_basebackup'));
+  await waitFor('the copy to stream WAL', () => copiers().length === 2, { everyMs: 10 });
+  const streams = "select count(*) from pg_stat_replication where state = 'streaming'";
+  const [copier, streamer] = copiers()
+    .map(({ pid }) => pid)
+    .toSorted((a, b) => a - b);
+  process.kill(copier, 'SIGSTOP');
+  await waitFor('the leader to send WAL', async () => (await database.sql('stalled-postgres-0', streams)) === '1');
+  process.kill(streamer, 'SIGSTOP');
+  await sleep(8000);
+  signalProcesses(pod, /^pg_basebackup/, 'SIGCONT');
+  await database.untilConverged();
+  expect((await kubectl(['logs', pod.metadata.name])).match(/pg_basebackup: error.*/g)).toBeNull();
+});
+
+test('max_connections goes down although no standby may run below its leader', async () => {
+  const database = new Database('fewer');
+  onTestFinished(() => database.removeWithData());
+  await database.create();
+  await database.untilConverged();
+  await database.startWriter(1);
+  await database.changeComponent({ parameters: { max_connections: 60 } });
+  await database.untilConverged();
+
+  const pods = await database.pods();
+  for (const { metadata } of pods) expect(await database.sql(metadata.name, 'show max_connections')).toBe('60');
+  const roles = pods.map(({ metadata }) => metadata.labels[LABEL.role]);
+  expect(roles.toSorted()).toEqual(['follower', 'follower', 'leader']);
+  await expectNothingLost(database);
 });
