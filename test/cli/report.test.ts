@@ -15,9 +15,17 @@ const PASSWORD = 'c0rrect "horse"/battery';
 
 async function troubled() {
   const mock = await mockWithCluster([MEMBERS[2]]);
+  const env = [
+    { name: 'DB_PASSWORD', value: 'rocking-horse' },
+    { name: 'OTHER', valueFrom: { secretKeyRef: { name: 'unlabelled', key: 'any' } } },
+  ];
   const containerStatuses = [{ name: 'engine', restartCount: 1, state: { running: {} } }];
   for (const pod of mock.objects.filter(({ kind }) => kind === 'Pod'))
-    mock.put({ ...pod, status: { ...pod.status, containerStatuses } });
+    mock.put({
+      ...pod,
+      spec: { ...pod.spec, containers: [{ name: 'engine', env }] },
+      status: { ...pod.status, containerStatuses },
+    });
   const metadata = (name, labels = {}) => ({ name, namespace: 'default', labels });
   const event = (name, message) => ({
     apiVersion: 'v1',
@@ -34,6 +42,7 @@ async function troubled() {
   };
   for (const object of [
     secret,
+    { ...secret, metadata: metadata('unlabelled'), data: encodeFields({ any: 'sea-horse' }) },
     event('orders', `refused ${PASSWORD}`),
     event('other', 'm'),
     operation('roll', { restart: {} }),
@@ -41,7 +50,7 @@ async function troubled() {
   ])
     mock.put(object);
   mock.pages[`${MEMBERS[0]}/log`] =
-    `saw ${PASSWORD} and ${encodeURIComponent(PASSWORD)}\n${JSON.stringify({ said: PASSWORD })}\n`;
+    `saw rocking-horse, sea-horse, ${PASSWORD} and ${encodeURIComponent(PASSWORD)}\n${JSON.stringify({ said: PASSWORD })}\n`;
   return mock;
 }
 
@@ -109,6 +118,7 @@ test.each([
   'password="hunter22',
   'Authorization: Token hunter22',
   'create role a PASSWORD $$my hunter22$$',
+  { parameters: { 'myapp.stripe_key': 'hunter22' } },
   { parameters: { 'license.key': 'hunter22' } },
   "STATEMENT: alter role a password 'it''s hunter22'",
   'host=db password=hunter22 port=1',

@@ -9,10 +9,11 @@ import { rbdMirrors } from '../../api/rbd-mirror.ts';
 import { messageOf } from '../../base/logger.ts';
 import { subjectKey, targetKey } from '../../control/operations.ts';
 import { DEFAULT_NAMESPACE } from '../../install/manifest.ts';
-import type { ListOptions } from '../../kube/client.ts';
+import type { Client, ListOptions } from '../../kube/client.ts';
 import type { Kind } from '../../kube/kinds.ts';
 import * as kinds from '../../kube/kinds.ts';
-import type { KubeNode, KubeObject, Pod, Secret } from '../../kube/objects.ts';
+import type { KubeNode, KubeObject, Pod, Ref, Secret } from '../../kube/objects.ts';
+import { keyOf } from '../../kube/objects.ts';
 import type { Api } from '../api.ts';
 import { unlessForbidden } from '../api.ts';
 import type { Target } from '../target.ts';
@@ -27,6 +28,7 @@ export interface Inventory {
   gaps: string[];
 }
 
+const MANAGED = { labelSelector: `${LABEL.managedBy}=${MANAGER}` };
 const BELONGINGS: Kind[] = [kinds.claims, kinds.services, kinds.disruptionBudgets, kinds.networkPolicies];
 
 function isPartOf(target: Target): (object: KubeObject) => boolean {
@@ -39,6 +41,24 @@ function isPartOf(target: Target): (object: KubeObject) => boolean {
 
 /** A node's images tell what else runs on it. */
 const withoutImages = (node: KubeNode): KubeNode => ({ ...node, status: { ...node.status, images: undefined } });
+
+function secretsUsedBy({ metadata: { namespace }, spec }: Pod): Ref[] {
+  const names = [...(spec.initContainers ?? []), ...spec.containers].flatMap(({ env = [], envFrom = [] }) => [
+    ...env.map(({ valueFrom }) => valueFrom?.secretKeyRef?.name),
+    ...envFrom.map(({ secretRef }) => secretRef?.name),
+  ]);
+  const mounted = spec.volumes?.map(({ secret }) => secret?.secretName) ?? [];
+  return [...names, ...mounted].flatMap((name) => (name ? { namespace, name } : []));
+}
+
+async function readSecrets(client: Client, namespace: string | undefined, members: Pod[]): Promise<Secret[]> {
+  const list = (labelSelector: string): Promise<Secret[]> => client.list(kinds.secrets, { namespace, labelSelector });
+  const found = [...(await list(MANAGED.labelSelector)), ...(await list(LABEL.watch))];
+  const others = new Map(members.flatMap(secretsUsedBy).map((ref) => [keyOf({ metadata: ref }), ref]));
+  for (const secret of found) others.delete(keyOf(secret));
+  for (const ref of others.values()) found.push(...[(await client.get(kinds.secrets, ref)) ?? []].flat());
+  return found;
+}
 
 export async function takeInventory(
   { client }: Api,
@@ -56,20 +76,15 @@ export async function takeInventory(
     const found = anywhere.then((all) => all ?? client.list(kind, { ...options, namespace: DEFAULT_NAMESPACE }));
     return (await noted(`the operator's ${kind.plural}`, found)) ?? [];
   };
-  const managed = { labelSelector: `${LABEL.managedBy}=${MANAGER}` };
   const [labelled, named] = [
     { labelSelector: `${LABEL.name}=${OPERATOR_NAME}` },
     { fieldSelector: `metadata.name=${OPERATOR_NAME}` },
   ];
-  const secretLists = [managed, { labelSelector: LABEL.watch }].map((one) =>
-    client.list(kinds.secrets, { namespace, ...one }),
-  );
 
-  const [secrets, own, belongings, pods, jobs, operators, installation, events, nodes, catalogue] = await Promise.all([
-    noted('the values of Secrets, to take them out', Promise.all(secretLists)),
+  const [own, belongings, pods, jobs, operators, installation, events, nodes, catalogue] = await Promise.all([
     Promise.all([list(clusters), list(rbdMirrors), list(memberSets)]),
-    Promise.all(BELONGINGS.map((kind) => list(kind, managed))),
-    list(kinds.pods, managed),
+    Promise.all(BELONGINGS.map((kind) => list(kind, MANAGED))),
+    list(kinds.pods, MANAGED),
     Promise.all([list(operations), list(backups)]),
     ofOperator(kinds.pods, labelled),
     Promise.all([ofOperator(kinds.deployments, labelled), ofOperator(kinds.leases, named)]),
@@ -98,5 +113,6 @@ export async function takeInventory(
     ...nodes.filter(({ metadata }) => nodeNames.has(metadata.name)).map(withoutImages),
     ...catalogue.filter(({ metadata }) => engineNames.has(metadata.name)),
   ];
-  return { objects, members, operators, secrets: secrets?.flat(), gaps };
+  const secrets = await noted('the values of Secrets, to take them out', readSecrets(client, namespace, members));
+  return { objects, members, operators, secrets, gaps };
 }

@@ -9,6 +9,9 @@ const MIN_LENGTH = 4;
 const PUBLIC_KEY =
   /^(type|user(name)?|host|(tls-)?port|database|dbname|pool|direction|fsid|monHost|serial|terms\.json|AWS_(DEFAULT_)?REGION|.*\.crt)$/;
 
+export const valuesIn = (secret: Secret): string[] =>
+  Object.keys(secret.data ?? {}).flatMap((key) => (PUBLIC_KEY.test(key) ? [] : (fieldOf(secret, key) ?? [])));
+
 const spellingsOf = (value: string): string[] => [
   value,
   JSON.stringify(value).slice(1, -1),
@@ -21,12 +24,10 @@ export class KnownSecrets {
   readonly #byStart = new Map<string, string[]>();
 
   /** A password that is part of an object's name, such as postgres, would be given away by the holes that it left. */
-  constructor(secrets: Secret[], names: string[]) {
+  constructor(secrets: string[], names: string[]) {
     const allNames = [...new Set(names)].join('\n');
     const values = secrets
-      .flatMap((secret) =>
-        Object.keys(secret.data ?? {}).map((key) => (PUBLIC_KEY.test(key) ? '' : (fieldOf(secret, key) ?? '').trim())),
-      )
+      .map((value) => value.trim())
       .filter((value) => value.length >= MIN_LENGTH && !value.startsWith('-----BEGIN') && !allNames.includes(value));
     for (const spelling of [...new Set(values.flatMap(spellingsOf))].toSorted((a, b) => b.length - a.length)) {
       const start = spelling.slice(0, MIN_LENGTH);

@@ -3,7 +3,7 @@
 export const HIDDEN = '[redacted]';
 
 const WORD = String.raw`(?:pass(?:word|wd|phrase)?|pwd|secret|token|cookie|credentials?|authorization|licen[cs]e|(?:api|access|private|secret|licen[cs]e)[-_.]?key|(?:master|primary)auth)`;
-const SECRET_NAME = new RegExp(`${WORD}$`, 'i');
+const SECRET_NAME = new RegExp(`(${WORD}|[-_.]key)$`, 'i');
 
 export const namesASecret = (name: string): boolean => SECRET_NAME.test(name);
 

@@ -1,7 +1,7 @@
 /** Takes secrets out of objects and logs: those whose values are known, and whatever looks like one. */
 import { isMapping } from '../../base/json.ts';
 import type { KubeObject, Secret } from '../../kube/objects.ts';
-import { KnownSecrets } from './known-secrets.ts';
+import { KnownSecrets, valuesIn } from './known-secrets.ts';
 import { HIDDEN, namesASecret, withoutLookalikes } from './lookalikes.ts';
 
 /** The last holds a whole copy of the spec, as text. */
@@ -19,12 +19,19 @@ function holdsASecret({ name, path }: Record<string, unknown>, under: string): b
   return Array.isArray(path) && namesASecret(String(path.at(-1)));
 }
 
+/** Other variables, such as a path, are all over a log. */
+function secretVariablesIn(value: unknown): string[] {
+  if (!isMapping(value)) return Array.isArray(value) ? value.flatMap(secretVariablesIn) : [];
+  const isSecret = typeof value.name === 'string' && typeof value.value === 'string' && namesASecret(value.name);
+  return isSecret ? [String(value.value)] : Object.values(value).flatMap(secretVariablesIn);
+}
+
 export class Redactor {
   readonly #known: KnownSecrets;
 
   constructor(secrets: Secret[], objects: KubeObject[]) {
     const names = objects.flatMap(({ apiVersion, metadata }) => [apiVersion, metadata.name, metadata.namespace ?? '']);
-    this.#known = new KnownSecrets(secrets, names);
+    this.#known = new KnownSecrets([...secrets.flatMap(valuesIn), ...secretVariablesIn(objects)], names);
   }
 
   text(text: string): string {

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { stringify } from 'yaml';
 import manifest from '../../../package.json' with { type: 'json' };
+import { API_VERSION } from '../../api/schema.ts';
 import { messageOf } from '../../base/logger.ts';
 import { timeOf } from '../../control/conditions.ts';
 import { kindOf } from '../../kube/kinds.ts';
@@ -88,6 +89,7 @@ async function fill(archive: Archive, api: Api, inventory: Inventory, tailLines:
 
 export async function report(text: string | undefined, flags: ReportFlags): Promise<void> {
   if (text !== undefined && flags.allNamespaces) throw new CliError('a target is in one namespace: leave -A out');
+  if (flags.file === '-') throw new CliError('--file: an archive is not printed. Name a file');
   const api = await openApi(flags);
   const namespace = flags.allNamespaces ? undefined : api.namespace;
   const target = text === undefined ? undefined : await loadTarget(api, parseTarget(text));
@@ -108,10 +110,13 @@ export async function report(text: string | undefined, flags: ReportFlags): Prom
     if (!inventory) rmSync(file);
   }
   if (!inventory) return;
-  const { gaps, secrets } = inventory;
+  const { objects, gaps, secrets } = inventory;
+  if (!objects.some(({ apiVersion }) => apiVersion === API_VERSION))
+    warn(`Note: Baton has nothing in ${namespace ?? 'any namespace'}, so this is only about the operator.`);
   if (gaps.length > 0)
     warn(`Note: ${gaps.length} things could not be read, and report.yaml lists them. The first: ${gaps[0]}`);
   if (!secrets) warn('Note: Secrets could not be read, so only what looks like a secret was taken out.');
-  warn(`Wrote ${archive.count} files. Logs can quote your data, so read them before you share this:`);
+  const caution = flags.tail === 0 ? '' : '. Logs can quote your data, so read them before you share this';
+  warn(`Wrote ${archive.count} files${caution}:`);
   print(file);
 }
