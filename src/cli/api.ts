@@ -15,8 +15,8 @@ export interface Api {
   readPod(request: PodRequest, onLine: (line: string) => void): Call<void>;
   /** How long one call may take. `readPod` leaves that to its caller. */
   timeoutMs: number;
-  /** Its name in the kubeconfig, or else the server's address. */
-  context: string;
+  /** Its name in the kubeconfig. Unset in a pod. */
+  context?: string;
   namespace: string;
   /** By `-n`, rather than by the context or the default. */
   isNamespaceGiven: boolean;
@@ -46,7 +46,7 @@ export async function openApi(flags: ApiFlags): Promise<Api> {
     client: new Client({ transport, clock: systemClock, timeoutMs }),
     readPod: (request, onLine) => explained(https.readPod(request, onLine)),
     timeoutMs,
-    context: profile.context ?? server,
+    context: profile.context,
     namespace: flags.namespace || profile.namespace || 'default',
     isNamespaceGiven: Boolean(flags.namespace),
   };

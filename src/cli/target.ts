@@ -53,7 +53,7 @@ export function parseTarget(text: string, only?: TargetName['kind']): TargetName
 
 /** A list of nothing. It fails unless the server answers, has Baton, and lets the user list Clusters there. */
 export const probeClusters = (client: Client, namespace: string | undefined): Promise<unknown> =>
-  client.list(clusters, { namespace, fieldSelector: 'metadata.name=-' });
+  client.list(clusters, { namespace, labelSelector: `${LABEL.cluster},!${LABEL.cluster}` });
 
 /** Fails with the names that there are, or with the news that Baton is not installed. */
 export async function getNamed<T extends KubeObject>(

@@ -1,6 +1,5 @@
 import type { Cluster, ClusterStatus, Pinned } from '../api/cluster.ts';
 import type { MemberSet } from '../api/member-set.ts';
-import { LABEL } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import type { RunningOperation } from '../api/replication.ts';
 import { DEFAULT_REPLICAS } from '../api/replication.ts';

@@ -20,6 +20,10 @@ export interface Subject {
 
 export const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? metadata.name;
 
+/** A stateless tier that is added later does not make it new again. */
+export const hasBeenReady = ({ sets }: Subject): boolean =>
+  sets.some(({ spec, status }) => spec.dependsOn === undefined && status?.hasBeenReady);
+
 /** With those that are aimed at one of its sets. */
 export function openOperationsOn({ object, sets }: Subject, open: { indexed(key: string): Operation[] }): Operation[] {
   return [...new Set([object, ...sets])].flatMap((one) => open.indexed(subjectKey(one)));

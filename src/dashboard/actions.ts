@@ -41,6 +41,12 @@ export function subjectActions(subject: Subject, fleet: Fleet): Action[] {
   ]);
 }
 
+export function logsOfTheFallen(subject: Subject, fleet: Fleet): Action[] {
+  const fallen = subject.sets.flatMap(({ status }) => status?.members ?? []).filter(({ ready }) => !ready);
+  const which = fallen.length === 1 ? ['--member', fallen[0]?.name ?? ''] : ['--all'];
+  return actionsFor(subject, fleet, [['The log may say why', fallen.length > 0, 'logs', ...which, '--tail', '50']]);
+}
+
 /** By the member's name. */
 export function memberActions(subject: Subject, set: MemberSet, fleet: Fleet): Record<string, Action[]> {
   const { members = [], leader } = set.status ?? {};

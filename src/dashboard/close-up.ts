@@ -11,7 +11,7 @@ import type { Subject } from '../control/subjects.ts';
 import { events, pods } from '../kube/kinds.ts';
 import type { KubeEvent, Pod } from '../kube/objects.ts';
 import { standingOf, STANDINGS } from '../protocol/mirror.ts';
-import { memberActions, subjectActions } from './actions.ts';
+import { logsOfTheFallen, memberActions, subjectActions } from './actions.ts';
 import type { Fleet } from './fleet.ts';
 import { backupRow, fleetRow, mirrorRow, newestFirst, operationRow, placeOf, protectionOf, targetOf } from './rows.ts';
 import type { Place, SubjectView, Views } from './views.ts';
@@ -106,7 +106,8 @@ export class CloseUp {
         .map(({ metadata, lastTimestamp: at, type, reason, message }) => {
           return { id: metadata.name, at, isWarning: type === 'Warning', reason, message };
         }),
-      hints: hintsOf(findings, flags),
+      hints: [...hintsOf(findings, flags), ...logsOfTheFallen(subject, fleet)],
+      isPaused: report.paused,
       actions: subjectActions(subject, fleet),
       notes: [...(this.#pods.isSettled ? report.notes : []), ...[this.#events.refusal ?? []].flat()],
     };

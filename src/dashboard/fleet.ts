@@ -79,7 +79,13 @@ export class Fleet {
 
   verdictOn(subject: Subject): Verdict {
     const open = openOperationsOn(subject, this.operations.cache);
-    return verdictOn(subject, open, this.options.advise, Date.now());
+    return verdictOn({
+      subject,
+      open,
+      changes: this.history.changesOf(subject.sets),
+      advise: this.options.advise,
+      now: Date.now(),
+    });
   }
 
   command(namespace: string, ...words: string[]): string {

@@ -54,11 +54,15 @@ export class History {
     }
   }
 
+  changesOf(sets: MemberSet[]): Timeline['changes'] {
+    return sets.flatMap(({ metadata }) => this.#stories.get(metadata.uid)?.changes ?? []);
+  }
+
   timelineOf(sets: MemberSet[]): Timeline {
     const stories = sets.flatMap(({ metadata }) => this.#stories.get(metadata.uid) ?? []);
     return {
       lanes: stories.flatMap(({ lanes }) => [...lanes].map(([member, spans]) => ({ member, spans }))),
-      changes: stories.flatMap(({ changes }) => changes),
+      changes: this.changesOf(sets),
     };
   }
 }

@@ -35,8 +35,14 @@ export async function ui(flags: ApiFlags & { port?: number }): Promise<void> {
   const api = await openApi(flags);
   const namespace = await namespaceToShow(api);
   const [token, signal] = [randomBytes(24).toString('base64url'), interruption()];
+  // The commands that the page offers name the context, since the current one may change before they are pasted.
   const fleet = new Fleet(
-    { api, flags, namespace, advise: adviserFrom(String(bundled('troubleshooting.md'))) },
+    {
+      api,
+      flags: { ...flags, context: api.context },
+      namespace,
+      advise: adviserFrom(String(bundled('troubleshooting.md'))),
+    },
     signal,
   );
   const server = createDashboardServer(fleet, readAssets(), token).listen(flags.port ?? 0, '127.0.0.1');

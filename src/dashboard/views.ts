@@ -99,6 +99,7 @@ export interface Timeline {
 
 export interface SubjectView extends FleetRow {
   verdict: Verdict;
+  isPaused: boolean;
   components: (ComponentReport & { actions: Record<string, Action[]> })[];
   timeline: Timeline;
   operations: OperationRow[];

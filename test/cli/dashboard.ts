@@ -7,8 +7,8 @@ import { conditionsOf } from '../../src/control/conditions.ts';
 import { controllerReference } from '../../src/kube/objects.ts';
 import { start } from './run.ts';
 
-export async function startUi(mock, ...args) {
-  const running = start('baton', ['ui', ...args], { env: mock.env });
+export async function startUi(mock) {
+  const running = start('baton', ['ui'], { env: mock.env });
   onTestFinished(() => void running.child.kill('SIGKILL'));
   const printed = () => /http:\S+(?=\n)/.exec(running.output.stdout)?.[0];
   const url = await waitFor('its URL', printed, { timeoutMs: 30_000, explain: () => running.output.stderr });
@@ -73,6 +73,7 @@ export function clusterIn(
     replicas: 3,
     readyReplicas: ready,
     updateRevision: 'r1',
+    hasBeenReady: true,
     leader: ready ? members[0].name : undefined,
   };
   const owned = {

@@ -78,7 +78,7 @@ test('of a thousand Clusters, a change sends only the row that changed', async (
 
 test("a Cluster's view has the live lag, and its timeline marks a handover", async () => {
   const mock = await mockWithCluster();
-  const page = await follow((await startUi(mock, '--context=mock')).url, 'Cluster/default/orders');
+  const page = await follow((await startUi(mock)).url, 'Cluster/default/orders');
   await page.until(({ parts }) => parts.subject.components[0].members[2].lag === '2048');
   expect(page.parts.subject.components[0].actions[MEMBERS[1]]).toContainEqual({
     title: 'Make it the leader',

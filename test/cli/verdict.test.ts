@@ -6,6 +6,8 @@ import { verdictOn } from '../../src/dashboard/verdict.ts';
 import { clusterIn, outage } from './dashboard.ts';
 
 const advise = adviserFrom(readFileSync('docs/troubleshooting.md', 'utf8'));
+const verdictOf = ([cluster, set], changes = []) =>
+  verdictOn({ subject: subjectsOf([cluster], [], [set])[0], open: [], changes, advise, now: Date.now() });
 const fault = (type, reason, message = 'm') => ({ faults: { [type]: { reason, message } } });
 
 test.each([
@@ -23,6 +25,15 @@ test.each([
     false,
   ],
   ['claims of two datasets', 'Creating', fault('Available', 'MixedDatasets'), 'down', true, 'Delete those'],
+  [
+    'a first start that cannot go on',
+    'Failed',
+    { ...outage('a cannot be scheduled'), status: { hasBeenReady: false } },
+    'degraded',
+    true,
+    'scheduler',
+  ],
+  ['a member that rewinds', 'Degraded', fault('Degraded', 'MembersDown', 'a is rewinding'), 'degraded', false, 'Wait'],
   ['a stop', 'Stopped', fault('Available', 'Stopped'), 'stopped', false],
   [
     'a lost member',
@@ -53,9 +64,36 @@ test.each([
   ],
 ])('%s', (_, phase, more, severity, needsYou, advice = '') => {
   const [cluster, set] = clusterIn('c', phase, more);
-  const verdict = verdictOn(subjectsOf([cluster], [], [set])[0], [], advise, Date.now());
+  const verdict = verdictOf([cluster, set]);
   expect(verdict).toMatchObject({ severity, needsYou });
   expect(verdict.problems[0]?.advice ?? '').toContain(advice);
+});
+
+const failover = (streak) => ({ kind: 'Failover', detail: 'a crashed', at: new Date().toISOString(), streak });
+
+test('it tells of a failover, and of a first start, as work under way', () => {
+  const status = { servedEpoch: 1, record: { epoch: 2, leader: 'b', change: failover(1) } };
+  expect(verdictOf(clusterIn('c', 'Failed', { ...outage('m'), status })).work.message).toBe(
+    'a crashed. b is taking over.',
+  );
+  const copying = { ...fault('Ready', 'MembersNotReady', 'b is copying'), status: { hasBeenReady: false } };
+  expect(verdictOf(clusterIn('c', 'Creating', copying))).toMatchObject({
+    problems: [],
+    work: { message: 'b is copying' },
+  });
+});
+
+test('a leader that keeps failing is a risk, by the record or by what was seen', () => {
+  const withStreak = (streak) =>
+    clusterIn('c', 'Running', { status: { servedEpoch: 2, record: { epoch: 2, change: failover(streak) } } });
+  const seen = (minutes) => Array(3).fill({ kind: 'election', at: Date.now() - minutes * 60_000 });
+  const verdicts = [
+    verdictOf(withStreak(2)),
+    verdictOf(withStreak(3)),
+    verdictOf(clusterIn('c'), seen(20)),
+    verdictOf(clusterIn('c'), seen(40)),
+  ];
+  expect(verdicts.map(({ severity }) => severity)).toEqual(['well', 'risk', 'risk', 'well']);
 });
 
 test('no advice leans on the row before it', () => {

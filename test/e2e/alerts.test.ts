@@ -1,6 +1,7 @@
 // promtool evaluates the rules as the chart renders them, on made-up series.
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { parse, parseAllDocuments } from 'yaml';
 import { promtool } from '../../tools/testbed/prometheus.ts';
 import { scratch } from '../cli/mock-api.ts';
 import { alerts } from '../monitoring.ts';
@@ -41,7 +42,7 @@ const reconciles = (errors) =>
     operator('operator_reconciles_total', `0+${step}x120`, { queue: 'members', result }),
   );
 const unscraped = (job) => ({ series: own('up', 0, { job }).series.replace('baton_', ''), values: '0+0x120' });
-const DOWN = [condition('Available', 'NoQuorum', 0), own('members', 3)];
+const DOWN = [condition('Available', 'NoQuorum', 0), own('has_been_ready', 1)];
 
 /** Each fires at that minute and not in the one before, and never for the series under `quiet`. */
 const CASES = {
@@ -50,11 +51,11 @@ const CASES = {
     firing: [
       condition('Available', 'Fencing', '0 stale'),
       condition('Available', 'NoQuorum', '_ 0 0'),
-      own('members', 3),
+      own('has_been_ready', 1),
       phase('Failed'),
     ],
     alsoFiring: [
-      [condition('Available', 'MixedDatasets', 0), own('members', 3), phase('Creating')],
+      [condition('Available', 'MixedDatasets', 0), own('has_been_ready', 0), phase('Creating')],
       `${IT} does not serve: MixedDatasets`,
     ],
     minute: 1,
@@ -63,9 +64,9 @@ const CASES = {
       [...DOWN, phase('Stopped')],
       [...DOWN, phase('Creating')],
       [...DOWN, phase('Updating'), condition('Ready', 'Starting', 0)],
-      [condition('Available', 'CephNotReady', 0), own('members', 1), phase('Updating')],
-      [condition('Available', 'InvalidSpec', 0), phase('Failed')],
-      [condition('Available', 'Serving'), own('members', 3)],
+      [condition('Available', 'CephNotReady', 0), own('has_been_ready', 1), phase('Updating')],
+      [condition('Available', 'ReadingVolumes', 0), own('has_been_ready', 0), phase('Failed')],
+      [condition('Available', 'Serving'), own('has_been_ready', 1)],
     ],
   },
   BatonDegraded: {
@@ -242,16 +243,16 @@ test('every alert fires when it should, says what is wrong, and is quiet in the 
 });
 
 test('the chart adds nothing for monitoring unless asked, and a second release only what is its own', async () => {
-  const monitoring = { podMonitors: true, alerts: true, grafanaDashboard: true, labels: { release: 'metrics' } };
+  const { monitoring } = parse(/```\n(monitoring:[^]*?)```/.exec(readFileSync('docs/monitoring.md', 'utf8'))[1]);
   const [none, first, second] = await Promise.all(
     [{}, { monitoring }, { monitoring, shared: false, watchNamespaces: ['shop'] }].map(render),
   );
   expect(none).toEqual([]);
   expect(first.map(({ kind, metadata }) => `${kind} ${metadata.name} ${metadata.labels.release}`)).toEqual([
-    'ConfigMap baton-dashboard metrics',
-    'PodMonitor baton-members metrics',
-    'PodMonitor baton-operator metrics',
-    'PrometheusRule baton metrics',
+    'ConfigMap baton-dashboard kube-prometheus-stack',
+    'PodMonitor baton-members kube-prometheus-stack',
+    'PodMonitor baton-operator kube-prometheus-stack',
+    'PrometheusRule baton kube-prometheus-stack',
   ]);
   expect(JSON.parse(first[0].data['baton.json']).title).toBe('Baton');
   expect(first[1].spec.namespaceSelector).toEqual({ any: true });

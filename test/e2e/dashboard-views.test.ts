@@ -219,7 +219,9 @@ test('the keyboard alone finds one of a thousand Clusters, and copies a command'
   await page.getByRole('heading', { name: 'default/c990' }).waitFor();
   for (const key of ['j', 'Enter', 'Tab', 'Enter']) await page.keyboard.press(key);
   await page.getByText('Copied').waitFor();
-  expect(await page.evaluate('navigator.clipboard.readText()')).toBe('baton logs c990 --member c990-db-0 -n default');
+  expect(await page.evaluate('navigator.clipboard.readText()')).toBe(
+    'baton logs c990 --member c990-db-0 -n default --context=mock',
+  );
   await page.keyboard.press('2');
   await page.getByText('There is no Operation').waitFor();
 });

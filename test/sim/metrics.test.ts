@@ -79,7 +79,7 @@ test('work adds no series of a Cluster, and a deleted one leaves none although i
   for (const verb of ['restart', 'switchover', 'rotateCredentials']) await db.ends(db.requests.submit({ [verb]: {} }));
   await db.converges();
   await db.passes(5000);
-  expect([before, (await series(/name="db"/)).length]).toEqual([21, 21]);
+  expect([before, (await series(/name="db"/)).length]).toEqual([22, 22]);
 
   db.stage.api.remove(clusters, CLUSTER);
   await db.stage.clock.run(10_000);

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { FleetRow, Views } from '../views.ts';
 import { pathOf, SEVERITIES } from '../views.ts';
 import { Age, Badge, Empty, PlaceLink, SEVERITY_WORDS, Table, usePaged } from './parts.tsx';
@@ -31,7 +31,7 @@ function Row({ row }: { row: FleetRow }): VNode {
       <td class="tight">{`${ready}/${members}`}</td>
       <td class="wide">
         {headline && (
-          <span class="clamped">
+          <span class="clamped" title={headline.message}>
             <b>{headline.reason}</b> {headline.message}
           </span>
         )}
@@ -39,7 +39,7 @@ function Row({ row }: { row: FleetRow }): VNode {
       <td class="tight">
         <Age of={headline?.since} suffix="" />
       </td>
-      <td class="tight">{needsYou && <b class="call">Yes</b>}</td>
+      <td class="tight">{needsYou && <b class="call">Step in</b>}</td>
     </tr>
   );
 }
@@ -49,9 +49,10 @@ export function FleetView({ rows }: { rows: Views['fleet'] }): VNode {
   const all = useMemo(() => Object.values(rows).toSorted(worstFirst), [rows]);
   const found = useMemo(() => all.filter((row) => matches(row, filter.toLowerCase().split(/\s+/))), [all, filter]);
   const [shown, more] = usePaged(found);
+  const needy = all.filter(({ needsYou }) => needsYou).length;
+  useEffect(() => void (document.title = `${needy > 0 ? `(${needy}) ` : ''}fleet · Baton`));
   if (all.length === 0)
     return <Empty text="There is no Cluster here yet. Make one: `baton create NAME --engine ENGINE`" />;
-  const needy = all.filter(({ needsYou }) => needsYou).length;
   return (
     <>
       <div class="heading">
@@ -68,7 +69,7 @@ export function FleetView({ rows }: { rows: Views['fleet'] }): VNode {
           onInput={({ currentTarget }) => setFilter(currentTarget.value)}
         />
       </div>
-      <Table columns={['State', 'Name', 'Engine', 'Ready', 'What is going on', 'For', 'Step in']}>
+      <Table columns={['State', 'Name', 'Engine', 'Ready', 'What is going on', 'For', 'Needs you']}>
         {shown.map((row) => (
           <Row key={pathOf(row)} row={row} />
         ))}

@@ -18,7 +18,7 @@ export function onKey(event: KeyboardEvent): void {
   const [by, tab] = [STEPS[key], Object.keys(TABS)[Number(key) - 1]];
   // Elsewhere the arrows scroll.
   if (by && (key.length > 1 ? isTyping || isOnRow : !isTyping)) step(by);
-  else if (isTyping && key === 'Enter') step(1);
+  else if (isTyping && key === 'Enter') document.querySelector<HTMLElement>('main .stop')?.click();
   else if (isTyping) return key === 'Escape' ? target.blur() : undefined;
   else if (key === '/') document.querySelector('input')?.focus();
   else if (tab) location.hash = `/${tab}`;

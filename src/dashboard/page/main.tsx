@@ -71,7 +71,9 @@ function App(): VNode {
               </a>
             ))}
           </nav>
-          <span class="dim where">{link && `${link.context} · ${link.namespace ?? 'every namespace'}`}</span>
+          <span class="dim where">
+            {link && [link.context, link.namespace ?? 'every namespace'].filter(Boolean).join(' · ')}
+          </span>
           <span class={`live ${alarms.length > 0 ? 'down' : 'well'}`}>
             {alarms.length > 0 ? 'Out of date' : link && 'Live'}
           </span>
@@ -96,8 +98,8 @@ function App(): VNode {
         ))}
       </main>
       <footer class="dim">
-        This page only reads. <kbd>1</kbd>–<kbd>4</kbd> views, <kbd>/</kbd> filter, <kbd>j</kbd> <kbd>k</kbd> rows,{' '}
-        <kbd>Enter</kbd> open.
+        This page only reads. Times are in {Intl.DateTimeFormat().resolvedOptions().timeZone}. <kbd>1</kbd>–<kbd>4</kbd>{' '}
+        views, <kbd>/</kbd> filter, <kbd>j</kbd> <kbd>k</kbd> rows, <kbd>Enter</kbd> open.
       </footer>
     </Now.Provider>
   );

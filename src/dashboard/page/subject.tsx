@@ -44,6 +44,7 @@ export function SubjectPage({ subject, gaps }: { subject: SubjectView; gaps: Lin
           {name}
         </h1>
         <Badge tone={severity} />
+        {subject.isPaused && <Badge tone="stuck">Paused</Badge>}
         <span class="dim">{[...facts, ...labels].filter(Boolean).join(' · ')}</span>
       </div>
       <Verdict {...subject} />

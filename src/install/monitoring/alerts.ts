@@ -33,8 +33,7 @@ const EXCUSES = [
   of('baton_condition{condition="Ready",reason="Starting"}'),
   withReason(CEPH_WAITS),
 ];
-/** One that was refused before it had a member has never served. */
-const UNAVAILABLE = `(${unavailable()} and ${of('baton_members')} unless (${EXCUSES.join(' or ')})) or ${withReason(NEVER_PLANNED)}`;
+const UNAVAILABLE = `(${unavailable()} and ${of('baton_has_been_ready')} == 1 unless (${EXCUSES.join(' or ')})) or ${withReason(NEVER_PLANNED)}`;
 
 const LEFT = '(baton_certificate_expiry_timestamp_seconds - time())';
 const LIFE = '(baton_certificate_expiry_timestamp_seconds - baton_certificate_start_timestamp_seconds)';

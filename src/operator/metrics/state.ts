@@ -7,11 +7,12 @@ import type { Labels, Sample } from '../../base/exposition.ts';
 import { metric, secondsAt } from '../../base/exposition.ts';
 import type { Sources } from '../../control/caches.ts';
 import type { Subject } from '../../control/subjects.ts';
-import { componentOf, openOperationsOn } from '../../control/subjects.ts';
+import { componentOf, hasBeenReady, openOperationsOn } from '../../control/subjects.ts';
 import { readingOf } from '../../members/keyring/contents.ts';
 
 const info = metric('baton_info', 'Always 1. Its labels tell the engine and the version.');
 const phase = metric('baton_phase', 'Always 1. Its label tells the phase.');
+const everReady = metric('baton_has_been_ready', '1 once its first start is over, and otherwise 0.');
 const condition = metric('baton_condition', '1 while the condition is true, and otherwise 0.');
 const members = metric('baton_members', 'Members of the component.');
 const readyMembers = metric('baton_members_ready', 'Members of the component that serve and replicate.');
@@ -56,6 +57,7 @@ export function* stateSamples(subject: Subject, sources: Sources): Iterable<Samp
   const version = cluster?.status?.pinned?.version ?? mirror?.status?.cephVersion;
   yield info(1, { ...labels, engine: cluster?.spec.engine, version });
   yield phase(1, { ...labels, phase: subject.phase });
+  yield everReady(hasBeenReady(subject), labels);
   for (const { type, status, reason } of object.status?.conditions ?? [])
     yield condition(status === 'True', { ...labels, condition: type, reason });
   const states = openOperationsOn(subject, sources.operations).map(stateOf);

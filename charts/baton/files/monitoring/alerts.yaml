@@ -34,7 +34,7 @@ groups:
     rules:
       - alert: BatonUnavailable
         expr: (max by (namespace, kind, name) (baton_condition{condition="Available"}) == 0 and max by (namespace, kind, name)
-          (baton_members) unless (max by (namespace, kind, name)
+          (baton_has_been_ready) == 1 unless (max by (namespace, kind, name)
           (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"}) or max by (namespace, kind, name)
           (baton_condition{condition="Ready",reason="Starting"}) or max by (namespace, kind, name)
           (baton_condition{condition="Available",reason=~"CephNotReady|CephUpgrading"}) == 0)) or max by (namespace,
@@ -51,9 +51,9 @@ groups:
           runbook_url: docs/troubleshooting.md#batonunavailable
       - alert: BatonDegraded
         expr: (max by (namespace, kind, name) (baton_condition{condition="Degraded"}) == 1) unless ((max by (namespace, kind,
-          name) (baton_condition{condition="Available"}) == 0 and max by (namespace, kind, name) (baton_members) unless
-          (max by (namespace, kind, name) (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"}) or max by
-          (namespace, kind, name) (baton_condition{condition="Ready",reason="Starting"}) or max by (namespace, kind,
+          name) (baton_condition{condition="Available"}) == 0 and max by (namespace, kind, name) (baton_has_been_ready)
+          == 1 unless (max by (namespace, kind, name) (baton_phase{phase=~"Creating|Stopping|Stopped|Deleting"}) or max
+          by (namespace, kind, name) (baton_condition{condition="Ready",reason="Starting"}) or max by (namespace, kind,
           name) (baton_condition{condition="Available",reason=~"CephNotReady|CephUpgrading"}) == 0)) or max by
           (namespace, kind, name)
           (baton_condition{condition="Available",reason=~"MixedDatasets|NewerFormat|DataLost|LeaderDisputed"}) == 0)
