@@ -34,3 +34,19 @@ test.each(pages)('the links in %s lead somewhere', (page) => {
   ].map(([, target]) => target);
   expect(targets.filter((target) => !existsSync(join(dirname(page), target)))).toEqual([]);
 });
+
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replaceAll(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+test.each(pages)('the anchors in %s name headings', (page) => {
+  const links = [...read(page).matchAll(/\]\(([\w./-]*)#([^)]+)\)/g)];
+  const broken = links.filter(
+    ([, file, anchor]) => !anchorsOf(file ? join(dirname(page), file) : page).includes(anchor),
+  );
+  expect(broken.map(([link]) => link)).toEqual([]);
+});

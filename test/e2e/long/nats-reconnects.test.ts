@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { expectNothingLost, gather, natsCluster, rollBothTiers } from './nats.ts';
+import { expectNothingLost, gather, natsCluster, rollBothTiers } from '../nats.ts';
 
 test('NATS cores and leaves roll under clients, who each reconnect once and lose no message', async () => {
   const { cores, leaves } = natsCluster('broker');
