@@ -42,7 +42,8 @@ export async function measureSights(): Promise<Sights> {
 
   await baton(['version']);
   const browser = await openBrowser();
-  const page = await browser.newPage();
+  // The page forbids what looks at it in every frame.
+  const page = await browser.newPage({ bypassCSP: true });
   const shows = (text: string): Promise<unknown> =>
     page.waitForFunction(`document.querySelector('tbody')?.textContent.includes('${text}')`);
   const startedAt = performance.now();
