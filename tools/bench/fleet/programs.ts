@@ -16,6 +16,8 @@ import { usageOf } from '../usage.ts';
 
 const NAMESPACE = 'baton-system';
 const LAG_STEP_MS = 50;
+/** The worst case. By default only a few do at once. */
+const EVERY_CLUSTER_ROLLS = '--max-concurrent-rollouts=999999';
 
 /** Loaded before the operator. Whenever it is signalled, it tells the lag since the last time. */
 const LAG_PROBE = `
@@ -98,7 +100,7 @@ export async function prepareOperator(directory: string): Promise<() => Operator
   ]);
   const [container] = podSpec.parse(JSON.parse(template)).containers;
   const args = container.args.map((arg) => arg.replace(/^\/baton/, directory));
-  const node = [process.execPath, '--require', join(directory, 'lag.cjs'), ...args];
+  const node = [process.execPath, '--require', join(directory, 'lag.cjs'), ...args, EVERY_CLUSTER_ROLLS];
   const mounted = ['unshare', '--mount', 'sh', '-ec', 'mount --bind "$0/run" /var/run; exec "$@"', directory, ...node];
   const env = {
     ...Object.fromEntries(container.env.map(({ name, value }) => [name, value])),
