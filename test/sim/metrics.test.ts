@@ -16,7 +16,7 @@ async function metered() {
   await db.converges();
   const series = async (pattern) =>
     (await Promise.all(meters.map((meter) => meter.page())))
-      .flatMap((page) => page.split('\n'))
+      .flatMap((page) => String(page).split('\n'))
       .filter((line) => !line.startsWith('#') && pattern.test(line));
   const sum = async (pattern) =>
     (await series(pattern)).reduce((total, line) => total + Number(line.split(' ').at(-1)), 0);
@@ -79,6 +79,7 @@ test('work adds no series of a Cluster, and a deleted one leaves none although i
   for (const verb of ['restart', 'switchover', 'rotateCredentials']) await db.ends(db.requests.submit({ [verb]: {} }));
   await db.converges();
   await db.passes(5000);
+  expect(await series(/^baton_info/)).toHaveLength(1);
   expect([before, (await series(/name="db"/)).length]).toEqual([22, 22]);
 
   db.stage.api.remove(clusters, CLUSTER);

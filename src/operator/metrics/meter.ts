@@ -28,6 +28,7 @@ export class Meter implements QueueMeter {
   readonly counting: (transport: Transport) => Transport;
   readonly #clock: Clock;
   readonly #log: Logger;
+  readonly #exposition = new Exposition();
   readonly #outcomes = new Outcomes(this.registry);
   readonly #scopes: { caches: Caches; isWorking: () => boolean }[] = [];
   readonly #depths = new Map<string, (() => number)[]>();
@@ -78,8 +79,9 @@ export class Meter implements QueueMeter {
     this.#outcomes.follow(caches, isWorking);
   }
 
-  async page(): Promise<string> {
-    const exposition = new Exposition().add([active(this.#scopes.some(({ isWorking }) => isWorking()))]);
+  /** One call at a time. */
+  async page(): Promise<Buffer> {
+    const exposition = this.#exposition.add([active(this.#scopes.some(({ isWorking }) => isWorking()))]);
     for (const [queue, depths] of this.#depths) {
       const waiting = depths.reduce((sum, depth) => sum + depth(), 0);
       exposition.add([queueDepth(waiting, { queue })]);
@@ -102,6 +104,6 @@ export class Meter implements QueueMeter {
         sliceBeganAt = this.#clock.now();
       }
     }
-    return (await this.registry.metrics()) + exposition.text;
+    return Buffer.concat([Buffer.from(await this.registry.metrics()), exposition.takePage()]);
   }
 }

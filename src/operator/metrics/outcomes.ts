@@ -10,7 +10,6 @@ import type { Caches } from '../../control/caches.ts';
 import type { LeaderChangeKind } from '../../control/leader-change.ts';
 import { leaderChangeBetween } from '../../control/leader-change.ts';
 import type { Subject } from '../../control/subjects.ts';
-import { componentOf } from '../../control/subjects.ts';
 import { labelsOf } from './state.ts';
 
 const leaderChanges = metric('baton_leader_changes_total', 'Changes of leader that ended while this replica worked.');
@@ -90,9 +89,9 @@ export class Outcomes {
 
   *samplesOf(subject: Subject): Iterable<Sample> {
     for (const set of subject.sets) {
-      const labels = { ...labelsOf(subject), component: componentOf(set) };
+      const labels = labelsOf(subject, set);
       const counts = this.#leaderChanges.get(set.metadata.uid);
-      for (const change of kindsOpenTo(set)) yield leaderChanges(counts?.[change] ?? 0, { ...labels, change });
+      for (const change of kindsOpenTo(set)) yield leaderChanges(counts?.[change] ?? 0, labels, { change });
     }
   }
 }

@@ -22,10 +22,11 @@ const dueBackup = metric('baton_backup_due_timestamp_seconds', 'When its schedul
 const certificateStart = metric('baton_certificate_start_timestamp_seconds', 'When the certificate became valid.');
 const certificateExpiry = metric('baton_certificate_expiry_timestamp_seconds', 'When the certificate expires.');
 
-export const labelsOf = ({ object: { kind, metadata } }: Subject): Labels => ({
+export const labelsOf = ({ object: { kind, metadata } }: Subject, set?: MemberSet): Labels => ({
   namespace: metadata.namespace,
   kind,
   name: metadata.name,
+  component: set && componentOf(set),
 });
 
 /** Reading a schedule in a time zone takes milliseconds, and a set changes less often than it is scraped. */
@@ -46,8 +47,8 @@ function* certificatesOf({ metadata }: MemberSet, { secrets }: Sources, labels: 
   const { signer, member, serving } = (keyring && readingOf(keyring).terms) ?? {};
   for (const [certificate, term] of Object.entries({ authority: signer, member, serving })) {
     if (!term) continue;
-    yield certificateStart(Math.floor(term.from / 1000), { ...labels, certificate });
-    yield certificateExpiry(Math.floor(term.until / 1000), { ...labels, certificate });
+    yield certificateStart(Math.floor(term.from / 1000), labels, { certificate });
+    yield certificateExpiry(Math.floor(term.until / 1000), labels, { certificate });
   }
 }
 
@@ -55,16 +56,16 @@ export function* stateSamples(subject: Subject, sources: Sources): Iterable<Samp
   const { object, cluster, mirror, sets } = subject;
   const labels = labelsOf(subject);
   const version = cluster?.status?.pinned?.version ?? mirror?.status?.cephVersion;
-  yield info(1, { ...labels, engine: cluster?.spec.engine, version });
-  yield phase(1, { ...labels, phase: subject.phase });
+  yield info(1, labels, { engine: cluster?.spec.engine, version });
+  yield phase(1, labels, { phase: subject.phase });
   yield everReady(hasBeenReady(subject), labels);
   for (const { type, status, reason } of object.status?.conditions ?? [])
-    yield condition(status === 'True', { ...labels, condition: type, reason });
+    yield condition(status === 'True', labels, { condition: type, reason });
   const states = openOperationsOn(subject, sources.operations).map(stateOf);
   for (const state of new Set(states))
-    yield openOperations(states.filter((one) => one === state).length, { ...labels, state });
+    yield openOperations(states.filter((one) => one === state).length, labels, { state });
   for (const set of sets) {
-    const own = { ...labels, component: componentOf(set) };
+    const own = labelsOf(subject, set);
     yield members(set.status?.replicas, own);
     yield readyMembers(set.status?.readyReplicas, own);
     yield lastBackup(secondsAt(set.status?.backup?.lastGood?.completionTime), own);
