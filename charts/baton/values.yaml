@@ -32,7 +32,7 @@ monitoring:
 
 # One works, and the others stand by on other nodes.
 replicas: 2
-# These suit 100 Clusters. docs/performance.md says what more take.
+# These suit 75 Clusters. docs/performance.md says what more take.
 resources:
   requests: { cpu: 50m, memory: 128Mi }
 scheduling: {} # nodeSelector, affinity, tolerations, priorityClassName
