@@ -17,6 +17,8 @@ const ROUND_MS = 1000;
 
 /** Ceph refuses some things for as long as a daemon takes to let go of an image. */
 const REFUSED_FOR_GOOD_MS = 90_000;
+/** Between two refusals a promotion waits for its own lock, which is no sign that they have ended. */
+const REFUSALS_END_MS = 60_000;
 
 class Refusal extends Error {
   readonly reason: string;
@@ -36,7 +38,7 @@ export class JobRun {
   readonly #site: Omit<Site, 'ledger'>;
   readonly #stopped = new AbortController();
   readonly #replaced = new Map<string, string>();
-  readonly #refusedSince = new Map<string, number>();
+  readonly #refusals = new Map<string, { first: number; last: number }>();
   #images: Map<string, Progress> | undefined;
   #wait: string | undefined;
   #failure: JobReport['failure'];
@@ -93,7 +95,8 @@ export class JobRun {
         if (!this.#isStillWanted) return;
         if (phase === 'Pending') images.set(name, { phase: 'Running' });
         const image = { ceph, pool: job.pool, name };
-        const progress = await stepImage({ ...sites, job, image, replaced: this.#replaced, directory, signal }).catch(
+        const progress = await stepImage({ ...sites, job, image, replaced: this.#replaced, directory, signal }).then(
+          (step) => this.#advance(name, step),
           (error: unknown) => this.#setback(name, error),
         );
         images.set(name, progress);
@@ -101,11 +104,16 @@ export class JobRun {
     );
   }
 
+  #advance(image: string, progress: Progress): Progress {
+    if (systemClock.now() - (this.#refusals.get(image)?.last ?? 0) > REFUSALS_END_MS) this.#refusals.delete(image);
+    return progress;
+  }
+
   #setback(image: string, error: unknown): Progress {
     const now = systemClock.now();
-    if (hasCode(error, EXIT.timedOut)) this.#refusedSince.delete(image);
-    else if (!this.#refusedSince.has(image)) this.#refusedSince.set(image, now);
-    const isFinal = now - (this.#refusedSince.get(image) ?? now) > REFUSED_FOR_GOOD_MS;
+    if (hasCode(error, EXIT.timedOut)) this.#refusals.delete(image);
+    else this.#refusals.set(image, { first: now, ...this.#refusals.get(image), last: now });
+    const isFinal = now - (this.#refusals.get(image)?.first ?? now) > REFUSED_FOR_GOOD_MS;
     const message = messageOf(error);
     return isFinal ? { phase: 'Failed', message } : { phase: 'Running', message: `trying again, because ${message}` };
   }

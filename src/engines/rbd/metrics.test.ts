@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { expose } from '../../base/exposition.ts';
+import { standingOf } from '../../protocol/mirror.ts';
 import { poolSamples } from './metrics.ts';
+import { figuresOf } from './pool-status.ts';
 
 const linesOf = (pool, images) =>
   expose(
@@ -33,3 +35,9 @@ test('images are counted by how they stand, and the lag is that of the worst', (
 });
 
 test('a pool that cannot be read claims no count', () => expect(linesOf({ message: 'timed out' }, [])).toEqual([]));
+
+test('a primary that no other site reports is stale, and is in split-brain only if that site claims it too', () => {
+  const claim = { state: 'up+stopped', description: 'local image is primary' };
+  const images = [[], [claim]].map((peer_sites) => figuresOf('p', { name: 'a', ...claim, peer_sites }, true));
+  expect(images.map(standingOf)).toEqual(['stale', 'split_brain']);
+});

@@ -6,6 +6,8 @@ import type { Ceph } from './ceph.ts';
 
 /** It opens every image of the pool. */
 const DEADLINE_MS = 120_000;
+/** A primary's own status would read as the other site's claim to be primary too. */
+const UNREPORTED = { state: 'unknown', description: 'no other site reports it' };
 
 export const siteStatus = z.object({
   state: z.string().default('unknown'),
@@ -51,7 +53,7 @@ export function figuresOf(
 ): ImageFigures {
   const isReplayedThere = peer_sites.some(({ state }) => state === 'up+replaying') && local.state !== 'up+replaying';
   const isPrimary = role ?? (local.description === 'local image is primary' || isReplayedThere);
-  const { state, description } = (isPrimary ? peer_sites[0] : undefined) ?? local;
+  const { state, description } = isPrimary ? (peer_sites[0] ?? UNREPORTED) : local;
   // A daemon that is down has left figures that are no longer true.
   const figures = state.startsWith('up+') ? replayIn(description) : undefined;
   const { local_snapshot_timestamp: copied, remote_snapshot_timestamp: newest } = figures ?? {};
