@@ -15,7 +15,7 @@ export interface ProviderOptions {
 /** Has a leader's engine hold the databases and roles of its order. No probe waits for that. */
 export class Provider {
   readonly #options: ProviderOptions;
-  #tried: { version: string; againAt: number } | undefined;
+  #tried: { version: string; againAt: number; hasFailed: boolean } | undefined;
   #isBusy = false;
 
   constructor(options: ProviderOptions) {
@@ -23,18 +23,22 @@ export class Provider {
   }
 
   keepUp(contents: OrderedContents | undefined, signal: AbortSignal): void {
-    const { driver, feed, clock } = this.#options;
+    const { driver, clock } = this.#options;
     if (!contents || !driver.provide || this.#isBusy) return;
-    const { version } = contents;
-    if (this.#tried?.version === version && clock.now() < this.#tried.againAt) return;
+    if (this.#tried?.version === contents.version && clock.now() < this.#tried.againAt) return;
     this.#isBusy = true;
-    void driver
-      .provide(contents, signal)
-      .catch((error: unknown) => `roles and databases: ${messageOf(error)}`)
-      .then((contentsProblem) => {
-        this.#isBusy = false;
-        this.#tried = { version, againAt: contentsProblem === undefined ? Infinity : clock.now() + AGAIN_MS };
-        if (!signal.aborted) feed.update({ contentsVersion: version, contentsProblem });
-      });
+    void driver.provide(contents, signal).then(
+      (objection) => this.#ended(contents.version, objection, false, signal),
+      (error: unknown) => this.#ended(contents.version, `roles and databases: ${messageOf(error)}`, true, signal),
+    );
+  }
+
+  /** A problem calls for a person. One slow answer from a busy engine does not, so only a second failure is one. */
+  #ended(version: string, contentsProblem: string | undefined, hasFailed: boolean, signal: AbortSignal): void {
+    const { feed, clock } = this.#options;
+    const isFirstFailure = hasFailed && !(this.#tried?.version === version && this.#tried.hasFailed);
+    this.#isBusy = false;
+    this.#tried = { version, hasFailed, againAt: contentsProblem === undefined ? Infinity : clock.now() + AGAIN_MS };
+    if (!signal.aborted && !isFirstFailure) feed.update({ contentsVersion: version, contentsProblem });
   }
 }
