@@ -23,7 +23,11 @@ async function troubled() {
   for (const pod of mock.objects.filter(({ kind }) => kind === 'Pod'))
     mock.put({
       ...pod,
-      spec: { ...pod.spec, containers: [{ name: 'engine', env }] },
+      spec: {
+        ...pod.spec,
+        containers: [{ name: 'engine', env }],
+        volumes: [{ projected: { sources: [{ secret: { name: 'projected' } }] } }],
+      },
       status: { ...pod.status, containerStatuses },
     });
   const metadata = (name, labels = {}) => ({ name, namespace: 'default', labels });
@@ -43,6 +47,7 @@ async function troubled() {
   for (const object of [
     secret,
     { ...secret, metadata: metadata('unlabelled'), data: encodeFields({ any: 'sea-horse' }) },
+    { ...secret, metadata: metadata('projected'), data: encodeFields({ any: 'cart-horse' }) },
     event('orders', `refused ${PASSWORD}`),
     event('other', 'm'),
     operation('roll', { restart: {} }),
@@ -50,7 +55,7 @@ async function troubled() {
   ])
     mock.put(object);
   mock.pages[`${MEMBERS[0]}/log`] =
-    `saw rocking-horse, sea-horse, ${PASSWORD} and ${encodeURIComponent(PASSWORD)}\n${JSON.stringify({ said: PASSWORD })}\n`;
+    `saw rocking-horse, sea-horse, cart-horse, ${PASSWORD} and ${encodeURIComponent(PASSWORD)}\n${JSON.stringify({ said: PASSWORD })}\n`;
   return mock;
 }
 
@@ -127,6 +132,8 @@ test.each([
   String.raw`{"msg":"{\"password\":\"my hunter22\"}"}`,
   'Authorization: Bearer hunter22hunter22',
   'valkey --requirepass hunter22',
+  'serve --encryption-key=hunter22',
+  'spec.parameters.myapp.stripe_key: "hunter22" is not allowed',
   'AWS_SECRET_ACCESS_KEY=hunter22',
   '-----BEGIN EC PRIVATE KEY-----\nhunter22\n-----END EC PRIVATE KEY-----',
   { env: [{ name: 'ANYTHING', value: 'hunter22' }] },
@@ -160,4 +167,21 @@ test('a password that is part of a name leaves no holes to guess it by, and is h
   const pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name: 'orders-postgres-0' } };
   const redactor = new Redactor([{ data: encodeFields({ password: 'postgres' }) }], [pod]);
   expect([redactor.value(pod), redactor.text('password=postgres')]).toEqual([pod, 'password=[redacted]']);
+});
+
+const objectWith = (spec) => ({ apiVersion: 'v1', kind: 'Any', metadata: { name: 'a' }, spec });
+
+test.each([
+  ['a parameter', [], { parameters: { 'myapp.stripe_key': 'hunter22' } }],
+  ['a flag', [], { args: ['--password', 'hunter22'] }],
+  ['an edit', [], { changes: [{ path: ['parameters', 'auth.token'], previous: 'hunter22' }] }],
+  ['a document in a Secret', [{ data: encodeFields({ 'a.conf': 'x = 1\npassword = "hunter22"\n' }) }], {}],
+])('what is secret in %s is hidden wherever it turns up', (_, secrets, spec) => {
+  expect(new Redactor(secrets, [objectWith(spec)]).text('bad value hunter22')).toBe('bad value [redacted]');
+});
+
+test('a switch or a mode leaves ordinary words in the log', () => {
+  const spec = { env: [{ name: 'DISABLE_PASSWORD', value: 'true' }] };
+  const redactor = new Redactor([{ data: encodeFields({ sslmode: 'require' }) }], [objectWith(spec)]);
+  expect(redactor.text('it requires a true copy')).toBe('it requires a true copy');
 });

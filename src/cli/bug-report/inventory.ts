@@ -47,7 +47,10 @@ function secretsUsedBy({ metadata: { namespace }, spec }: Pod): Ref[] {
     ...env.map(({ valueFrom }) => valueFrom?.secretKeyRef?.name),
     ...envFrom.map(({ secretRef }) => secretRef?.name),
   ]);
-  const mounted = spec.volumes?.map(({ secret }) => secret?.secretName) ?? [];
+  const mounted = (spec.volumes ?? []).flatMap(({ secret, projected }) => [
+    secret?.secretName,
+    ...(projected?.sources ?? []).map((source) => source.secret?.name),
+  ]);
   return [...names, ...mounted].flatMap((name) => (name ? { namespace, name } : []));
 }
 

@@ -2,8 +2,8 @@
 
 export const HIDDEN = '[redacted]';
 
-const WORD = String.raw`(?:pass(?:word|wd|phrase)?|pwd|secret|token|cookie|credentials?|authorization|licen[cs]e|(?:api|access|private|secret|licen[cs]e)[-_.]?key|(?:master|primary)auth)`;
-const SECRET_NAME = new RegExp(`(${WORD}|[-_.]key)$`, 'i');
+const WORD = String.raw`(?:pass(?:word|wd|phrase)?|pwd|secret|token|cookie|credentials?|authorization|licen[cs]e|(?:api|access|private|secret|licen[cs]e)[-_.]?key|[-_.]key|(?:master|primary)auth)`;
+const SECRET_NAME = new RegExp(`${WORD}$`, 'i');
 
 export const namesASecret = (name: string): boolean => SECRET_NAME.test(name);
 
@@ -26,3 +26,11 @@ const PATTERNS = [
 
 export const withoutLookalikes = (text: string): string =>
   PATTERNS.reduce((rest, pattern) => rest.replace(pattern, `$1${HIDDEN}`), text);
+
+/** What `withoutLookalikes` would hide, without its quotes. */
+export const lookalikesIn = (text: string): string[] =>
+  PATTERNS.flatMap((pattern) =>
+    [...text.matchAll(pattern)].map(([whole, kept = '']) =>
+      whole.slice(kept.length).replaceAll(/^\\?["']|\\?["']$/g, ''),
+    ),
+  );

@@ -6,6 +6,8 @@ import { HIDDEN, namesASecret, withoutLookalikes } from './lookalikes.ts';
 
 /** The last holds a whole copy of the spec, as text. */
 const DROPPED = ['managedFields', 'kubectl.kubernetes.io/last-applied-configuration'];
+/** These are named by the `name` or the `path` beside them. */
+const VALUE_KEYS = ['value', 'previous'];
 
 function flagBefore(words: unknown[], index: number): string | undefined {
   const before = words[index - 1];
@@ -19,11 +21,13 @@ function holdsASecret({ name, path }: Record<string, unknown>, under: string): b
   return Array.isArray(path) && namesASecret(String(path.at(-1)));
 }
 
-/** Other variables, such as a path, are all over a log. */
-function secretVariablesIn(value: unknown): string[] {
-  if (!isMapping(value)) return Array.isArray(value) ? value.flatMap(secretVariablesIn) : [];
-  const isSecret = typeof value.name === 'string' && typeof value.value === 'string' && namesASecret(value.name);
-  return isSecret ? [String(value.value)] : Object.values(value).flatMap(secretVariablesIn);
+/** Those that their key, flag, variable or path calls secret. Other variables, such as a path, are all over a log. */
+function namedSecretsIn(value: unknown, under = ''): string[] {
+  if (Array.isArray(value))
+    return value.flatMap((item, index) => namedSecretsIn(item, flagBefore(value, index) ?? under));
+  if (!isMapping(value)) return typeof value === 'string' && namesASecret(under) ? [value] : [];
+  const name = String(Array.isArray(value.path) ? value.path.at(-1) : value.name);
+  return Object.entries(value).flatMap(([key, child]) => namedSecretsIn(child, VALUE_KEYS.includes(key) ? name : key));
 }
 
 export class Redactor {
@@ -31,7 +35,7 @@ export class Redactor {
 
   constructor(secrets: Secret[], objects: KubeObject[]) {
     const names = objects.flatMap(({ apiVersion, metadata }) => [apiVersion, metadata.name, metadata.namespace ?? '']);
-    this.#known = new KnownSecrets([...secrets.flatMap(valuesIn), ...secretVariablesIn(objects)], names);
+    this.#known = new KnownSecrets([...secrets.flatMap(valuesIn), ...namedSecretsIn(objects)], names);
   }
 
   text(text: string): string {
@@ -43,7 +47,7 @@ export class Redactor {
     if (Array.isArray(value)) return value.map((item, index) => this.value(item, flagBefore(value, index) ?? under));
     if (isMapping(value)) {
       const isHidden = (key: string): boolean =>
-        under === 'headers' || ((key === 'value' || key === 'previous') && holdsASecret(value, under));
+        under === 'headers' || (VALUE_KEYS.includes(key) && holdsASecret(value, under));
       const fields = Object.entries(value).filter(([key, child]) => !DROPPED.includes(key) && child !== undefined);
       return Object.fromEntries(fields.map(([key, child]) => [key, isHidden(key) ? HIDDEN : this.value(child, key)]));
     }
