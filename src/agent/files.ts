@@ -1,4 +1,4 @@
-/** Writes that a reader, a crash or a power cut must not catch halfway. */
+/** Files that a reader, a crash or a power cut may catch at any moment. */
 import { renameSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 
@@ -13,3 +13,7 @@ export async function syncPath(path: string): Promise<void> {
   const file = await open(path, 'r');
   await file.sync().finally(() => file.close());
 }
+
+/** Undefined if the file is not there. */
+export const ifThere = <T>(work: Promise<T>): Promise<T | undefined> =>
+  work.catch((error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? undefined : Promise.reject(error)));

@@ -1,3 +1,4 @@
+import { hkdfSync } from 'node:crypto';
 import {
   existsSync,
   mkdirSync,
@@ -66,3 +67,7 @@ export function memberCredentials(keyringDirectory: string): { ca: Buffer; cert:
 
 export const sharedSecret = (keyringDirectory: string): Buffer =>
   readFileSync(join(keyringDirectory, KEYRING_FILE.secret));
+
+/** Every member works the same key out, so none is stored. */
+export const derivedKey = (keyringDirectory: string, purpose: string, bytes = 32): Buffer =>
+  Buffer.from(hkdfSync('sha256', sharedSecret(keyringDirectory), '', `baton ${purpose}`, bytes));

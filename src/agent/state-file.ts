@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { open, readFile, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { syncPath } from './files.ts';
 import type { StateStore, StoredState } from './state.ts';
 import { STATE_FORMAT, storedState } from './state.ts';
 
@@ -24,13 +25,11 @@ function readSlot(file: Buffer, index: number): Slot | undefined {
   return checksum === checksumOf(slot) ? slot : undefined;
 }
 
-async function withFile(path: string, flags: string, write?: { bytes: Buffer; offset: number }): Promise<void> {
+async function writeAt(path: string, flags: 'w' | 'r+', bytes: Buffer, offset: number): Promise<void> {
   const file = await open(path, flags, 0o600);
   try {
-    if (write) {
-      const { bytesWritten } = await file.write(write.bytes, 0, write.bytes.length, write.offset);
-      if (bytesWritten < write.bytes.length) throw new Error(`${path} cannot be written: the volume is full`);
-    }
+    const { bytesWritten } = await file.write(bytes, 0, bytes.length, offset);
+    if (bytesWritten < bytes.length) throw new Error(`${path} cannot be written: the volume is full`);
     await file.sync();
   } finally {
     await file.close();
@@ -68,7 +67,7 @@ export class StateFile implements StateStore {
     const bytes = Buffer.from(`${checksumOf(slot)} ${slot.sequence} ${slot.json}\n`);
     if (bytes.length > SLOT_BYTES) throw new Error(`the agent's state exceeds ${SLOT_BYTES} bytes`);
     const offset = (slot.sequence % 2) * SLOT_BYTES;
-    await (this.#sequence === 0 ? this.#create(bytes, offset) : withFile(this.#path, 'r+', { bytes, offset }));
+    await (this.#sequence === 0 ? this.#create(bytes, offset) : writeAt(this.#path, 'r+', bytes, offset));
     this.#sequence = slot.sequence;
   }
 
@@ -77,9 +76,9 @@ export class StateFile implements StateStore {
     const draft = `${this.#path}.new`;
     const bytes = Buffer.alloc(2 * SLOT_BYTES);
     firstSlot.copy(bytes, offset);
-    await withFile(draft, 'w', { bytes, offset: 0 });
+    await writeAt(draft, 'w', bytes, 0);
     await rename(draft, this.#path);
-    await withFile(directory, 'r');
-    await withFile(dirname(directory), 'r');
+    await syncPath(directory);
+    await syncPath(dirname(directory));
   }
 }

@@ -1,4 +1,4 @@
-import type { Random } from '../base/clock.ts';
+import type { Random } from '../base/random.ts';
 import { randomId } from '../base/random.ts';
 import type { Driver } from './driver.ts';
 import type { StateStore, StoredState } from './state.ts';

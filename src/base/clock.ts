@@ -9,9 +9,6 @@ export interface Clock {
   after(delayMs: number, run: () => void): Cancel;
 }
 
-/** A number in [0, 1). */
-export type Random = () => number;
-
 export const systemClock: Clock = {
   now: () => performance.now(),
   date: () => new Date(),

@@ -1,4 +1,5 @@
-import type { Random } from './clock.ts';
+/** A number in [0, 1). */
+export type Random = () => number;
 
 /** Sixteen hex digits that tell things apart. They are no secret. */
 export function randomId(random: Random): string {

@@ -1,7 +1,8 @@
 /** The nodes, and which of them can mount each volume. One copy serves every namespace. */
-import type { Clock, Random } from '../base/clock.ts';
+import type { Clock } from '../base/clock.ts';
 import { isSameJson } from '../base/json.ts';
 import type { Logger } from '../base/logger.ts';
+import type { Random } from '../base/random.ts';
 import { Cache } from '../kube/cache.ts';
 import type { Client } from '../kube/client.ts';
 import { nodes, volumes } from '../kube/kinds.ts';

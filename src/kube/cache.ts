@@ -1,7 +1,8 @@
 import { sleep } from '../base/clock.ts';
-import type { Clock, Random } from '../base/clock.ts';
+import type { Clock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
 import type { Logger } from '../base/logger.ts';
+import type { Random } from '../base/random.ts';
 import type { Client } from './client.ts';
 import type { Kind } from './kinds.ts';
 import { labelMatcher } from './label-selector.ts';

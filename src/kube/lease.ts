@@ -1,6 +1,7 @@
-import type { Cancel, Clock, Random } from '../base/clock.ts';
+import type { Cancel, Clock } from '../base/clock.ts';
 import { messageOf } from '../base/logger.ts';
 import type { Logger } from '../base/logger.ts';
+import type { Random } from '../base/random.ts';
 import { DeadlineError } from './client.ts';
 import type { Client } from './client.ts';
 import { leases } from './kinds.ts';

@@ -1,4 +1,5 @@
-import type { Cancel, Clock, Random } from '../../src/base/clock.ts';
+import type { Cancel, Clock } from '../../src/base/clock.ts';
+import type { Random } from '../../src/base/random.ts';
 
 interface Timer {
   at: number;

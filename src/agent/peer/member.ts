@@ -1,9 +1,10 @@
 import type { ActionName, Actions } from '../../api/actions.ts';
 import { imageOf } from '../../api/actions.ts';
 import { underWay } from '../../api/roster.ts';
-import type { Clock, Random } from '../../base/clock.ts';
+import type { Clock } from '../../base/clock.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
+import type { Random } from '../../base/random.ts';
 import { HELD_RECOVERY } from '../../protocol/backups.ts';
 import type { Assignment, ToAgent } from '../../protocol/messages.ts';
 import { DRAIN_ON_EXIT_MS, HANDOVER_ON_EXIT_MS } from '../../protocol/pod-layout.ts';

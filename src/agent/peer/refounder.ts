@@ -1,8 +1,9 @@
 import { underWay } from '../../api/roster.ts';
-import type { Clock, Random } from '../../base/clock.ts';
+import type { Clock } from '../../base/clock.ts';
 import { sleep } from '../../base/clock.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
+import type { Random } from '../../base/random.ts';
 import type { ObservationFeed } from '../observation-feed.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';

@@ -1,8 +1,9 @@
-import type { Clock, Random } from '../../base/clock.ts';
+import type { Clock } from '../../base/clock.ts';
 import { sleep } from '../../base/clock.ts';
 import { isSameJson } from '../../base/json.ts';
 import type { Logger } from '../../base/logger.ts';
 import { messageOf } from '../../base/logger.ts';
+import type { Random } from '../../base/random.ts';
 import type { Assignment, Observation } from '../../protocol/messages.ts';
 import type { Keeper } from '../backups/keeper.ts';
 import type { EngineExited } from '../driver.ts';
@@ -219,7 +220,7 @@ export class Tenure {
       listed = `memberList does not name the member that ran it: "${listed.map((peer) => peer.name).join(' ')}"`;
     }
     if (typeof listed === 'string') feed.update({ peers: undefined, listProblem: listed });
-    else if (!isSameJson(listed, feed.current.peers)) feed.update({ peers: listed, listProblem: undefined });
+    else feed.update({ listProblem: undefined, ...(!isSameJson(listed, feed.current.peers) && { peers: listed }) });
   }
 
   #setback(why: string): Partial<Observation> {

@@ -1,4 +1,4 @@
-import type { Random } from '../../base/clock.ts';
+import type { Random } from '../../base/random.ts';
 import { randomId } from '../../base/random.ts';
 import type { Volume } from '../volume.ts';
 import type { PeerDriver } from './driver.ts';

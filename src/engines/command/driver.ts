@@ -3,6 +3,7 @@ import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import type { DriverContext } from '../../agent/driver.ts';
 import { EngineExited } from '../../agent/driver.ts';
+import { ifThere } from '../../agent/files.ts';
 import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
 import type { ActionName } from '../../api/actions.ts';
 import { timeoutMsOf } from '../../api/actions.ts';
@@ -58,11 +59,8 @@ export class CommandDriver implements PeerDriver {
     this.#onExit = listener;
   }
 
-  hasData(): Promise<boolean> {
-    return readdir(this.#context.dataDirectory).then(
-      (entries) => entries.length > 0,
-      (error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? false : Promise.reject(error)),
-    );
+  async hasData(): Promise<boolean> {
+    return Boolean((await ifThere(readdir(this.#context.dataDirectory)))?.length);
   }
 
   assign(assignment: Assignment): void {

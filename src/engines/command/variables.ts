@@ -2,6 +2,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
+import { ifThere } from '../../agent/files.ts';
 import type { Assignment, Colleague } from '../../protocol/messages.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -67,11 +68,8 @@ export function recipientVariables(recipients: Colleague[]): Variables {
 }
 
 export async function mountedCredentials({ credentialsDirectory }: DriverContext): Promise<Credentials> {
-  const read = (key: string): Promise<string> =>
-    readFile(join(credentialsDirectory, key), 'utf8').catch((error: NodeJS.ErrnoException) => {
-      if (error.code === 'ENOENT') return '';
-      throw error;
-    });
+  const read = async (key: string): Promise<string> =>
+    (await ifThere(readFile(join(credentialsDirectory, key), 'utf8'))) ?? '';
   return { username: await read('username'), password: await read('password') };
 }
 

@@ -1,8 +1,8 @@
 import { Agent, request } from 'node:http';
 import { z } from 'zod';
+import { parseJson } from '../../base/json.ts';
 import { exchangeWith } from '../http-exchange.ts';
 import { API_PORT } from './names.ts';
-import { jsonIn } from './tree.ts';
 
 const READ_MS = 3000;
 const CHANGE_MS = 20_000;
@@ -17,7 +17,7 @@ export class Refusal extends Error {
   readonly body: string;
 
   constructor(path: string, status: number, body: string) {
-    const { code, message } = fault.safeParse(jsonIn(body)).data ?? {};
+    const { code, message } = parseJson(fault, body) ?? {};
     // EMQX quotes what it refuses, and after a crash whatever it was working on.
     const words = status >= 500 || CARRIES_SECRETS.test(path) ? code : message;
     super(`EMQX answered ${status}${words === undefined ? '' : `: ${words.slice(0, 300)}`}`);
@@ -50,9 +50,9 @@ export class Api {
   }
 
   async get<T>(path: string, shape: z.ZodType<T>, signal: AbortSignal): Promise<T> {
-    const answer = shape.safeParse(jsonIn(await this.#exchange('GET', path, 'application/json', undefined, signal)));
-    if (!answer.success) throw new Error(`EMQX's answer to GET ${path} is not what this agent knows`);
-    return answer.data;
+    const answer = parseJson(shape, await this.#exchange('GET', path, 'application/json', undefined, signal));
+    if (answer === undefined) throw new Error(`EMQX's answer to GET ${path} is not what this agent knows`);
+    return answer;
   }
 
   async send(method: 'POST' | 'PUT' | 'DELETE', path: string, body: unknown, signal: AbortSignal): Promise<void> {

@@ -1,9 +1,8 @@
 /** The image's etc folder is read-only, so all that is a node's own reaches it as variables, which beat every file. */
-import { hkdfSync } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
-import { sharedSecret } from '../../agent/keyring.ts';
+import { derivedKey } from '../../agent/keyring.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
 import { API_PORT } from './names.ts';
 import { treeOfParameters } from './settings.ts';
@@ -18,10 +17,9 @@ export interface Identity {
 
 const PURPOSES = ['api key', 'cookie', 'dashboard'] as const;
 
-/** Every member has the same shared secret, so each works the same secrets out. The letter keeps HOCON from seeing a number. */
+/** The letter keeps HOCON from seeing a number. */
 function derived({ keyringDirectory }: DriverContext, purpose: (typeof PURPOSES)[number]): string {
-  const key = sharedSecret(keyringDirectory);
-  return `b${Buffer.from(hkdfSync('sha256', key, '', `baton emqx ${purpose}`, 24)).toString('hex')}`;
+  return `b${derivedKey(keyringDirectory, `emqx ${purpose}`, 24).toString('hex')}`;
 }
 
 export const ownSecrets = (context: DriverContext): string[] => PURPOSES.map((purpose) => derived(context, purpose));

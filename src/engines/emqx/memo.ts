@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { replacePrivateFile } from '../../agent/files.ts';
-import { jsonIn } from './tree.ts';
+import { parseJson } from '../../base/json.ts';
 
 const FORMAT = 1;
 const versioned = z.object({ format: z.number() });
@@ -22,11 +22,11 @@ export class Memo<T extends object> {
   /** A parser's own error would quote the file, which may hold secrets. */
   read(): T | undefined {
     if (!existsSync(this.#file)) return undefined;
-    const stored = jsonIn(readFileSync(this.#file, 'utf8'));
-    const format = versioned.safeParse(stored).data?.format;
+    const stored = readFileSync(this.#file, 'utf8');
+    const format = parseJson(versioned, stored)?.format;
     if (format !== undefined && format > FORMAT)
       throw new Error(`${this.#file} has format ${format}, from a newer Baton: upgrade the operator`);
-    const { data } = this.#shape.safeParse(stored);
+    const data = parseJson(this.#shape, stored);
     if (format !== FORMAT || !data) throw new Error(`${this.#file} is damaged: delete it, or rebuild the member`);
     return data;
   }

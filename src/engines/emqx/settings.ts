@@ -4,6 +4,7 @@ import type { DriverContext } from '../../agent/driver.ts';
 import { messageOf } from '../../base/logger.ts';
 import type { ConfigDocument } from '../../protocol/messages.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
+import { typedValue } from '../typed-value.ts';
 import { parseHocon } from './hocon.ts';
 import type { Tree, Value } from './tree.ts';
 import { isTree, merged, nested, valueAt } from './tree.ts';
@@ -49,15 +50,9 @@ function treeOf({ secret, key, text }: ConfigDocument): Tree {
   }
 }
 
-/** No string in the catalogue reads as a number or a switch. */
-function typed(text: string): Value {
-  if (/^(true|false|on|off)$/.test(text)) return text === 'true' || text === 'on';
-  return /^\d+$/.test(text) ? Number(text) : text;
-}
-
 export function treeOfParameters(parameters: Record<string, string>): Tree {
   const own = Object.entries(parameters).filter(([name]) => !name.startsWith('evacuation.'));
-  return merged(...own.map(([name, text]) => nested(name.split('.'), typed(text))));
+  return merged(...own.map(([name, text]) => nested(name.split('.'), typedValue(text))));
 }
 
 /** The application's authenticator comes first. It passes a user that it does not know on to the next. */

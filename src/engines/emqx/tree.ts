@@ -25,11 +25,3 @@ export function valueAt(tree: Tree, dottedPath: string): Value | undefined {
   const step = (value: Value | undefined, key: string): Value | undefined => (isTree(value) ? value[key] : undefined);
   return dottedPath.split('.').reduce(step, tree);
 }
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { run } from '../../agent/child.ts';
 import type { Findings, Scout, Scouting } from '../../agent/scout.ts';
 import { messageOf } from '../../base/logger.ts';
+import { refused } from '../../protocol/scouting.ts';
 import { isRefusal, memberList, status } from './gateway.ts';
 import { APPLICATION } from './names.ts';
 import { askOldMember } from './old-member.ts';
@@ -71,14 +72,11 @@ export const etcdScout: Scout = {
     );
     const theirs = (await minorVersionIn(join(directory, DATABASE))) ?? ours;
     if (theirs !== ours)
-      return {
-        obstacles: [`It holds etcd 3.${theirs}, and the spec runs 3.${ours}. Write the version "3.${theirs}".`],
-        notes: [],
-      };
+      return refused(`It holds etcd 3.${theirs}, and the spec runs 3.${ours}. Write the version "3.${theirs}".`);
     if (!server) return { obstacles: [], notes: [REFOUNDS] };
     return askOldServer(server, applicationPassword, signal).catch((error: unknown) => {
       const fix = `If it has users, name a Secret with root's password in bootstrap.adopt.secretName. If it needs TLS, ${AFTER_A_STOP}.`;
-      return { obstacles: [`Its server cannot be asked: ${messageOf(error)}. ${fix}`], notes: [] };
+      return refused(`Its server cannot be asked: ${messageOf(error)}. ${fix}`);
     });
   },
 };

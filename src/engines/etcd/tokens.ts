@@ -2,11 +2,11 @@
  * Every member signs and checks tokens with one key, so a client's token is good on all of them. The agent holds that
  * key too and signs its own, so root needs no password, and nothing in etcd's data depends on the keyring.
  */
-import { createHmac, hkdfSync } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
-import { sharedSecret } from '../../agent/keyring.ts';
+import { derivedKey } from '../../agent/keyring.ts';
 import { ROOT } from './names.ts';
 
 const ROOT_TOKEN_SECONDS = 300;
@@ -15,8 +15,7 @@ export const tokenKeyPath = ({ runDirectory }: DriverContext): string => join(ru
 
 /** Derives the key from the members' shared secret, and writes it where etcd reads it as it starts. */
 export function installTokenKey(context: DriverContext): Buffer {
-  const secret = sharedSecret(context.keyringDirectory);
-  const key = Buffer.from(hkdfSync('sha256', secret, '', 'baton etcd tokens', 32));
+  const key = derivedKey(context.keyringDirectory, 'etcd tokens');
   writeFileSync(tokenKeyPath(context), key, { mode: 0o600 });
   return key;
 }

@@ -1,10 +1,10 @@
-import type { DriverContext, EngineExited } from '../../agent/driver.ts';
+import type { DriverContext } from '../../agent/driver.ts';
 import { keepPassword } from '../../agent/password-file.ts';
 import type { Configuration, PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
-import type { Task } from '../../api/roster.ts';
 import { systemClock } from '../../base/clock.ts';
 import type { Assignment } from '../../protocol/messages.ts';
 import type { Load } from '../../protocol/replication.ts';
+import { StatelessDriver } from '../stateless-driver.ts';
 import { leafConfig } from './config.ts';
 import { readCounts } from './monitor.ts';
 import { USER } from './names.ts';
@@ -16,9 +16,8 @@ const RELINKS_WITHIN_MS = 10_000;
 const NO_ROLE = { role: undefined, term: undefined };
 
 /** A server without a disk, which takes clients and passes their messages to one of the cores. */
-export class NatsLeafDriver implements PeerDriver {
+export class NatsLeafDriver extends StatelessDriver implements PeerDriver {
   readonly probeEveryMs = 500;
-  readonly adoptsData = false;
   readonly #context: DriverContext;
   #parameters: Record<string, string> = {};
   /** Those that nats-server last took, so that refused ones hold up neither a start nor a new password. */
@@ -29,18 +28,10 @@ export class NatsLeafDriver implements PeerDriver {
   #linkedAt = -Infinity;
   #isDraining = false;
   #load: Load | undefined;
-  #onExit: (exit: EngineExited) => void = () => {};
 
   constructor(context: DriverContext) {
+    super();
     this.#context = context;
-  }
-
-  onExit(listener: (exit: EngineExited) => void): void {
-    this.#onExit = listener;
-  }
-
-  async hasData(): Promise<boolean> {
-    return false;
   }
 
   assign({ parameters = {}, password }: Assignment): void {
@@ -54,7 +45,7 @@ export class NatsLeafDriver implements PeerDriver {
     if (this.#isDraining) return;
     this.#linkedAt = -Infinity;
     this.#server = new Server(this.#context, 'nats.conf', leafConfig(this.#context, this.#accepted), (exit) =>
-      this.#onExit(exit),
+      this.exitListener(exit),
     );
   }
 
@@ -82,14 +73,6 @@ export class NatsLeafDriver implements PeerDriver {
 
   /** It holds nothing that could be behind. */
   async confirmCaughtUp(): Promise<void> {}
-
-  async listPeers(): Promise<undefined> {
-    return undefined;
-  }
-
-  async perform(action: Task['action']): Promise<string> {
-    throw new Error(`a leaf has no ${action}: it belongs to no group`);
-  }
 
   configure(signal: AbortSignal): Promise<Configuration> {
     return this.#inTurn(() => this.#reload(signal));

@@ -1,29 +1,16 @@
 /** A server's monitoring port. It answers in a lame duck too, and takes no client's place. */
-import { once } from 'node:events';
-import type { IncomingMessage } from 'node:http';
-import { get } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { request } from 'node:http';
 import { z } from 'zod';
+import { parseJson } from '../../base/json.ts';
+import { exchangeWith } from '../http-exchange.ts';
 import { MONITOR_PORT } from './names.ts';
 import { jetStream } from './reports.ts';
 
 const DEADLINE_MS = 3000;
 
-async function read<T>(port: number, path: string, schema: z.ZodType<T>, outer: AbortSignal): Promise<T> {
-  const late = AbortSignal.timeout(DEADLINE_MS);
-  let body: unknown;
-  try {
-    const request = get({ host: '127.0.0.1', port, path, signal: AbortSignal.any([outer, late]) });
-    const [response] = (await once(
-      request.on('error', () => {}),
-      'response',
-    )) as [IncomingMessage];
-    body = await json(response);
-  } catch (error) {
-    const cause = late.aborted ? `within ${DEADLINE_MS / 1000} s` : `(${(error as NodeJS.ErrnoException).code})`;
-    throw new Error(`nats-server did not answer ${cause}`, { cause: error });
-  }
-  const { data } = schema.safeParse(body);
+async function read<T>(port: number, path: string, schema: z.ZodType<T>, signal: AbortSignal): Promise<T> {
+  const asking = request({ host: '127.0.0.1', port, path, signal });
+  const data = parseJson(schema, (await exchangeWith('nats-server', asking, undefined, DEADLINE_MS)).body);
   if (data === undefined) throw new Error(`nats-server's ${path} is not as this agent knows it`);
   return data;
 }

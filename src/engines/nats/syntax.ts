@@ -1,3 +1,5 @@
+import { typedValue } from '../typed-value.ts';
+
 export type Value = string | number | boolean | Value[] | Block;
 export interface Block {
   [key: string]: Value;
@@ -25,11 +27,7 @@ export function configText(block: Block): string {
     .join('');
 }
 
-/** Parameters arrive as text, and nats-server takes no number or boolean in quotes. */
+/** nats-server takes no number or boolean in quotes. */
 export function typed(parameters: Record<string, string>): Block {
-  const valueOf = (text: string): Value => {
-    if (/^\d{1,16}$/.test(text)) return Number(text);
-    return ['true', 'on', 'false', 'off'].includes(text) ? ['true', 'on'].includes(text) : text;
-  };
-  return Object.fromEntries(Object.entries(parameters).map(([name, text]) => [name, valueOf(text)]));
+  return Object.fromEntries(Object.entries(parameters).map(([name, text]) => [name, typedValue(text)]));
 }

@@ -5,12 +5,10 @@
 import { readdir, rename, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backlog } from '../../agent/driver.ts';
+import { ifThere } from '../../agent/files.ts';
 import { SEGMENT_BYTES } from './wal.ts';
 
 const marksOf = (dataDirectory: string): string => join(dataDirectory, 'pg_wal', 'archive_status');
-
-const ifThere = <T>(work: Promise<T>): Promise<T | undefined> =>
-  work.catch((error: NodeJS.ErrnoException) => (error.code === 'ENOENT' ? undefined : Promise.reject(error)));
 
 /** The files that have a mark, in the order of their names. */
 export async function markedFiles(dataDirectory: string): Promise<{ name: string; isReady: boolean }[]> {

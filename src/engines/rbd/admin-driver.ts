@@ -5,8 +5,8 @@ import { isSameJson } from '../../base/json.ts';
 import type { Assignment } from '../../protocol/messages.ts';
 import type { AdminReport } from '../../protocol/mirror.ts';
 import { parseOrders } from '../../protocol/mirror.ts';
+import { StatelessDriver } from '../stateless-driver.ts';
 import { poolSamples } from './metrics.ts';
-import { StatelessDriver } from './stateless-driver.ts';
 import { Steward } from './steward.ts';
 
 /** The pod that holds Ceph's admin key. It has no engine: it runs Ceph's commands, as its one document orders. */

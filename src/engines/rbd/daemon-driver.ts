@@ -8,11 +8,11 @@ import type { PeerDriver, RoleReport } from '../../agent/peer/driver.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
 import type { Assignment } from '../../protocol/messages.ts';
 import { CEPH_CONF, cephAccess } from '../../protocol/mirror.ts';
+import { StatelessDriver } from '../stateless-driver.ts';
 import { askDaemon } from './admin-socket.ts';
 import { Ceph, EXIT, hasCode } from './ceph.ts';
 import type { Replayer } from './replayers.ts';
 import { daemonStatus, hasSuperseded } from './replayers.ts';
-import { StatelessDriver } from './stateless-driver.ts';
 
 /** It answers nothing while it dials its peers, and each dead one takes 10 s. Longer than eight of them means hung. */
 const HUNG_AFTER_MS = 90_000;

@@ -3,9 +3,10 @@
  * stop also leaves a snapshot, which can, and the agent keeps a bookmark for when there was no clean stop.
  */
 import { existsSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { syncPath } from '../../agent/files.ts';
 import { position } from '../../api/record.ts';
 
 export const SNAPSHOT_FILE = 'dump.rdb';
@@ -25,16 +26,6 @@ const bookmark = z.object({ format: z.literal(BOOKMARK_FORMAT), position, stream
 export interface Bookmark {
   position: bigint;
   streamId: string;
-}
-
-async function sync(path: string, text?: string): Promise<void> {
-  const file = await open(path, text === undefined ? 'r' : 'w');
-  try {
-    if (text !== undefined) await file.writeFile(text);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
 }
 
 export class DataDirectory {
@@ -65,7 +56,7 @@ export class DataDirectory {
   async writeBookmark(mark: Bookmark): Promise<void> {
     const draft = `${FILE.bookmark}.new`;
     const stored = { format: BOOKMARK_FORMAT, position: String(mark.position), streamId: mark.streamId };
-    await sync(join(this.#path, draft), JSON.stringify(stored));
+    await writeFile(join(this.#path, draft), JSON.stringify(stored), { flush: true });
     await this.#rename(draft, FILE.bookmark);
   }
 
@@ -92,6 +83,6 @@ export class DataDirectory {
 
   async #rename(from: string, to: string): Promise<void> {
     await rename(join(this.#path, from), join(this.#path, to));
-    await sync(this.#path);
+    await syncPath(this.#path);
   }
 }

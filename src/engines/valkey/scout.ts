@@ -84,7 +84,7 @@ export const valkeyScout: Scout = {
     } catch (error) {
       const fix =
         'Name a Secret with its password in bootstrap.adopt.secretName. It has to allow CONFIG, and need no TLS.';
-      return { obstacles: [`Its server cannot be asked: ${messageOf(error).replace(/\.$/, '')}. ${fix}`], notes: [] };
+      return refused(`Its server cannot be asked: ${messageOf(error).replace(/\.$/, '')}. ${fix}`);
     } finally {
       connection.close();
     }

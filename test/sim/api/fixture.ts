@@ -1,5 +1,5 @@
-import type { Random } from '../../../src/base/clock.ts';
 import type { LogFields, Logger } from '../../../src/base/logger.ts';
+import type { Random } from '../../../src/base/random.ts';
 import { Client } from '../../../src/kube/client.ts';
 import type { ObjectMeta, Pod } from '../../../src/kube/objects.ts';
 import type { Connection } from './connection.ts';

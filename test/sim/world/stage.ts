@@ -1,5 +1,6 @@
-import type { Clock, Random } from '../../../src/base/clock.ts';
+import type { Clock } from '../../../src/base/clock.ts';
 import type { Logger } from '../../../src/base/logger.ts';
+import type { Random } from '../../../src/base/random.ts';
 import type { Meter } from '../../../src/operator/metrics/meter.ts';
 import { ApiModel } from '../api/model.ts';
 import { seededRandom, VirtualClock } from '../virtual-clock.ts';

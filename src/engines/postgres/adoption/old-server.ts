@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import type { Findings, Scouting } from '../../../agent/scout.ts';
 import { messageOf } from '../../../base/logger.ts';
 import { listOf } from '../../../base/wording.ts';
+import { refused } from '../../../protocol/scouting.ts';
 import type { Login } from '../../../protocol/source.ts';
 import { catalogue } from '../catalogue.ts';
 import { APPLICATION, SUPERUSER } from '../names.ts';
@@ -148,22 +149,18 @@ async function askStandby(session: Session, signal: AbortSignal): Promise<Findin
 }
 
 export async function askOldServer(visit: Visit, signal: AbortSignal): Promise<Findings> {
-  const refused = (why: string): Findings => ({
-    obstacles: [
-      `Its server ${why}. Name a Secret with a superuser's username and password in bootstrap.adopt.secretName.`,
-    ],
-    notes: [],
-  });
+  const refusedLogin = (why: string): Findings =>
+    refused(`Its server ${why}. Name a Secret with a superuser's username and password in bootstrap.adopt.secretName.`);
   const opening = openSession(visit.server, { database: 'postgres' }, signal);
   const failure = await opening.then(() => undefined, messageOf);
-  if (failure !== undefined) return refused(`cannot be asked: ${failure}`);
+  if (failure !== undefined) return refusedLogin(`cannot be asked: ${failure}`);
   return withSession(opening, async (session) => {
     const [isSuperuser, isStandby] = await column(
       session,
       "select current_setting('is_superuser') as a, current_setting('in_hot_standby') as b",
       signal,
     );
-    if (isSuperuser !== 'on') return refused('does not know that login as a superuser');
+    if (isSuperuser !== 'on') return refusedLogin('does not know that login as a superuser');
     return isStandby === 'on' ? askStandby(session, signal) : askPrimary(visit, session, signal);
   });
 }

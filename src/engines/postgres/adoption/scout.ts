@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Findings, Scout, Scouting } from '../../../agent/scout.ts';
+import { refused } from '../../../protocol/scouting.ts';
 import { parametersToHold, readFields } from '../control-data.ts';
 import { ownMajorVersion } from '../version.ts';
 import { SEGMENT_BYTES } from '../wal.ts';
@@ -56,7 +57,7 @@ export const postgresScout: Scout = {
       (theirs !== ours && `It holds PostgreSQL ${theirs}, and the spec runs ${ours}. Write the version "${theirs}".`) ||
       (lstatSync(join(directory, 'pg_wal')).isSymbolicLink() &&
         'Its layout is unknown: pg_wal is a link. Move the WAL into the data directory, or use bootstrap.replicate.');
-    if (obstacle) return { obstacles: [obstacle], notes: [] };
+    if (obstacle) return refused(obstacle);
     const files = await inspectFiles(scouting, signal);
     const asked = server ? await askOldServer({ ...scouting, server }, signal) : { obstacles: [], notes: [UNASKED] };
     return {

@@ -5,6 +5,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { ifThere } from '../../../agent/files.ts';
 import { sleep, systemClock } from '../../../base/clock.ts';
 import { unpacked } from '../../../courier/download.ts';
 import { spent } from '../../../courier/garbage.ts';
@@ -107,9 +108,7 @@ export class Shipper {
   async #store(segment: Segment): Promise<void> {
     const { timeline, index } = segment;
     const name = segmentName(segment);
-    const bytes = await readFile(this.#path(name)).catch((error: NodeJS.ErrnoException) =>
-      error.code === 'ENOENT' ? undefined : Promise.reject(error),
-    );
+    const bytes = await ifThere(readFile(this.#path(name)));
     // PostgreSQL also marks files that it had only set aside for reuse.
     if (bytes?.length !== Number(SEGMENT_BYTES) || bytes.readBigUInt64LE(PAGE_ADDRESS_OFFSET) !== startOf(index))
       return;

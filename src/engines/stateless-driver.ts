@@ -1,7 +1,7 @@
-import type { EngineExited } from '../../agent/driver.ts';
-import type { Task } from '../../api/roster.ts';
+import type { EngineExited } from '../agent/driver.ts';
+import type { Task } from '../api/roster.ts';
 
-/** What both of these drivers answer, since their members hold no data and form no group. */
+/** What every driver answers whose members hold no data and form no group. */
 export abstract class StatelessDriver {
   readonly adoptsData = false;
   protected exitListener: (exit: EngineExited) => void = () => {};
