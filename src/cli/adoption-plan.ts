@@ -3,17 +3,12 @@ import { hasBegun } from '../api/bootstrap.ts';
 import { LABEL } from '../api/names.ts';
 import { listOf } from '../base/wording.ts';
 import { table } from './output/table.ts';
-import { paint, printable, screenWidth, wrap } from './output/text.ts';
+import { hanging, paint, printable, screenWidth, wrap } from './output/text.ts';
 
 const SERVES = { leader: 'the leader', followers: 'the followers', all: 'every member' };
 
 function section(title: string, entries: string[], markOf: (index: number) => string = () => '-'): string[] {
-  const lines = entries.flatMap((entry, index) => {
-    const mark = markOf(index);
-    return wrap(printable(entry), screenWidth() - 6).map(
-      (line, at) => `  ${at === 0 ? mark : ' '.repeat(mark.length)} ${line}`,
-    );
-  });
+  const lines = entries.flatMap((entry, index) => hanging(`  ${markOf(index)} `, entry));
   return lines.length > 0 ? ['', paint('bold', title), ...lines] : [];
 }
 

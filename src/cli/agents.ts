@@ -1,5 +1,5 @@
 /** What a member's agent says right now, read through `pods/proxy` with the user's own rights. */
-import type { Pod } from '../kube/objects.ts';
+import type { Pod, Ref } from '../kube/objects.ts';
 import { isForbidden } from '../kube/transport.ts';
 import { observation } from '../protocol/messages.ts';
 import type { Observation } from '../protocol/messages.ts';
@@ -19,23 +19,27 @@ export interface Reading {
 /** The API server waits much longer than this for a pod on a lost node. */
 const ANSWER_MS = 2000;
 
-async function readPage(api: Api, { metadata }: Pod, path: string): Promise<unknown> {
+export async function readPage(
+  api: Api,
+  { name, namespace = api.namespace }: Ref,
+  path: string,
+  timeoutMs = ANSWER_MS,
+): Promise<unknown> {
   let text = '';
-  const page = { name: metadata.name, namespace: metadata.namespace ?? api.namespace, port: STATUS_PORT, path };
-  const call = api.readPod(page, (line) => (text += line));
-  const late = new Promise<never>((_, reject) => setTimeout(reject, ANSWER_MS, new Error('no answer in time')).unref());
+  const call = api.readPod({ name, namespace, port: STATUS_PORT, path }, (line) => (text += line));
+  const late = new Promise<never>((_, reject) => setTimeout(reject, timeoutMs, new Error('no answer in time')).unref());
   await Promise.race([call.result, late]).finally(call.cancel);
   return JSON.parse(text);
 }
 
 async function readAgent(api: Api, pod: Pod): Promise<Reading> {
   if (!pod.status?.podIP) return {};
-  const figures = readPage(api, pod, REPLICATION_PATH).then(
+  const figures = readPage(api, pod.metadata, REPLICATION_PATH).then(
     (page) => replication.safeParse(page).data,
     () => undefined,
   );
   try {
-    const heard = observation.parse(await readPage(api, pod, '/observation'));
+    const heard = observation.parse(await readPage(api, pod.metadata, '/observation'));
     // A pod's address can pass to another pod.
     return heard.podUid === pod.metadata.uid
       ? { observation: heard, replication: await figures }

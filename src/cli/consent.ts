@@ -9,7 +9,7 @@ import { table } from './output/table.ts';
 import { paragraph, printable } from './output/text.ts';
 import { amount } from './output/units.ts';
 import type { Outlook } from './precheck.ts';
-import { membersOf, onlySet } from './target.ts';
+import { mainSet, membersOf } from './target.ts';
 import type { Target } from './target.ts';
 
 const say = (text: string): void => paragraph(text).forEach(warn);
@@ -71,7 +71,7 @@ export async function consentTo(
     return manifest;
   }
   const set =
-    target.sets.find((one) => membersOf(one).includes(failover.candidate ?? '')) ?? onlySet(target, failover.component);
+    target.sets.find((one) => membersOf(one).includes(failover.candidate ?? '')) ?? mainSet(target, failover.component);
   const expectedEpoch = failover.expectedEpoch ?? set.status?.record?.epoch ?? set.status?.roster?.serial;
   if (outlook?.verdict) [...positionsOf(set, outlook.live), ''].forEach(warn);
   if (intent) {

@@ -7,7 +7,7 @@ import type { Api } from './api.ts';
 import { choicesOf, CliError } from './errors.ts';
 import { kindNamed } from './kinds.ts';
 import { parseTarget } from './target.ts';
-import type { TargetName } from './target.ts';
+import type { Target, TargetName } from './target.ts';
 
 /** Those on a Cluster's MemberSets are the Cluster's too. The target may be gone, since Operations outlive it. */
 export async function aimedAt(api: Api, { kind, name }: TargetName, all: Operation[]): Promise<Operation[]> {
@@ -19,6 +19,21 @@ export async function aimedAt(api: Api, { kind, name }: TargetName, all: Operati
       ? target.name === name
       : sets?.some(({ metadata }) => metadata.name === target.name),
   );
+}
+
+/** An Operation on a Cluster's MemberSet, or on a MemberSet's Cluster, concerns both. */
+export function concerns({ cluster, mirror, sets }: Target, { spec }: Operation): boolean {
+  if (spec.target.kind === 'MemberSet') return sets.some(({ metadata }) => metadata.name === spec.target.name);
+  if (spec.target.kind === 'RbdMirror')
+    return spec.target.name === (mirror?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.mirror]);
+  return spec.target.name === (cluster?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.cluster]);
+}
+
+/** Oldest first, as they queue. */
+export function inQueueOrder(operations: Operation[]): Operation[] {
+  const place = ({ metadata, status }: Operation): string =>
+    `${metadata.creationTimestamp} ${(status?.sequence ?? '~').padStart(40)}`;
+  return operations.toSorted((a, b) => (place(a) < place(b) ? -1 : Number(place(a) > place(b))));
 }
 
 const namesOf = (some: Operation[]): string[] => some.map(({ metadata }) => metadata.name);

@@ -2,6 +2,7 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { amountOf } from '../api/quantity.ts';
 import { ENDPOINT_PATTERN, TIME_PATTERN } from '../api/repository.ts';
+import { SERVICE_NAME } from '../api/schema.ts';
 import type { ResourceFlags } from './flags.ts';
 
 export const option = <T>(flags: string, help: string, parse?: (text: string, earlier: T) => T): Option =>
@@ -69,7 +70,7 @@ export function version(text: string): string {
 }
 
 export function clusterName(text: string): string {
-  if (/^[a-z]([-a-z0-9]*[a-z0-9])?$/.test(text)) return text;
+  if (SERVICE_NAME.test(text)) return text;
   throw new InvalidArgumentError("Use only a-z, 0-9 and '-'. Start with a letter, and end with a letter or a digit.");
 }
 

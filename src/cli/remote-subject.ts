@@ -8,7 +8,8 @@ import type { Client } from '../kube/client.ts';
 import { claims, pods, secrets } from '../kube/kinds.ts';
 import type { Kind } from '../kube/kinds.ts';
 import type { Pod } from '../kube/objects.ts';
-import { NODE_COMMAND, PATH, STATUS_PORT } from '../protocol/pod-layout.ts';
+import { NODE_COMMAND, PATH } from '../protocol/pod-layout.ts';
+import { readPage } from './agents.ts';
 import type { Api } from './api.ts';
 import type { ApiFlags } from './flags.ts';
 import { kubectlFlags } from './kubectl.ts';
@@ -57,13 +58,8 @@ export class RemoteSubject extends Subject {
     return this.#signalEngine(pod, SIGKILL);
   }
 
-  async observationOf(name: string): Promise<unknown> {
-    let page = '';
-    const request = { ...this.ref, name, port: STATUS_PORT, path: '/observation' };
-    const { result, cancel } = this.#api.readPod(request, (line) => (page += line));
-    const timer = setTimeout(cancel, this.#api.timeoutMs);
-    await result.finally(() => clearTimeout(timer));
-    return JSON.parse(page);
+  observationOf(name: string): Promise<unknown> {
+    return readPage(this.#api, { ...this.ref, name }, '/observation', this.#api.timeoutMs);
   }
 
   async removeWithData(): Promise<void> {

@@ -108,11 +108,12 @@ export async function loadTarget(api: Api, { kind, name }: TargetName): Promise<
     if (!(error instanceof CliError) || isPassing(error)) throw error;
     throw (await memberMistakenFor(api, name)) ?? (await mirrorMistakenFor(api, name)) ?? error;
   });
-  const sets = await api.client.list(memberSets, {
-    namespace: api.namespace,
-    labelSelector: `${LABEL.cluster}=${name}`,
-  });
-  return { kind, name, cluster, sets: sets.filter((set) => isControlledBy(set, cluster)) };
+  return { kind, name, cluster, sets: await listSetsOf(api, cluster) };
+}
+
+export async function listSetsOf({ client, namespace }: Api, cluster: Cluster): Promise<MemberSet[]> {
+  const sets = await client.list(memberSets, { namespace, labelSelector: `${LABEL.cluster}=${cluster.metadata.name}` });
+  return sets.filter((set) => isControlledBy(set, cluster));
 }
 
 export const membersOf = (set: MemberSet): string[] => set.status?.members?.map(({ name }) => name) ?? [];
@@ -132,23 +133,25 @@ export function onlySet(target: Target, component: string | undefined): MemberSe
   );
 }
 
+/** A tier that depends on another has neither a leader nor data, so it need not be ruled out. */
+export function mainSet(target: Target, component: string | undefined): MemberSet {
+  const parents = target.sets.filter(({ spec }) => spec.dependsOn === undefined);
+  return onlySet(component === undefined && parents.length > 0 ? { ...target, sets: parents } : target, component);
+}
+
 export const isMemberNumber = (name: string): boolean => /^\d{1,9}$/.test(name);
 
 /** A member may be named by its number alone. */
-export const fullName = (target: Target, component: string | undefined, member: string): string =>
-  isMemberNumber(member) ? memberName(onlySet(target, component).metadata.name, Number(member)) : member;
+export const fullName = (member: string, setOf: () => MemberSet): string =>
+  isMemberNumber(member) ? memberName(setOf().metadata.name, Number(member)) : member;
 
 /** The member that the flags name, or else the leader, if there is one. */
 export function chooseMember(target: Target, { component, member }: MemberFlags): { set: MemberSet; member?: string } {
   if (member === undefined) {
-    const parents = target.sets.filter(({ spec }) => spec.dependsOn === undefined);
-    const set = onlySet(
-      component === undefined && parents.length > 0 ? { ...target, sets: parents } : target,
-      component,
-    );
+    const set = mainSet(target, component);
     return { set, member: set.status?.leader };
   }
-  const name = fullName(target, component, member);
+  const name = fullName(member, () => onlySet(target, component));
   const sets = setsOf(target, component);
   const set = sets.find((one) => membersOf(one).includes(name));
   if (!set) throw unknownName(target.name, 'member', name, sets.flatMap(membersOf));

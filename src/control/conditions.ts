@@ -34,6 +34,7 @@ export const STUCK = [
   'VolumeGrowthFailed',
   'RecoveryFailed',
   'AdoptionRefused',
+  'VersionRefused',
 ];
 
 /** The reasons of `Available` that no first start and no planned step passes through. */

@@ -3,6 +3,7 @@ import { leaderChangeBetween } from './leader-change.ts';
 
 test.each([
   ['start', { roster: {} }],
+  ['start', { roster: { leader: 'a' }, conditions: [{ type: 'Ready', reason: 'Starting' }] }],
   ['handover', { roster: { leader: 'a', task: { action: 'switchover' } } }],
   ['election', { roster: { leader: 'a', task: { action: 'switchover', failure: {} } } }],
   ['election', { roster: { leader: 'a' }, replacing: [{ member: 'c' }] }],

@@ -32,7 +32,10 @@ export function leaderChangeBetween(
   const [{ leader: from, task } = {}, to] = [before.roster, after.roster?.leader];
   if (to === undefined || to === from) return undefined;
   if (task?.action === 'switchover' && !task.failure) return { kind: 'handover', from, to, detail: task.detail };
-  if (from === undefined) return { kind: 'start', to };
+  const wasStopped = before.conditions?.some(
+    ({ type, reason }) => type === 'Ready' && ['Stopped', 'Starting'].includes(reason),
+  );
+  if (from === undefined || wasStopped) return { kind: 'start', to };
   const isPlanned = before.replacing?.some(({ member }) => member === from) ?? false;
   return { kind: isPlanned ? 'planned_election' : 'election', from, to };
 }

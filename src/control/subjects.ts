@@ -4,6 +4,7 @@ import type { MemberSet } from '../api/member-set.ts';
 import { LABEL } from '../api/names.ts';
 import type { Operation } from '../api/operation.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
+import { adminSetName } from '../api/rbd-mirror.ts';
 import { API_VERSION } from '../api/schema.ts';
 import { controllerOf } from '../kube/objects.ts';
 import { subjectKey } from './operations.ts';
@@ -20,9 +21,11 @@ export interface Subject {
 
 export const componentOf = ({ metadata }: MemberSet): string => metadata.labels?.[LABEL.component] ?? metadata.name;
 
-/** A stateless tier that is added later does not make it new again. */
-export const hasBeenReady = ({ sets }: Subject): boolean =>
-  sets.some(({ spec, status }) => spec.dependsOn === undefined && status?.hasBeenReady);
+/** A stateless tier that is added later does not make it new again, and an RbdMirror's admin pod mirrors nothing. */
+export const hasBeenReady = ({ mirror, sets }: Subject): boolean =>
+  sets
+    .filter(({ metadata }) => !mirror || metadata.name !== adminSetName(mirror.metadata.name))
+    .some(({ spec, status }) => spec.dependsOn === undefined && status?.hasBeenReady);
 
 /** With those that are aimed at one of its sets. */
 export function openOperationsOn({ object, sets }: Subject, open: { indexed(key: string): Operation[] }): Operation[] {

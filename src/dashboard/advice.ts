@@ -1,6 +1,9 @@
 /** What to do about each reason, read from the troubleshooting page, so that it is written once. */
 import type { Wait } from '../control/conditions.ts';
 
+/** The whole advice for a fault that ends by itself, however long that takes. Nobody is asked to step in for it. */
+export const ONLY_WAIT = 'Wait';
+
 export type Adviser = (kind: string, fault: Wait) => string | undefined;
 
 /** The first and the last cell of each row under a heading, without links. */

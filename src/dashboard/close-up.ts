@@ -5,8 +5,9 @@ import { hasEnded } from '../api/operation.ts';
 import { sleep, systemClock } from '../base/clock.ts';
 import type { Reading } from '../cli/agents.ts';
 import { readAgents } from '../cli/agents.ts';
+import { concerns } from '../cli/find-operations.ts';
 import type { Mirroring } from '../cli/status/mirroring.ts';
-import { concerns, hintsOf, reportOf } from '../cli/status/report.ts';
+import { hintsOf, reportOf } from '../cli/status/report.ts';
 import type { Subject } from '../control/subjects.ts';
 import { events, pods } from '../kube/kinds.ts';
 import type { KubeEvent, Pod } from '../kube/objects.ts';
@@ -19,7 +20,7 @@ import { pathOf } from './views.ts';
 import { Watch } from './watch.ts';
 
 /** Lag changes with no event to watch for, so it is polled. */
-const POLL_MS = 1000;
+const POLL_MS = { usually: 1000, whileForbidden: 30_000 };
 const SHOWN = { operations: 10, backups: 10, events: 30, images: 200 };
 
 export const OWNER_LABELS: Record<string, string> = {
@@ -64,9 +65,8 @@ export class CloseUp {
       const members = this.#pods.cache.all().filter(({ metadata }) => metadata.labels?.[LABEL.member]);
       this.#readings = await readAgents(this.#fleet.options.api, members);
       onChange();
-      const heard = [...this.#readings.values()];
-      if (heard.some(({ silence }) => silence === 'forbidden')) return;
-      await sleep(systemClock, POLL_MS, signal);
+      const isForbidden = [...this.#readings.values()].some(({ silence }) => silence === 'forbidden');
+      await sleep(systemClock, isForbidden ? POLL_MS.whileForbidden : POLL_MS.usually, signal);
     }
   }
 

@@ -9,17 +9,19 @@ import type { Operation } from '../api/operation.ts';
 import { operations } from '../api/operation.ts';
 import type { RbdMirror } from '../api/rbd-mirror.ts';
 import { rbdMirrors } from '../api/rbd-mirror.ts';
+import { API_VERSION } from '../api/schema.ts';
 import type { Api } from '../cli/api.ts';
 import type { ApiFlags } from '../cli/flags.ts';
 import { commandLine } from '../cli/invocation.ts';
 import { indexOfOpen } from '../control/operations.ts';
 import type { Subject } from '../control/subjects.ts';
 import { openOperationsOn, subjectsOf } from '../control/subjects.ts';
+import { controllerOf } from '../kube/objects.ts';
 import type { Adviser } from './advice.ts';
 import { History } from './history.ts';
 import { Lifeline } from './lifeline.ts';
 import { verdictOn } from './verdict.ts';
-import type { Link, Verdict } from './views.ts';
+import type { Link, Place, Verdict } from './views.ts';
 import { Watch } from './watch.ts';
 
 export interface FleetOptions {
@@ -86,6 +88,13 @@ export class Fleet {
       advise: this.options.advise,
       now: Date.now(),
     });
+  }
+
+  /** A set that has an owner is shown on its owner's page. */
+  pageFor(place: Place): Place {
+    const set = place.kind === memberSets.kind ? this.#sets.cache.get(`${place.namespace}/${place.name}`) : undefined;
+    const owner = set && controllerOf(set);
+    return owner?.apiVersion === API_VERSION ? { ...place, kind: owner.kind, name: owner.name } : place;
   }
 
   command(namespace: string, ...words: string[]): string {

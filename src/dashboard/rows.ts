@@ -53,7 +53,7 @@ export function fleetRow(subject: Subject, { severity, needsYou, problems, work 
 
 export function operationRow(operation: Operation, fleet: Fleet): OperationRow {
   const { metadata, spec, status } = operation;
-  const [target, isOpen] = [targetOf(operation), !hasEnded(operation)];
+  const [target, isOpen] = [fleet.pageFor(targetOf(operation)), !hasEnded(operation)];
   return {
     name: metadata.name,
     target,

@@ -13,6 +13,7 @@ import {
 import type { Subject } from '../control/subjects.ts';
 import { hasBeenReady } from '../control/subjects.ts';
 import type { Adviser } from './advice.ts';
+import { ONLY_WAIT } from './advice.ts';
 import type { Finding, Severity, Timeline, Verdict } from './views.ts';
 
 /** A failover, and the return of a member that crashed, are over well before this. */
@@ -31,26 +32,39 @@ export interface Case {
   now: number;
 }
 
-function findingIn(
-  { subject: { object }, advise, now }: Case,
-  type: string,
-  needsYou: boolean | 'if it lasts',
-): Finding | undefined {
+function findingIn({ subject: { object }, advise }: Case, type: string, needsYou: boolean): Finding | undefined {
   const condition = object.status?.conditions?.find((one) => one.type === type);
   if (!condition) return undefined;
   const { reason, message, lastTransitionTime: since } = condition;
-  const advice = advise(object.kind, condition);
-  const hasLasted = now - Date.parse(since) >= HEALS_ITSELF_MS && advice !== 'Wait';
-  return { reason, message, since, advice, needsYou: needsYou === 'if it lasts' ? hasLasted : needsYou };
+  return { reason, message, since, advice: advise(object.kind, condition), needsYou };
+}
+
+const hasLasted = ({ now }: Case, { since = '' }: Finding): boolean => now - Date.parse(since) >= HEALS_ITSELF_MS;
+
+/** Nothing is a fault in an object that is stopped. */
+function faultIn(given: Case, type: 'Available' | 'Degraded' | 'Ready'): Finding | undefined {
+  const { object, phase } = given.subject;
+  const found = phase !== 'Stopped' && faultOf(object, type) ? findingIn(given, type, false) : undefined;
+  return found && { ...found, needsYou: type !== 'Ready' && hasLasted(given, found) && found.advice !== ONLY_WAIT };
 }
 
 const isOnItsWayUp = (subject: Subject): boolean =>
   !hasBeenReady(subject) || faultOf(subject.object, 'Ready')?.reason === 'Starting';
 
-/** The alert BatonUnavailable has the same rule. */
-function isOutage(subject: Subject, { reason, needsYou }: Finding): boolean {
-  const isExcused = isOnItsWayUp(subject) || NOT_MEANT_TO_SERVE.includes(subject.phase) || CEPH_WAITS.includes(reason);
-  return NEVER_PLANNED.includes(reason) || (!isExcused && (subject.phase === 'Failed' || needsYou));
+/** The alert BatonUnavailable says this in PromQL, and a test holds the two together. */
+function isOutage(given: Case, pause: Finding): boolean {
+  const { subject } = given;
+  if (NEVER_PLANNED.includes(pause.reason)) return true;
+  if (isOnItsWayUp(subject) || NOT_MEANT_TO_SERVE.includes(subject.phase) || CEPH_WAITS.includes(pause.reason))
+    return false;
+  return subject.phase === 'Failed' || hasLasted(given, pause);
+}
+
+function changeLeft(given: Case): Finding | undefined {
+  const left = faultOf(given.subject.object, 'UpToDate') && findingIn(given, 'UpToDate', false);
+  if (!left) return undefined;
+  const isStalled = [...STUCK, ...FAILING].includes(left.reason) || findingIn(given, 'Stalled', true) !== undefined;
+  return { ...left, needsYou: isStalled || (left.reason === 'CephNotReady' && hasLasted(given, left)) };
 }
 
 /** The record counts failovers that came in a row, also before the dashboard started. */
@@ -83,41 +97,48 @@ function ofOperation(operation: Operation): Finding {
   return { reason: stateOf(operation), message: said, since, needsYou: isBlocked(operation) };
 }
 
-export function verdictOn(given: Case): Verdict {
-  const { subject, open } = given;
-  const { object, phase } = subject;
-  const isStopped = phase === 'Stopped';
-  const fault = (type: 'Available' | 'Degraded' | 'Ready'): Finding | undefined =>
-    !isStopped && faultOf(object, type) ? findingIn(given, type, type === 'Ready' ? false : 'if it lasts') : undefined;
-  const [pause, unready] = [fault('Available'), fault('Ready')];
-  const outage = pause && isOutage(subject, pause) ? pause : undefined;
-  const left = faultOf(object, 'UpToDate');
-  const isStuck =
-    [...STUCK, ...FAILING].includes(left?.reason ?? '') || findingIn(given, 'Stalled', true) !== undefined;
-  const change = left && findingIn(given, 'UpToDate', isStuck);
-  const requests = open.map(ofOperation);
-
+/** The worst first. */
+function troublesOf(given: Case): { severity: Severity; finding: Finding }[] {
+  const [pause, change] = [faultIn(given, 'Available'), changeLeft(given)];
+  const isStopped = given.subject.phase === 'Stopped';
   const found: [Severity, (Finding | undefined)[]][] = [
-    ['down', [outage]],
-    ['degraded', [fault('Degraded')]],
-    ['stuck', isStuck ? [change] : requests.filter(({ needsYou }) => needsYou)],
+    ['down', pause && isOutage(given, pause) ? [pause] : []],
+    ['degraded', [faultIn(given, 'Degraded')]],
+    ['stuck', change?.needsYou ? [change] : given.open.map(ofOperation).filter(({ needsYou }) => needsYou)],
     ['risk', isStopped ? [] : [flapping(given), ...RISKS.map((type) => findingIn(given, type, true))]],
   ];
-  const all = found.flatMap(([, findings]) => findings).filter((one) => one !== undefined);
-  const problems = all.filter(({ message }, index) => all.findIndex((one) => one.message.includes(message)) === index);
-  const work = [
-    failingOver(subject),
-    change,
-    ...(all.length === 0 ? [pause, isOnItsWayUp(subject) ? unready : undefined] : []),
-    ...requests.toSorted((a, b) => Number(b.reason === 'Running') - Number(a.reason === 'Running')),
-  ].find((one) => one && !all.includes(one) && (one === pause || !one.needsYou));
+  return found.flatMap(([severity, findings]) => findings.flatMap((finding) => (finding ? { severity, finding } : [])));
+}
+
+/** Where nothing is wrong, a pause in serving and a first start are work too. */
+function workOn(given: Case, isTroubled: boolean): Finding | undefined {
+  const { subject, open } = given;
+  const goesOn = (one: Finding | undefined): boolean => one !== undefined && !one.needsYou;
+  const passing = (): Finding | undefined =>
+    faultIn(given, 'Available') ?? (isOnItsWayUp(subject) ? faultIn(given, 'Ready') : undefined);
+  const requests = open.map(ofOperation).filter(goesOn);
+  return (
+    [failingOver(subject), changeLeft(given)].find(goesOn) ??
+    (isTroubled ? undefined : passing()) ??
+    requests.find(({ reason }) => reason === 'Running') ??
+    requests[0]
+  );
+}
+
+const withoutRepeats = (all: Finding[]): Finding[] =>
+  all.filter(({ message }, index) => all.findIndex((one) => one.message.includes(message)) === index);
+
+export function verdictOn(given: Case): Verdict {
+  const { phase } = given.subject;
+  const troubles = troublesOf(given);
+  const findings = troubles.map(({ finding }) => finding);
+  const work = workOn(given, troubles.length > 0);
+  // No work explains it, and the operator has yet to call it a fault.
+  const unready = troubles.length === 0 && !work ? faultIn(given, 'Ready') : undefined;
   return {
-    severity:
-      found.find(([, findings]) => findings.some(Boolean))?.[0] ??
-      (isStopped ? 'stopped' : phase === 'Running' ? 'well' : 'busy'),
-    needsYou: all.some(({ needsYou }) => needsYou),
-    // No work explains it, and the operator has yet to call it a fault.
-    problems: unready && all.length === 0 && !work ? [unready] : problems,
+    severity: troubles[0]?.severity ?? (phase === 'Stopped' ? 'stopped' : phase === 'Running' ? 'well' : 'busy'),
+    needsYou: findings.some(({ needsYou }) => needsYou),
+    problems: unready ? [unready] : withoutRepeats(findings),
     work,
   };
 }

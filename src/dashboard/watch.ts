@@ -22,7 +22,8 @@ export class Watch<T extends KubeObject> {
   constructor(options: Omit<CacheOptions<T>, 'clock' | 'random' | 'log'>, signal: AbortSignal) {
     const refused = new AbortController();
     const onSetback = (error: unknown): void => {
-      this.#isForbidden = isForbidden(error);
+      // Rights that it once had may return.
+      this.#isForbidden = isForbidden(error) && !this.#isSynced;
       if (this.#isForbidden) refused.abort();
       else this.#setback = { message: messageOf(error), at: systemClock.now() };
     };
@@ -34,7 +35,7 @@ export class Watch<T extends KubeObject> {
 
   /** Undefined until they are listed, and if the user may not follow them. */
   get all(): T[] | undefined {
-    return this.#isSynced && !this.#isForbidden ? this.cache.all() : undefined;
+    return this.#isSynced ? this.cache.all() : undefined;
   }
 
   get isSettled(): boolean {

@@ -317,3 +317,39 @@ describe('completion', () => {
     expect(await complete('status', '')).toEqual({ code: 0, stdout: ':4\n', stderr: '' });
   });
 });
+
+test.each([
+  ['switchover', '--candidate'],
+  ['rebuild', '--member'],
+])('%s takes a number for a member of the tier that has the data', async (verb, flag) => {
+  const mock = await mockWithCluster();
+  const set = mock.objects.find(({ kind }) => kind === 'MemberSet');
+  const labels = { ...set.metadata.labels, 'baton.dev/component': 'edge' };
+  const metadata = { ...set.metadata, name: 'orders-edge', uid: 'edge', labels };
+  mock.put({ ...set, metadata, spec: { ...set.spec, dependsOn: 'orders-db' }, status: undefined });
+  const { stdout } = await baton([verb, 'orders', flag, '1', '--dry-run=server', '-o', 'yaml'], { env: mock.env });
+  expect(mock.requests.find(({ method }) => method === 'POST')?.body.spec[verb], stdout).toEqual({
+    [flag.slice(2)]: MEMBERS[1],
+  });
+});
+
+test("backups lists a MemberSet's too", async () => {
+  const mock = await mockWithCluster();
+  mock.put({ ...operation('nightly', { target: { kind: 'MemberSet', name: 'mine' } }), kind: 'Backup' });
+  expect(await baton(['backups', 'bms/mine'], { env: mock.env })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('nightly'),
+  });
+});
+
+test('plan forecasts nothing for a Backup, whatever else has its name', async () => {
+  const mock = await mockWithCluster();
+  const input = JSON.stringify({
+    apiVersion: 'baton.dev/v1alpha1',
+    kind: 'Backup',
+    metadata: { name: 'orders-db' },
+    spec: { target: { name: 'orders' } },
+  });
+  const { code, stdout } = await baton(['plan', '-f', '-'], { env: mock.env, input });
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Only the API server checked this')]);
+});

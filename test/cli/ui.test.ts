@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { waitFor } from '../../src/check/waiting.ts';
 import { ago, clusterIn, lease, outage, startUi, withOperator } from './dashboard.ts';
-import { MEMBERS, mockWithCluster } from './fixtures.ts';
+import { MEMBERS, mockWithCluster, operation } from './fixtures.ts';
 import { MockApi } from './mock-api.ts';
 import { baton } from './run.ts';
 
@@ -103,6 +103,13 @@ test("a Cluster's view has the live lag, and its timeline marks a handover", asy
   ]);
 });
 
+test("an Operation on a Cluster's set leads to that Cluster, since the set has no page", async () => {
+  const mock = await mockWithCluster();
+  mock.put(operation('roll', { target: { kind: 'MemberSet', name: 'orders-db' }, restart: {} }));
+  const { parts } = await follow((await startUi(mock)).url, 'Cluster/default/orders');
+  expect(parts.subject.operations).toMatchObject([{ target: { kind: 'Cluster', name: 'orders' } }]);
+});
+
 describe('it says what it cannot see', () => {
   test('a tenant gets their own namespace, without what they may not list', async () => {
     const mock = await mockWithCluster();
@@ -115,6 +122,18 @@ describe('it says what it cannot see', () => {
       notes: [/rbdmirrors/, /Leases/].map((one) => expect.stringMatching(one)),
     });
     expect(page.parts.subject.notes).toEqual([expect.stringContaining('pods/proxy')]);
+  });
+
+  test('rights that lapse raise an alarm, and it goes on when they return', async () => {
+    const mock = withOperator(await MockApi.start(clusterIn('c')));
+    const page = await follow((await startUi(mock)).url, 'fleet');
+    await waitFor('its six watches', () => mock.watches.size === 6);
+    mock.refusals.push([/membersets/, 403]);
+    for (const watch of mock.watches) watch.end();
+    await page.until(({ link }) => link.alarms[0]?.startsWith('Cannot follow membersets'));
+    mock.refusals.length = 0;
+    mock.put(clusterIn('c', 'Running', { ready: 2 })[1]);
+    await page.until(({ parts }) => parts['Cluster/default/c'].ready === 2);
   });
 
   test('no operator works, and then the API server falls silent and returns', async () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { adminSetName } from '../../src/api/rbd-mirror.ts';
 import { subjectsOf } from '../../src/control/subjects.ts';
 import { adviserFrom } from '../../src/dashboard/advice.ts';
 import { verdictOn } from '../../src/dashboard/verdict.ts';
@@ -52,6 +53,9 @@ test.each([
     'Wait',
   ],
   ['a refused spec', 'Running', { ...fault('UpToDate', 'InvalidSpec'), seconds: 1 }, 'stuck', true, 'Write what'],
+  ['an image that is refused', 'Running', fault('UpToDate', 'VersionRefused'), 'stuck', true],
+  ['Ceph out of reach for a moment', 'Updating', { ...fault('UpToDate', 'CephNotReady'), seconds: 1 }, 'busy', false],
+  ['Ceph out of reach', 'Updating', fault('UpToDate', 'CephNotReady'), 'stuck', true],
   ['what no work explains', 'Updating', fault('Ready', 'Joining'), 'busy', false, 'Wait'],
   ['a change that is paused', 'Running', fault('UpToDate', 'Paused'), 'well', false],
   [
@@ -102,4 +106,11 @@ test('no advice leans on the row before it', () => {
     /^The same|^As for/.test(advise('RbdMirror', { reason, message: '' }) ?? ''),
   );
   expect(leaning).toEqual([]);
+});
+
+test('an RbdMirror whose daemons never ran has no outage, although its admin pod is ready', () => {
+  const [object, set] = clusterIn('c', 'Failed', fault('Available', 'VersionRefused'));
+  const admin = { ...set, metadata: { ...set.metadata, name: adminSetName('c') } };
+  const [subject] = subjectsOf([], [{ ...object, kind: 'RbdMirror' }], [admin]);
+  expect(verdictOn({ subject, open: [], changes: [], advise, now: Date.now() }).severity).not.toBe('down');
 });

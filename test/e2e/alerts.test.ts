@@ -2,7 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
+import { expose } from '../../src/base/exposition.ts';
+import { subjectsOf } from '../../src/control/subjects.ts';
+import { adviserFrom } from '../../src/dashboard/advice.ts';
+import { verdictOn } from '../../src/dashboard/verdict.ts';
+import { stateSamples } from '../../src/operator/metrics/state.ts';
 import { promtool } from '../../tools/testbed/prometheus.ts';
+import { clusterIn } from '../cli/dashboard.ts';
 import { scratch } from '../cli/mock-api.ts';
 import { alerts } from '../monitoring.ts';
 import { helm } from './security.ts';
@@ -239,6 +245,43 @@ test('every alert fires when it should, says what is wrong, and is quiet in the 
   const rules = write('rules.json', spec);
   expect(await promtool(['check', 'rules', rules])).toContain(`${alerts.length} rules`);
   const suite = write('tests.json', { rule_files: [rules], tests: alerts.flatMap(testsOf) });
+  expect(await promtool(['test', 'rules', suite])).toContain('SUCCESS');
+});
+
+test('BatonUnavailable fires for just those objects that the dashboard shows as down', async () => {
+  const advise = adviserFrom(readFileSync('docs/troubleshooting.md', 'utf8'));
+  const none = { get: () => undefined, indexed: () => [] };
+  const cases = ['Creating', 'Updating', 'Failed', 'Stopping', 'Deleting'].flatMap((inPhase) =>
+    ['NoQuorum', 'MixedDatasets', 'CephNotReady', 'Applying'].flatMap((reason) =>
+      ['Starting', 'MembersNotReady'].flatMap((unready) =>
+        [true, false].map((hasBeenReady) => {
+          const faults = { Available: { reason, message: 'm' }, Ready: { reason: unready, message: 'm' } };
+          const [object, set] = clusterIn('c', inPhase, { faults, status: { hasBeenReady } });
+          const [subject] = subjectsOf([], [{ ...object, kind: 'RbdMirror' }], [set]);
+          const { severity } = verdictOn({ subject, open: [], changes: [], advise, now: Date.now() });
+          const page = expose(stateSamples(subject, { secrets: none, operations: none }));
+          const lines = [...page.matchAll(/^(baton_.*) (\d+)$/gm)];
+          const exp_samples = [{ labels: '{}', value: severity === 'down' ? 1 : 0 }];
+          return {
+            name: `${inPhase}, ${reason}, ${unready}, hasBeenReady: ${hasBeenReady}`,
+            input_series: lines.map(([, name, value]) => ({ series: name, values: `${value}+0x5` })),
+            promql_expr_test: [
+              {
+                expr: 'count(ALERTS{alertname="BatonUnavailable",alertstate="firing"}) or vector(0)',
+                eval_time: '5m',
+                exp_samples,
+              },
+            ],
+          };
+        }),
+      ),
+    ),
+  );
+  const { write } = scratch();
+  const rules = write('rules.json', {
+    groups: [{ name: 'one', rules: alerts.filter(({ alert }) => alert === 'BatonUnavailable') }],
+  });
+  const suite = write('tests.json', { rule_files: [rules], tests: cases.map((one) => ({ interval: '1m', ...one })) });
   expect(await promtool(['test', 'rules', suite])).toContain('SUCCESS');
 });
 

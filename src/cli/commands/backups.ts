@@ -37,9 +37,10 @@ export async function listBackups(text: string | undefined, flags: OutputFlags &
   if (s3 && text !== undefined) throw new CliError('name a Cluster or give --repository, and not both');
   if (s3) return showBucket(s3, flags);
   await list(backups.plural, text, { ...flags, headers: true });
-  if (text === undefined || (flags.output ?? 'wide') !== 'wide') return;
+  const target = text === undefined ? undefined : parseTarget(text);
+  if (target?.kind !== 'Cluster' || (flags.output ?? 'wide') !== 'wide') return;
   const api = await openApi(flags);
-  const cluster = await api.client.get(clusters, { namespace: api.namespace, name: parseTarget(text, 'Cluster').name });
+  const cluster = await api.client.get(clusters, { namespace: api.namespace, name: target.name });
   if (!cluster) return warn(`There is no Cluster ${text}. For what one has left in a bucket, give --repository.`);
   if (!cluster.spec.backup) return warn(`${text} has no repository: set its spec.backup.`);
   const { status } = cluster;

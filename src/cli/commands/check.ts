@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { driverOf } from '../../api/drivers.ts';
 import { engines } from '../../api/engine.ts';
@@ -10,6 +11,7 @@ import { kindOf } from '../../kube/kinds.ts';
 import { openApi } from '../api.ts';
 import { CliError } from '../errors.ts';
 import type { ApiFlags } from '../flags.ts';
+import { interruption } from '../interruption.ts';
 import { print, warn } from '../output/streams.ts';
 import type { RemoteOptions } from '../remote-subject.ts';
 import { RemoteSubject } from '../remote-subject.ts';
@@ -22,8 +24,6 @@ interface CheckFlags extends ApiFlags {
   client?: string;
   keep?: boolean;
 }
-
-const EXIT_INTERRUPTED = 130;
 
 function clientFor(driver: string, { client, engine }: CheckFlags): Pick<RemoteOptions, 'client' | 'documents'> {
   const documents = BUILT_IN_CLIENTS[driver as ClientName];
@@ -49,7 +49,7 @@ export async function check(flags: CheckFlags): Promise<void> {
   const subject = new RemoteSubject(api, flags, { name, namespace }, options);
   if (scratch) await api.client.create(kindOf(scratch), scratch);
   print(`Trying ${flags.engine} out as the Cluster ${name}, in namespace ${namespace}`);
-  const interrupted = new Promise<undefined>((resolve) => process.once('SIGINT', () => resolve(undefined)));
+  const interrupted = once(interruption(), 'abort').then(() => undefined);
   const trial = new Trial(subject, engine, { storage: { size: '1Gi', storageClassName: flags.storageClass } });
   const conforms = await Promise.race([trial.takeAll(print), interrupted]);
   await subject.stopWriters();
@@ -59,7 +59,7 @@ export async function check(flags: CheckFlags): Promise<void> {
       : `Removing ${scratch ? `the namespace ${namespace}` : `${name} and its data`}`,
   );
   if (!flags.keep) await (scratch ? api.client.remove(kindOf(scratch), scratch.metadata) : subject.removeWithData());
-  if (conforms === undefined) process.exitCode = EXIT_INTERRUPTED;
-  else if (conforms) print(`${flags.engine} conforms`);
-  else throw new CliError(`${flags.engine} does not conform. With --keep, its pods stay for you to look at`);
+  if (conforms) print(`${flags.engine} conforms`);
+  else if (conforms === false)
+    throw new CliError(`${flags.engine} does not conform. With --keep, its pods stay for you to look at`);
 }

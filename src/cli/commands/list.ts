@@ -8,7 +8,7 @@ import type { Kind } from '../../kube/kinds.ts';
 import type { KubeObject } from '../../kube/objects.ts';
 import { openApi } from '../api.ts';
 import { CliError, unknownName } from '../errors.ts';
-import { aimedAt } from '../find-operations.ts';
+import { aimedAt, inQueueOrder } from '../find-operations.ts';
 import type { OutputFlags } from '../flags.ts';
 import { commandLine, sentenceOf } from '../invocation.ts';
 import { kindNamed, PLURALS } from '../kinds.ts';
@@ -24,7 +24,6 @@ import { print, warn } from '../output/streams.ts';
 import { table } from '../output/table.ts';
 import { printable } from '../output/text.ts';
 import { age } from '../output/units.ts';
-import { inQueueOrder } from '../status/report.ts';
 import { parseTarget, wordFor } from '../target.ts';
 
 interface ListFlags extends OutputFlags {

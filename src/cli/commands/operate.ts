@@ -12,7 +12,7 @@ import { precheck } from '../precheck.ts';
 import type { Outlook } from '../precheck.ts';
 import { durabilityChangeBy, supersessionBy } from '../preview.ts';
 import { printDryRun, store, submit } from '../submit.ts';
-import { fullName, isMemberNumber, loadTarget, parseTarget } from '../target.ts';
+import { fullName, isMemberNumber, loadTarget, mainSet, onlySet, parseTarget } from '../target.ts';
 import type { Target, TargetName } from '../target.ts';
 import { commandName, VERBS } from '../verbs.ts';
 import type { VerbFlags } from '../verbs.ts';
@@ -62,8 +62,9 @@ export async function operate(verb: VerbName, text: string, flags: VerbFlags): P
   const api = await openApi(flags);
   const target = await loadTarget(api, name);
   const [component, ...others] = [flags.component ?? []].flat();
+  const setOf = ['switchover', 'failover', 'rebuild'].includes(verb) ? mainSet : onlySet;
   const manifest = manifestOf(verb, name, flags, (member) =>
-    fullName(target, others.length > 0 ? undefined : component, member),
+    fullName(member, () => setOf(target, others.length > 0 ? undefined : component)),
   );
   const draft = await store(api, operations, manifest, true);
   const { editsSpec } = VERBS[verb];

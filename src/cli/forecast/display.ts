@@ -1,7 +1,7 @@
 import { listOf } from '../../base/wording.ts';
 import { quoted } from '../manifests/finding.ts';
 import type { Colour } from '../output/text.ts';
-import { paint, printable, screenWidth, wrap } from '../output/text.ts';
+import { hanging, paint, printable, spaced } from '../output/text.ts';
 import type { Change } from './changes.ts';
 import type { Forecast } from './forecast.ts';
 import type { Step } from './journal.ts';
@@ -40,23 +40,18 @@ const COLOURS: Partial<Record<Step['action'], Colour>> = {
   deleteClaims: 'red',
 };
 
-function paragraph(lead: string, text: string, colour?: Colour): string[] {
-  const lines = wrap(printable(text), screenWidth() - lead.length);
-  return lines.map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + paint(colour, line));
-}
-
 function changeLines({ field, from, to }: Change): string[] {
-  if (from === undefined) return paragraph('  + ', `${field}: ${quoted(to)}`);
+  if (from === undefined) return hanging('  + ', `${field}: ${quoted(to)}`);
   return to === undefined
-    ? paragraph('  - ', `${field}: ${quoted(from)}`)
-    : paragraph('  ~ ', `${field}: ${quoted(from)} -> ${quoted(to)}`);
+    ? hanging('  - ', `${field}: ${quoted(from)}`)
+    : hanging('  ~ ', `${field}: ${quoted(from)} -> ${quoted(to)}`);
 }
 
 function objectLines(plan: Plan, { kind, name, action, changes }: Plan['objects'][number]): string[] {
   const isSubject = kind === plan.kind;
   const heading = isSubject
     ? []
-    : paragraph(
+    : hanging(
         '  ',
         `${kind} ${name}${action === 'none' ? ' is unchanged' : action === 'create' ? ' is created' : ':'}`,
       );
@@ -79,21 +74,18 @@ function headingOf({ kind, name, outcome, objects }: Plan): string {
   return paint('bold', printable(`${kind} ${name}`)) + (remark ? ` (${remark})` : '');
 }
 
-const spaced = (blocks: string[][]): string[] =>
-  blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
-
 export function forecastLines(course: Course, hasSummary = true): string[] {
   const { steps, holds, warnings, notes } = course;
   const width = String(steps.length).length;
   const stepLines = steps.flatMap((step, index) => {
     const sentence = SENTENCES[step.action](listOf(step.members), step);
-    return paragraph(`  ${String(index + 1).padStart(width)}. `, sentence, COLOURS[step.action]);
+    return hanging(`  ${String(index + 1).padStart(width)}. `, sentence, COLOURS[step.action]);
   });
   const closing = [
-    ...holds.flatMap((hold) => paragraph('  Then it waits: ', hold, 'yellow')),
-    ...(hasSummary ? paragraph('  ', summaryOf(course)) : []),
-    ...warnings.flatMap((warning) => paragraph('  Warning: ', warning, 'yellow')),
-    ...notes.flatMap((note) => paragraph('  Note: ', note)),
+    ...holds.flatMap((hold) => hanging('  Then it waits: ', hold, 'yellow')),
+    ...(hasSummary ? hanging('  ', summaryOf(course)) : []),
+    ...warnings.flatMap((warning) => hanging('  Warning: ', warning, 'yellow')),
+    ...notes.flatMap((note) => hanging('  Note: ', note)),
   ];
   return spaced([stepLines, closing]);
 }

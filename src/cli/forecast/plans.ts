@@ -1,4 +1,4 @@
-/** One plan for each Cluster, MemberSet or Engine that the manifests concern. */
+/** One plan for each object that users make and that the manifests concern. */
 import type { Cluster } from '../../api/cluster.ts';
 import type { Engine } from '../../api/engine.ts';
 import { engines } from '../../api/engine.ts';
@@ -37,7 +37,10 @@ interface Planned {
 
 const NOTHING = { steps: [], memberSets: [], holds: [], warnings: [], notes: [] };
 const PINNED = 'No member restarts: each Cluster keeps what it pinned, until its version changes or it is upgraded.';
-const UP_TO_CEPH = 'Only the API server checked this. What an RbdMirror does turns on Ceph, and is not forecast.';
+const NOT_FORECAST: Partial<Record<string, string>> = {
+  RbdMirror: 'Only the API server checked this. What an RbdMirror does turns on Ceph, and is not forecast.',
+  Backup: 'Only the API server checked this. A Backup restarts no member.',
+};
 
 /** An Operation, or a MemberSet that has a Cluster, belongs to the plan of the object that users made. */
 async function subjectOf(api: Api, { wanted }: Proposal): Promise<Subject> {
@@ -68,8 +71,9 @@ async function planFor(api: Api, subject: Subject, proposals: Proposal[], known:
     const notes = objects.some(({ action }) => action === 'update') ? [PINNED] : [];
     return { plan: { ...subject, outcome: 'Completes', objects, ...NOTHING, notes }, findings };
   }
-  if (subject.kind === 'RbdMirror')
-    return { plan: { ...subject, outcome: 'Completes', objects, ...NOTHING, notes: [UP_TO_CEPH] }, findings };
+  const note = NOT_FORECAST[subject.kind];
+  if (note !== undefined)
+    return { plan: { ...subject, outcome: 'Completes', objects, ...NOTHING, notes: [note] }, findings };
   const present = await loadPresent({ ...api, namespace: subject.namespace ?? api.namespace }, subject as TargetName);
   const edits = proposals.filter(({ live, changes }) => !live || changes.length > 0).map(({ wanted }) => wanted);
   const { failures, notes, ...rest } = forecast({ ...present, objects: [...known, ...present.objects] }, edits);

@@ -1,12 +1,10 @@
 import { clusters } from '../../api/cluster.ts';
-import type { Cluster } from '../../api/cluster.ts';
 import type { Engine } from '../../api/engine.ts';
 import type { MemberSet } from '../../api/member-set.ts';
 import { memberSets } from '../../api/member-set.ts';
 import { LABEL } from '../../api/names.ts';
 import { rootOf } from '../../control/operations.ts';
 import { claims, services } from '../../kube/kinds.ts';
-import { isControlledBy } from '../../kube/objects.ts';
 import { UNHEARD } from '../../members/snapshot.ts';
 import { openOn } from '../../operations/queue.ts';
 import type { Api } from '../api.ts';
@@ -14,14 +12,8 @@ import { unlessForbidden } from '../api.ts';
 import { CliError } from '../errors.ts';
 import { loadLive } from '../live.ts';
 import type { TargetName } from '../target.ts';
-import { listMembers } from '../target.ts';
+import { listMembers, listSetsOf } from '../target.ts';
 import type { Present } from './forecast.ts';
-
-async function setsOf({ client, namespace }: Api, cluster: Cluster | undefined): Promise<MemberSet[]> {
-  if (!cluster) return [];
-  const sets = await client.list(memberSets, { namespace, labelSelector: `${LABEL.cluster}=${cluster.metadata.name}` });
-  return sets.filter((set) => isControlledBy(set, cluster));
-}
 
 /** The set that it waits for, and those that it stays up for. */
 async function relativesOf({ client, namespace }: Api, { metadata, spec }: MemberSet): Promise<MemberSet[]> {
@@ -46,7 +38,7 @@ export async function loadPresent(
   const isCluster = kind === 'Cluster';
   const cluster = isCluster ? await client.get(clusters, { namespace, name }) : undefined;
   const set = isCluster ? undefined : await client.get(memberSets, { namespace, name });
-  const sets = set ? [set, ...(await relativesOf(api, set))] : await setsOf(api, cluster);
+  const sets = set ? [set, ...(await relativesOf(api, set))] : cluster ? await listSetsOf(api, cluster) : [];
   const labelSelector = `${isCluster ? LABEL.cluster : LABEL.memberSet}=${name}`;
   const [live, ownClaims, ownServices] = await Promise.all([
     loadLive(api, { kind, name, cluster, sets }),

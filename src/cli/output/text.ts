@@ -45,3 +45,13 @@ export function wrap(text: string, width: number): string[] {
 export const screenWidth = (): number => (isTerminal() ? process.stdout.columns || 80 : Infinity);
 
 export const paragraph = (text: string): string[] => wrap(printable(text), screenWidth());
+
+/** Wraps the text beside its lead, which only the first line has. */
+export function hanging(lead: string, text: string, colour?: Colour, width = screenWidth()): string[] {
+  const lines = wrap(printable(text), width - lead.length);
+  return lines.map((line, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + paint(colour, line));
+}
+
+/** With an empty line between those that have any. */
+export const spaced = (blocks: string[][]): string[] =>
+  blocks.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));

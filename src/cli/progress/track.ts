@@ -84,7 +84,7 @@ export async function track<T extends KubeObject>(api: Api, tracking: Tracking<T
     }
     return 'ended';
   };
-  const interrupted = once(interruption(), 'abort').then(() => 'interrupted' as const);
+  const interrupted = once(interruption(done.signal), 'abort').then(() => 'interrupted' as const);
   const timedOut = new Promise<'timedOut'>((resolve) =>
     setTimeout(resolve, Math.min(patienceMs, 2 ** 31 - 1), 'timedOut'),
   );

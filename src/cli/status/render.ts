@@ -1,7 +1,7 @@
 import { describeBackups } from '../backups/summary.ts';
 import { paintPhase } from '../output/phases.ts';
 import { table } from '../output/table.ts';
-import { paint, printable, wrap } from '../output/text.ts';
+import { hanging, paint, printable, spaced, wrap } from '../output/text.ts';
 import type { Colour } from '../output/text.ts';
 import { age, amount } from '../output/units.ts';
 import type { Layout } from './layout.ts';
@@ -9,9 +9,7 @@ import { cell } from './layout.ts';
 import { mirroringSections } from './mirroring.ts';
 import type { ComponentReport, MemberReport, Report } from './report.ts';
 
-/** Wrapped, with every line indented. */
-const paragraph = (text: string, width: number, colour?: Colour): string[] =>
-  wrap(printable(text), width - 2).map((line) => `  ${paint(colour, line)}`);
+const indented = (text: string, width: number, colour?: Colour): string[] => hanging('  ', text, colour, width);
 
 function readinessCell({ ready, drain }: MemberReport): string {
   if (drain) return cell('draining', 'yellow');
@@ -62,7 +60,7 @@ function componentLines(component: ComponentReport, { width, isWide, now }: Layo
   ];
   const notes = members
     .flatMap((member) => [...drainNote(member, now), ...(member.note ? [`${member.name}: ${member.note}`] : [])])
-    .flatMap((note) => paragraph(note, width, 'yellow'));
+    .flatMap((note) => indented(note, width, 'yellow'));
   return [heading, ...table([header, ...rows]).map((line) => `  ${line}`), ...notes];
 }
 
@@ -74,7 +72,7 @@ export function renderReport(report: Report, layout: Layout): string[] {
   const runs = engine ? ` (${printable([engine, version].filter(Boolean).join(' '))})` : '';
   const operationLines = operations.flatMap((one) => [
     `  ${[printable(one.name), one.verb, paintPhase(one.reason === 'Blocked' ? one.reason : one.phase), printable(one.progress ?? '')].join('  ').trimEnd()}`,
-    ...(one.message ? paragraph(one.message, width - 2, 'dim').map((line) => `  ${line}`) : []),
+    ...(one.message ? indented(one.message, width - 2, 'dim').map((line) => `  ${line}`) : []),
   ]);
   const sections = [
     [
@@ -84,18 +82,18 @@ export function renderReport(report: Report, layout: Layout): string[] {
     ...(report.mirroring ? mirroringSections(report.mirroring, layout) : []),
     titled(
       'Backups',
-      (report.backup ? describeBackups(report.backup) : []).flatMap((line) => paragraph(line, width)),
+      (report.backup ? describeBackups(report.backup) : []).flatMap((line) => indented(line, width)),
     ),
     titled(
       'Waiting',
-      waitingFor.flatMap(({ reason, message }) => paragraph(`${reason}: ${message}`, width)),
+      waitingFor.flatMap(({ reason, message }) => indented(`${reason}: ${message}`, width)),
     ),
     titled('Operations', operationLines),
     titled(
       'What you can do',
-      hints.flatMap((hint) => paragraph(hint, width)),
+      hints.flatMap((hint) => indented(hint, width)),
     ),
     notes.flatMap((note) => wrap(printable(`Note: ${note}`), width).map((line) => paint('dim', line))),
   ];
-  return sections.filter((lines) => lines.length > 0).flatMap((lines, index) => (index > 0 ? ['', ...lines] : lines));
+  return spaced(sections);
 }

@@ -1,7 +1,6 @@
 /** What `status` shows, as data. This is also its JSON. */
 import { traitsOf } from '../../api/drivers.ts';
 import type { MemberSet } from '../../api/member-set.ts';
-import { LABEL } from '../../api/names.ts';
 import { hasEnded, verbOf } from '../../api/operation.ts';
 import type { Operation } from '../../api/operation.ts';
 import type { MemberStatus } from '../../api/replication.ts';
@@ -15,6 +14,7 @@ import type { Pod } from '../../kube/objects.ts';
 import type { Replication } from '../../protocol/replication.ts';
 import { behind } from '../../protocol/replication.ts';
 import type { Reading } from '../agents.ts';
+import { concerns, inQueueOrder } from '../find-operations.ts';
 import type { ApiFlags } from '../flags.ts';
 import type { Hint } from '../invocation.ts';
 import { commandLine, sentenceOf } from '../invocation.ts';
@@ -185,21 +185,6 @@ function notesOf({ pods, operations, readings }: Findings): string[] {
     unreachable.length > 0 && `No answer from ${listOf(unreachable)}. What is shown of it is from status.`,
     !operations && 'Operations are not shown, because you may not list them.',
   ].filter((note) => note !== false);
-}
-
-/** An Operation on a Cluster's MemberSet, or on a MemberSet's Cluster, concerns both. */
-export function concerns({ cluster, mirror, sets }: Target, { spec }: Operation): boolean {
-  if (spec.target.kind === 'MemberSet') return sets.some(({ metadata }) => metadata.name === spec.target.name);
-  if (spec.target.kind === 'RbdMirror')
-    return spec.target.name === (mirror?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.mirror]);
-  return spec.target.name === (cluster?.metadata.name ?? sets[0]?.metadata.labels?.[LABEL.cluster]);
-}
-
-/** Oldest first, as they queue. */
-export function inQueueOrder(operations: Operation[]): Operation[] {
-  const place = ({ metadata, status }: Operation): string =>
-    `${metadata.creationTimestamp} ${(status?.sequence ?? '~').padStart(40)}`;
-  return operations.toSorted((a, b) => (place(a) < place(b) ? -1 : Number(place(a) > place(b))));
 }
 
 const openOn = ({ target, operations = [] }: Findings): Operation[] =>
