@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { inLab } from '../lab/lab.ts';
 import { Database } from '../testbed/database.ts';
 import type { Settings } from './benchmark.ts';
+import { medianOf, printTable } from './figures.ts';
 
 const SAMPLES_A_RUN = 4;
 
@@ -24,13 +25,8 @@ function timeMs(command: string): number {
   return performance.now() - start;
 }
 
-const cell = (ms = NaN): string => `${ms.toFixed(0)} ms`.padStart(9);
-
-/** The time from start to exit of each command, with three members up. They take turns, so noise falls on all alike. */
-export async function benchCli({ runs, say }: Settings): Promise<boolean> {
-  const database = new Database('bench');
-  await database.create();
-  await database.untilConverged();
+/** They take turns, so noise falls on all alike. */
+function timeAll({ runs, say }: Settings): Map<string, number[]> {
   // The first run builds baton's bundle, and fills kubectl's cache of the API's resources.
   COMMANDS.forEach(timeMs);
   const times = new Map(COMMANDS.map((command) => [command, [] as number[]]));
@@ -39,13 +35,23 @@ export async function benchCli({ runs, say }: Settings): Promise<boolean> {
     for (let sample = 0; sample < SAMPLES_A_RUN; sample++)
       for (const command of COMMANDS) times.get(command)?.push(timeMs(command));
   }
-  await database.removeWithData();
+  return times;
+}
 
-  const count = runs * SAMPLES_A_RUN;
-  console.log(`\n${`${count} calls each`.padEnd(30)}${'Median'.padStart(9)}${'Worst'.padStart(9)}`);
-  for (const [command, measured] of times) {
-    const sorted = measured.toSorted((a, b) => a - b);
-    console.log(`${command.padEnd(30)}${cell(sorted[count >> 1])}${cell(sorted.at(-1))}`);
+const cell = (ms: number): string => `${ms.toFixed(0)} ms`;
+
+/** The time from start to exit of each command, with three members up. */
+export async function benchCli(settings: Settings): Promise<boolean> {
+  const database = new Database('bench');
+  try {
+    await database.create();
+    await database.untilConverged();
+    printTable([
+      [`${settings.runs * SAMPLES_A_RUN} calls each`, 'Median', 'Worst'],
+      ...[...timeAll(settings)].map(([command, times]) => [command, cell(medianOf(times)), cell(Math.max(...times))]),
+    ]);
+    return true;
+  } finally {
+    await database.removeWithData();
   }
-  return true;
 }

@@ -12,6 +12,7 @@ import { Crowd } from '../testbed/crowd.ts';
 import { Database } from '../testbed/database.ts';
 import { waitFor } from '../../src/check/waiting.ts';
 import type { Settings } from './benchmark.ts';
+import { medianOf, printTable } from './figures.ts';
 
 const LEAVES = 3;
 const CLIENTS = 500;
@@ -114,14 +115,11 @@ async function roll(contender: Contender): Promise<Roll> {
 }
 
 function summary(rolls: Roll[]): string[] {
-  const median = rolls.map(({ seconds }) => seconds).toSorted((a, b) => a - b)[rolls.length >> 1] ?? NaN;
+  const median = medianOf(rolls.map(({ seconds }) => seconds));
   const reconnects = rolls.flatMap((one) => one.reconnects);
   const mean = reconnects.reduce((sum, count) => sum + count, 0) / reconnects.length;
   return [`${median.toFixed(1)} s`, mean.toFixed(2), String(Math.max(...reconnects))];
 }
-
-const row = (name: string, cells: string[]): string =>
-  name.padEnd(28) + cells.map((cell) => cell.padStart(18)).join('');
 
 /** Rolls NATS leaves under a crowd of clients. Gives whether a full surge made each client reconnect just once. */
 export async function benchDrain({ runs, say }: Settings): Promise<boolean> {
@@ -134,10 +132,10 @@ export async function benchDrain({ runs, say }: Settings): Promise<boolean> {
         say(`Run ${run} of ${runs}, ${contender.name}: ${summary(rolls.slice(-1)).join(', ')}`);
       }
     }
-    console.log(
-      `\n${row(`${LEAVES} leaves, ${CLIENTS} clients`, ['Median roll', 'Mean reconnects', 'Most reconnects'])}`,
-    );
-    for (const [{ name }, rolls] of results) console.log(row(name, summary(rolls)));
+    printTable([
+      [`${LEAVES} leaves, ${CLIENTS} clients`, 'Median roll', 'Mean reconnects', 'Most reconnects'],
+      ...[...results].map(([{ name }, rolls]) => [name, ...summary(rolls)]),
+    ]);
     const [fullSurge = []] = results.values();
     return fullSurge.every(({ reconnects }) => reconnects.every((count) => count === 1));
   } finally {

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
+import { interruption, runMain } from '../entry.ts';
 import * as lab from '../lab/lab.ts';
 import { benchBackup } from './backup.ts';
 import type { Benchmark } from './benchmark.ts';
@@ -44,7 +45,7 @@ async function run({ benchmark, runs, only }: ReturnType<typeof parseCommandLine
   const obstacle = lab.whyLabCannotRun();
   if (obstacle !== undefined) throw new Error(obstacle);
   const wasUp = lab.isUp();
-  const interrupted = new Promise<never>((_, reject) => process.on('SIGINT', () => reject(new Error('Interrupted.'))));
+  const interrupted = interruption();
   const parts = new Set<string>();
   const includes = (part: string): boolean => {
     parts.add(part);
@@ -72,8 +73,4 @@ async function main(): Promise<boolean> {
   }
 }
 
-const succeeded = await main().catch((error: unknown) => {
-  console.error(messageOf(error));
-  return false;
-});
-process.exit(succeeded ? 0 : 1);
+await runMain(main);

@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { messageOf } from '../../src/base/logger.ts';
+import { interruption, runMain } from '../entry.ts';
 import { recipeSchema } from '../lab/images/recipe.ts';
 import * as lab from '../lab/lab.ts';
 import { bundledClient } from '../testbed/clients.ts';
@@ -67,10 +67,7 @@ async function main(): Promise<number> {
     trial = await trialInLab(engine, { client, version: values.version });
     return trial.takeAll(say);
   }
-  const interrupted = new Promise<never>((_, reject) => {
-    const stop = (): void => reject(new Error('Interrupted.'));
-    process.on('SIGINT', stop).on('SIGTERM', stop);
-  });
+  const interrupted = interruption();
   try {
     const conforms = await Promise.race([run(), interrupted]);
     say(conforms ? `${engine} conforms` : `${engine} does not conform. With --keep, its pods stay for you to look at`);
@@ -83,9 +80,4 @@ async function main(): Promise<number> {
   }
 }
 
-process.exit(
-  await main().catch((error: unknown) => {
-    console.error(messageOf(error));
-    return 1;
-  }),
-);
+await runMain(main);

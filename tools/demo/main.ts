@@ -1,8 +1,8 @@
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../../src/base/logger.ts';
 import { longestGapMs } from '../../src/check/ledger.ts';
 import type { Subject } from '../../src/check/subject.ts';
+import { interruption, runMain } from '../entry.ts';
 import { printProgress } from '../lab/progress.ts';
 import { inContext } from './in-context.ts';
 import { inLab } from './in-lab.ts';
@@ -51,10 +51,7 @@ async function main(): Promise<number> {
   if (context === undefined && registry !== undefined)
     throw new Error('--registry is for a cluster of your own: add --context NAME.');
   const venue = context === undefined ? inLab(EXAMPLE, say) : await inContext({ context, registry }, EXAMPLE, say);
-  const interrupted = new Promise<never>((_, reject) => {
-    const stop = (): void => reject(new Error('Interrupted.'));
-    process.on('SIGINT', stop).on('SIGTERM', stop);
-  });
+  const interrupted = interruption();
   let database: Subject | undefined;
   try {
     database = await Promise.race([venue.prepare(), interrupted]);
@@ -65,9 +62,4 @@ async function main(): Promise<number> {
   }
 }
 
-process.exit(
-  await main().catch((error: unknown) => {
-    console.error(messageOf(error));
-    return 1;
-  }),
-);
+await runMain(main);

@@ -2,7 +2,7 @@
 import { chmodSync, copyFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
-import { messageOf } from '../../src/base/logger.ts';
+import { runMain } from '../entry.ts';
 import { imageStore, operatorImage } from '../lab/images/build.ts';
 import { repositoryRoot } from '../lab/paths.ts';
 import { printProgress } from '../lab/progress.ts';
@@ -52,7 +52,4 @@ async function main(): Promise<void> {
   console.log(to.push === undefined ? images[0]?.name : await push(imageStore(), images, to.push, say));
 }
 
-await main().catch((error: unknown) => {
-  console.error(messageOf(error));
-  process.exitCode = 1;
-});
+await runMain(main);

@@ -5,7 +5,7 @@ import { whyNotRolledOut } from '../../src/install/rollout.ts';
 import { kindOf, secrets } from '../../src/kube/kinds.ts';
 import type { Client } from '../../src/kube/client.ts';
 import type { OperatorImage } from '../image/operator-image.ts';
-import { runClient, withAdmin } from './cluster/api.ts';
+import { applyManifest, runClient, withAdmin } from './cluster/api.ts';
 import { repositoryRoot } from './paths.ts';
 import { waitFor } from './system/wait.ts';
 
@@ -13,9 +13,9 @@ const chart = join(repositoryRoot, 'charts', 'baton');
 
 /** Quicker than the chart's hook, and needs no node. */
 export async function applyCrds(): Promise<void> {
-  const files = ['--filename', join(chart, 'crds')];
-  await runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', ...files]);
-  await runClient(['kubectl', 'wait', '--for=condition=Established', '--timeout=60s', ...files]);
+  const crds = join(chart, 'crds');
+  await applyManifest(crds);
+  await runClient(['kubectl', 'wait', '--for=condition=Established', '--timeout=60s', '--filename', crds]);
 }
 
 export async function installChart({ repository, tag }: Pick<OperatorImage, 'repository' | 'tag'>): Promise<void> {
@@ -33,10 +33,6 @@ export async function applyExampleEngines(): Promise<void> {
   for (const file of readdirSync(examples).filter((name) => name.endsWith('-engine.yaml'))) {
     await applyManifest(join(examples, file));
   }
-}
-
-export async function applyManifest(file: string): Promise<void> {
-  await runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', '--filename', file]);
 }
 
 export function awaitOperator(): Promise<void> {

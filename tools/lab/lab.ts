@@ -13,7 +13,7 @@ export {
   onSite,
   RETAGGED_CEPH_IMAGE,
 } from './ceph/sites.ts';
-export { applyManifest } from './chart.ts';
+export { applyManifest } from './cluster/api.ts';
 export { podProcesses } from './cluster/pod-processes.ts';
 export { type Command, inLab, onNode } from './commands.ts';
 export { uiStop, uiUp } from './dashboard.ts';

@@ -1,8 +1,9 @@
 /** A real S3 server, SeaweedFS, in the control plane's network. Pods reach it with or without TLS, and tests by a socket. */
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LABEL } from '../../src/api/names.ts';
 import { controlPlaneAddress } from './cluster/addresses.ts';
-import { runClient } from './cluster/api.ts';
+import { applyObjects } from './cluster/api.ts';
 import { inControlNetwork } from './cluster/network.ts';
 import { assertUp } from './guards.ts';
 import { state } from './paths.ts';
@@ -66,7 +67,7 @@ export function s3Secret(name: string, namespace = 'default'): object {
   return {
     apiVersion: 'v1',
     kind: 'Secret',
-    metadata: { name, namespace, labels: { 'baton.dev/watch': '' } },
+    metadata: { name, namespace, labels: { [LABEL.watch]: '' } },
     stringData: {
       AWS_ACCESS_KEY_ID: accessKeyId,
       AWS_SECRET_ACCESS_KEY: secretAccessKey,
@@ -132,11 +133,7 @@ export async function s3Up(progress: Progress = () => {}): Promise<void> {
     assertRunning(GATEWAY);
     return existsSync(S3.socket) ? undefined : 'it has no socket yet';
   });
-  const items = Object.values(S3.secrets).map((name) => s3Secret(name));
-  await runClient(
-    ['kubectl', 'apply', '--server-side', '--force-conflicts', '-f', '-'],
-    JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
-  );
+  await applyObjects(Object.values(S3.secrets).map((name) => s3Secret(name)));
   progress(`S3 is up at ${S3.endpoint}, with the bucket ${S3.bucket}. The Secret ${S3.secrets.writer} opens it`);
 }
 

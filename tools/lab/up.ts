@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Image } from '../image/oci.ts';
 import { applyCrds, applyExampleEngines, awaitOperator, installChart } from './chart.ts';
-import { runClient } from './cluster/api.ts';
+import { applyObjects } from './cluster/api.ts';
 import { awaitControllers, startApiAndStore, startControlPlane } from './cluster/control-plane.ts';
 import { ensureCredentials } from './cluster/credentials.ts';
 import { healLinks } from './cluster/link-faults.ts';
@@ -116,10 +116,7 @@ async function startKubernetes(progress: Progress): Promise<void> {
 async function startNodes(nodes: number[], images: Promise<Image[]>, progress: Progress): Promise<void> {
   progress('Starting the nodes');
   const [first, later] = isUp() ? [nodes, []] : [nodes.slice(0, 1), nodes.slice(1)];
-  await together([
-    ...first.map(startNode),
-    runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', '-f', '-'], JSON.stringify(storageClasses)),
-  ]);
+  await together([...first.map(startNode), applyObjects(storageClasses)]);
   const built = await images;
   progress('Loading the images into the nodes');
   recordImages(built);

@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
-import { messageOf } from '../../src/base/logger.ts';
+import { medianOf } from '../bench/figures.ts';
+import { runMain } from '../entry.ts';
 import { missedEndings, tableOf } from './endings.ts';
 import type { SeedKind } from './kinds.ts';
 import { SEED_KINDS, seedsFrom } from './kinds.ts';
@@ -14,8 +15,6 @@ const USUAL_SEEDS = 300;
 /** A run this long has to reach every rare branch. */
 const THOROUGH_SEEDS = 5000;
 const MAX_FAILURES = 20;
-
-const medianOf = (values: number[]): number | undefined => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function count(flag: string, text: string): number {
   if (!/^\d{1,9}$/.test(text)) throw new Error(`--${flag} takes a whole number, not "${text}". ${USAGE}`);
@@ -108,8 +107,4 @@ async function main(): Promise<boolean> {
   return campaign(pool, count('from', values.from ?? '1'), count('seeds', values.seeds ?? String(USUAL_SEEDS)), only);
 }
 
-const succeeded = await main().catch((error: unknown) => {
-  console.error(messageOf(error));
-  return false;
-});
-process.stdout.write('', () => process.exit(succeeded ? 0 : 1));
+await runMain(main);

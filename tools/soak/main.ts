@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/base/logger.ts';
 import { now } from '../../src/check/job.ts';
 import { printTable } from '../bench/figures.ts';
+import { interruption, runMain } from '../entry.ts';
 import * as lab from '../lab/lab.ts';
 import { Dice } from './dice.ts';
 import { MemoryLog } from './memory.ts';
@@ -74,9 +75,8 @@ async function main(): Promise<boolean> {
   if (obstacle !== undefined) throw new Error(obstacle);
   if (lab.isUp()) throw new Error('The soak needs a lab of its own. Run `npm run lab -- down` first.');
   const say = lab.printProgress();
-  const interrupted = new Promise<string[]>((resolve) => process.on('SIGINT', () => resolve(['Interrupted.'])));
   const run = lab.up({ progress: say }).then(() => soak(settings, say));
-  const faults = await Promise.race([run.catch((error: unknown) => [messageOf(error)]), interrupted]);
+  const faults = await Promise.race([run, interruption()]).catch((error: unknown) => [messageOf(error)]);
   if (faults.length > 0)
     console.log(`${faults.join('\n')}\nThe lab is left up, to be looked at. \`npm run lab -- down\` ends it.`);
   else
@@ -86,8 +86,4 @@ async function main(): Promise<boolean> {
   return faults.length === 0;
 }
 
-const succeeded = await main().catch((error: unknown) => {
-  console.error(messageOf(error));
-  return false;
-});
-process.exit(succeeded ? 0 : 1);
+await runMain(main);

@@ -44,8 +44,8 @@ export const baton = (args: string[], input = ''): Promise<string> => run(['bato
 export const nodeOf = (pod: Pod): number => Number(pod.spec.nodeName?.slice(1));
 
 /** A page of a member's agent, on its read-only port. */
-export async function agentPage(member: string, path: string): Promise<unknown> {
-  const proxy = `/api/v1/namespaces/default/pods/${member}:${STATUS_PORT}/proxy`;
+export async function agentPage(member: string, path: string, namespace = 'default'): Promise<unknown> {
+  const proxy = `/api/v1/namespaces/${namespace}/pods/${member}:${STATUS_PORT}/proxy`;
   return JSON.parse(await kubectl(['get', '--raw', `${proxy}/${path}`]));
 }
 

@@ -33,7 +33,12 @@ export class Database extends Subject {
 
   /** Another component of the same Cluster. */
   tier(component: string): Database {
-    return new Database(this.ref.name, this.engine, { version: this.version, component, client: this.#client });
+    return new Database(this.ref.name, this.engine, {
+      version: this.version,
+      component,
+      client: this.#client,
+      namespace: this.ref.namespace,
+    });
   }
 
   /** For PostgreSQL: as the superuser, in the application's database. */
@@ -68,7 +73,7 @@ export class Database extends Subject {
   }
 
   observationOf(member: string): Promise<unknown> {
-    return agentPage(member, 'observation');
+    return agentPage(member, 'observation', this.ref.namespace);
   }
 
   async removeWithData(): Promise<void> {

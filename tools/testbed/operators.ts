@@ -1,3 +1,4 @@
+import { DEFAULT_NAMESPACE } from '../../src/install/manifest.ts';
 import { leases, pods } from '../../src/kube/kinds.ts';
 import type { Pod } from '../../src/kube/objects.ts';
 import { isPodReady } from '../../src/members/facts.ts';
@@ -6,9 +7,8 @@ import { api, kubectl, nodeOf } from './api.ts';
 import { nodeNumbers } from './nodes.ts';
 import { waitFor } from '../../src/check/waiting.ts';
 
-const NAMESPACE = 'baton-system';
 const BARRED = 'lab.baton.dev/barred:NoSchedule';
-const LEASE = { namespace: NAMESPACE, name: OPERATOR_NAME };
+const LEASE = { namespace: DEFAULT_NAMESPACE, name: OPERATOR_NAME };
 
 /** Both replicas, once both are ready. */
 export function readyOperators(): Promise<Pod[]> {
@@ -19,7 +19,7 @@ export function readyOperators(): Promise<Pod[]> {
 }
 
 function listOperators(): Promise<Pod[]> {
-  return api().list(pods, { namespace: NAMESPACE, labelSelector: 'app.kubernetes.io/name=baton-operator' });
+  return api().list(pods, { namespace: DEFAULT_NAMESPACE, labelSelector: 'app.kubernetes.io/name=baton-operator' });
 }
 
 /** The holder of the Lease, once it has been seen to renew it. */
@@ -41,7 +41,7 @@ async function ensureAnOperator(isWanted: (node: number) => boolean): Promise<vo
   await waitFor('every node to take pods', async () => (await kubectl(taints)) === '', { everyMs: 500 });
   const barred = (await nodeNumbers()).filter((node) => !isWanted(node)).map((node) => `n${node}`);
   await kubectl(['taint', 'node', ...barred, BARRED]);
-  await kubectl(['delete', 'pod', '-n', NAMESPACE, operators[0]?.metadata.name ?? '']);
+  await kubectl(['delete', 'pod', '-n', DEFAULT_NAMESPACE, operators[0]?.metadata.name ?? '']);
   await readyOperators();
   await kubectl(['taint', 'node', ...barred, `${BARRED}-`]);
 }

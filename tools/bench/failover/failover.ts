@@ -124,7 +124,7 @@ export async function benchFailover(settings: Settings): Promise<boolean> {
     }
   }
   printReport(all);
-  if (settings.isWhole) {
+  if (settings.isWhole && isComplete) {
     writeFileSync(join(repositoryRoot, CHART), chartOf(all));
     console.log(`\nThe chart is in ${CHART}.`);
   }

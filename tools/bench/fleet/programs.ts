@@ -6,6 +6,7 @@ import { copyFileSync, mkdirSync, openSync, readFileSync, writeFileSync } from '
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
+import { DEFAULT_NAMESPACE } from '../../../src/install/manifest.ts';
 import { bundle } from '../../image/operator-image.ts';
 import { apiPort, controlPlaneAddress } from '../../lab/cluster/addresses.ts';
 import { credentialFiles, kubeconfigPath } from '../../lab/cluster/credentials.ts';
@@ -14,7 +15,6 @@ import { kubectl } from '../../testbed/api.ts';
 import type { Usage } from '../usage.ts';
 import { usageOf } from '../usage.ts';
 
-const NAMESPACE = 'baton-system';
 const LAG_STEP_MS = 50;
 /** The worst case. By default only a few do at once. */
 const EVERY_CLUSTER_ROLLS = '--max-concurrent-rollouts=999999';
@@ -85,7 +85,7 @@ export async function prepareOperator(directory: string): Promise<() => Operator
   mkdirSync(account, { recursive: true });
   writeFileSync(
     join(account, 'token'),
-    await kubectl(['create', 'token', '-n', NAMESPACE, 'baton-operator', '--duration=6h']),
+    await kubectl(['create', 'token', '-n', DEFAULT_NAMESPACE, 'baton-operator', '--duration=6h']),
   );
   copyFileSync(credentialFiles.authority, join(account, 'ca.crt'));
   writeFileSync(join(directory, 'lag.cjs'), LAG_PROBE);
@@ -94,7 +94,7 @@ export async function prepareOperator(directory: string): Promise<() => Operator
     'get',
     'deployment/baton-operator',
     '-n',
-    NAMESPACE,
+    DEFAULT_NAMESPACE,
     '-o',
     'jsonpath={.spec.template.spec}',
   ]);

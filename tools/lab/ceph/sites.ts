@@ -1,8 +1,9 @@
 /** Two real Ceph clusters beside Kubernetes, each with a namespace that holds its admin's access. */
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LABEL } from '../../../src/api/names.ts';
 import { restrictedNamespace } from '../../../src/install/manifest.ts';
-import { runClient } from '../cluster/api.ts';
+import { applyObjects } from '../cluster/api.ts';
 import { existingNodes } from '../cluster/nodes.ts';
 import type { Command } from '../commands.ts';
 import { command } from '../commands.ts';
@@ -11,7 +12,7 @@ import { imageStore } from '../images/build.ts';
 import { cephImage, cephServers } from '../images/ceph.ts';
 import { loadImages, recordedImages, recordImages } from '../images/load.ts';
 import { standardPath } from '../images/recipe.ts';
-import { assembleRoot, buildStandIn } from '../images/stand-in.ts';
+import { assembleRoot, assemblyVersion, buildStandIn } from '../images/stand-in.ts';
 import { state } from '../paths.ts';
 import { cachedFolder, clearScratch, scratchFolder } from '../programs/cache.ts';
 import { DebianArchive } from '../programs/debian.ts';
@@ -53,7 +54,9 @@ async function provideImage(debian: DebianArchive, progress: Progress): Promise<
 }
 
 async function provideSites(debian: DebianArchive, progress: Progress): Promise<void> {
-  const programs = await cachedFolder('ceph', cephServers, (root) => assembleRoot(root, cephServers, debian, progress));
+  const programs = await cachedFolder('ceph', [assemblyVersion, cephServers], (root) =>
+    assembleRoot(root, cephServers, debian, progress),
+  );
   mkdirSync(state.ceph, { recursive: true });
   rmSync(programsLink, { force: true });
   symlinkSync(programs, programsLink);
@@ -64,12 +67,11 @@ async function provideSites(debian: DebianArchive, progress: Progress): Promise<
     {
       apiVersion: 'v1',
       kind: 'Secret',
-      metadata: { name: 'ceph', namespace: namespaceOf(site), labels: { 'baton.dev/watch': '' } },
+      metadata: { name: 'ceph', namespace: namespaceOf(site), labels: { [LABEL.watch]: '' } },
       stringData: accessTo(site),
     },
   ]);
-  const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
-  await runClient(['kubectl', 'apply', '--server-side', '--force-conflicts', '-f', '-'], list);
+  await applyObjects(items);
 }
 
 /** Starts both sites, or whichever is stopped. */

@@ -23,6 +23,16 @@ export function runClient(argv: readonly string[], input?: string): Promise<stri
   return exec(inControlNetwork(argv), { env: clientEnvironment(), input });
 }
 
+const APPLY = ['kubectl', 'apply', '--server-side', '--force-conflicts', '--filename'];
+
+export async function applyManifest(path: string): Promise<void> {
+  await runClient([...APPLY, path]);
+}
+
+export async function applyObjects(items: object[]): Promise<void> {
+  await runClient([...APPLY, '-'], JSON.stringify({ apiVersion: 'v1', kind: 'List', items }));
+}
+
 export async function withAdmin<T>(use: (client: Client) => Promise<T>): Promise<T> {
   const transport = new HttpsTransport(accessAs('admin'));
   try {

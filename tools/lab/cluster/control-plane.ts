@@ -2,6 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { get } from 'node:https';
 import { join } from 'node:path';
 import { messageOf } from '../../../src/base/logger.ts';
+import { serviceAccounts } from '../../../src/kube/kinds.ts';
 import { state } from '../paths.ts';
 import { destroyGroup } from '../system/cgroups.ts';
 import { assertRunning, daemonScript, ensureDaemon, isRunning } from '../system/daemons.ts';
@@ -9,7 +10,6 @@ import { together, waitFor } from '../system/wait.ts';
 import { apiPort, controlPlaneAddress, serviceRange } from './addresses.ts';
 import { withAdmin } from './api.ts';
 import { accessAs, credentialFiles, kubeconfigPath } from './credentials.ts';
-import { serviceAccountKind } from './kinds.ts';
 import { inControlNetwork } from './network.ts';
 
 const start = (name: string, argv: string[]): Promise<void> => ensureDaemon(name, inControlNetwork(argv));
@@ -48,7 +48,7 @@ export async function awaitControllers(): Promise<void> {
   await withAdmin((client) =>
     waitFor('the controller manager', 60_000, async () => {
       for (const name of ['controllers', 'scheduler', 'dns', 'provisioner']) assertRunning(name);
-      const account = await client.get(serviceAccountKind, { namespace: 'default', name: 'default' });
+      const account = await client.get(serviceAccounts, { namespace: 'default', name: 'default' });
       return account ? undefined : 'the default service account does not exist';
     }),
   );

@@ -10,7 +10,7 @@ import { copyCondaBuild } from './conda-build.ts';
 import { type ImageRecipe, standardPath } from './recipe.ts';
 
 /** Raise it when a change here alters what a recipe yields. */
-const assemblyVersion = 2;
+export const assemblyVersion = 2;
 const unneeded = [
   '/usr/share/doc',
   '/usr/share/info',

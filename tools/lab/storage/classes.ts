@@ -14,8 +14,4 @@ function storageClass(name: string, isDefault: boolean): object {
 
 export const sizedClass = 'sized';
 
-export const storageClasses = {
-  apiVersion: 'v1',
-  kind: 'List',
-  items: [storageClass('local', true), storageClass(sizedClass, false)],
-};
+export const storageClasses = [storageClass('local', true), storageClass(sizedClass, false)];

@@ -1,9 +1,9 @@
+import { amountOf } from '../../../src/api/quantity.ts';
 import type { Client } from '../../../src/kube/client.ts';
 import { claims, volumes } from '../../../src/kube/kinds.ts';
 import type { Claim, PersistentVolume } from '../../../src/kube/objects.ts';
 import { provisionerName, sizedClass } from './classes.ts';
 import { diskPath, ensurePlainDisk, ensureSizedDisk, removeDisk, smallestSizedDisk } from './disks.ts';
-import { bytesOf } from './quantity.ts';
 
 const provisionedBy = 'pv.kubernetes.io/provisioned-by';
 
@@ -31,7 +31,7 @@ async function provision(client: Client, claim: Claim, node: string): Promise<vo
   if (await client.get(volumes, { name: volumeName })) return;
   const path = diskPath(node, volumeName);
   const storage = capacityFor(claim);
-  if (claim.spec.storageClassName === sizedClass) await ensureSizedDisk(path, bytesOf(storage));
+  if (claim.spec.storageClassName === sizedClass) await ensureSizedDisk(path, Math.ceil(amountOf(storage)));
   else await ensurePlainDisk(path);
   const onNode = { key: 'kubernetes.io/hostname', operator: 'In' as const, values: [node] };
   await client.create(volumes, {
@@ -53,18 +53,18 @@ async function provision(client: Client, claim: Claim, node: string): Promise<vo
 async function grow(client: Client, claim: Claim, volumeName: string): Promise<void> {
   const storage = capacityFor(claim);
   const held = claim.status?.capacity?.storage;
-  if (held === undefined || bytesOf(held) >= bytesOf(storage)) return;
+  if (held === undefined || amountOf(held) >= amountOf(storage)) return;
   const volume = await client.get(volumes, { name: volumeName });
   const path = volume && ownPath(volume);
   if (!path) return;
-  if (claim.spec.storageClassName === sizedClass) await ensureSizedDisk(path, bytesOf(storage));
+  if (claim.spec.storageClassName === sizedClass) await ensureSizedDisk(path, Math.ceil(amountOf(storage)));
   await client.patch(volumes, { name: volumeName }, { spec: { capacity: { storage } } });
   await client.patchStatus(claims, claim.metadata, { status: { capacity: { storage } } });
 }
 
 function capacityFor({ spec }: Claim): string {
   const wanted = String(spec.resources?.requests?.storage);
-  const tooSmall = spec.storageClassName === sizedClass && bytesOf(wanted) < bytesOf(smallestSizedDisk);
+  const tooSmall = spec.storageClassName === sizedClass && amountOf(wanted) < amountOf(smallestSizedDisk);
   return tooSmall ? smallestSizedDisk : wanted;
 }
 
