@@ -60,7 +60,8 @@ describe.each(ENGINES)('the agents of $engine', ({ engine, unit, whoAmI, write, 
       await waitFor(`${member} to move on`, async () => (await moved()) > 0n);
       expect(await moved()).toBeLessThan(2n ** 24n);
     }
-    expect(await agentPage(leader, 'observation')).toEqual(observation);
+    // The volume is on the machine's own disk, which others fill too.
+    expect(await agentPage(leader, 'observation')).toEqual({ ...observation, usedPercent: expect.any(Number) });
   });
 
   test("a member takes a new password as soon as it reports its version, and after the leader's agent restarts", async () => {

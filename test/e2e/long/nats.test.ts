@@ -48,8 +48,8 @@ async function holders(database, stream) {
 
 async function expectStream(database, stream, replicas) {
   await waitFor(`${replicas} replicas of ${stream}`, async () => (await holders(database, stream)).length === replicas);
-  const { message } = await request(database, `$JS.API.STREAM.MSG.GET.${stream}`, { seq: 1 });
-  expect(atob(message.data)).toBe('"kept"');
+  const reply = await request(database, `$JS.API.STREAM.MSG.GET.${stream}`, { seq: 1 });
+  expect(reply.message?.data, `stream ${stream} answered ${JSON.stringify(reply)}`).toBe(btoa('"kept"'));
 }
 
 async function resize(cores, replicas) {
