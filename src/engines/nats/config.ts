@@ -4,7 +4,16 @@ import { dirname, join } from 'node:path';
 import type { DriverContext } from '../../agent/driver.ts';
 import { latestPassword } from '../../agent/password-file.ts';
 import { KEYRING_FILE } from '../../protocol/pod-layout.ts';
-import { ACCOUNT, CLUSTER, COMPANION_PORT, LEAF_PORT, MONITOR_PORT, ROUTE_PORT, USER } from './names.ts';
+import {
+  ACCOUNT,
+  ALLOW_LOSSY_MOVES,
+  CLUSTER,
+  COMPANION_PORT,
+  LEAF_PORT,
+  MONITOR_PORT,
+  ROUTE_PORT,
+  USER,
+} from './names.ts';
 import { derivedPassword } from './secrets.ts';
 import type { Block } from './syntax.ts';
 import { typed } from './syntax.ts';
@@ -88,7 +97,12 @@ function mostOfTheVolume({ dataDirectory }: DriverContext): number {
 }
 
 export function coreConfig(context: DriverContext, { name, cores }: Place, live: Record<string, string>): Block {
-  const { max_memory_store, max_file_store, ...parameters } = typed({ ...context.startupParameters, ...live });
+  const {
+    max_memory_store,
+    max_file_store,
+    [ALLOW_LOSSY_MOVES]: _,
+    ...parameters
+  } = typed({ ...context.startupParameters, ...live });
   const leaf = { user: USER.leaf, password: derivedPassword(context, USER.leaf), account: ACCOUNT.application };
   return {
     ...DEFAULTS,

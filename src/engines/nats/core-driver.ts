@@ -9,6 +9,7 @@ import type { Task } from '../../api/roster.ts';
 import { systemClock } from '../../base/clock.ts';
 import type { Assignment, Leave, Peer } from '../../protocol/messages.ts';
 import type { Load } from '../../protocol/replication.ts';
+import { typedValue } from '../typed-value.ts';
 import { Companion } from './companion.ts';
 import type { Place } from './config.ts';
 import { coreConfig } from './config.ts';
@@ -17,9 +18,10 @@ import { copyUnderWay, streamsOn } from './groups.ts';
 import { clear, peersIn, removeMember } from './membership.ts';
 import { MetaStanding } from './meta-standing.ts';
 import { confirmHealth, readCounts, readJetStream } from './monitor.ts';
-import { COMPANION_PORT, memberOf, MONITOR_PORT, serverName, USER } from './names.ts';
+import { ALLOW_LOSSY_MOVES, COMPANION_PORT, memberOf, MONITOR_PORT, serverName, USER } from './names.ts';
 import { logIn } from './protocol.ts';
 import { Server } from './server.ts';
+import { StalledMoves } from './stalled-moves.ts';
 import { System } from './system.ts';
 
 /** A JetStream server. Its role is that in the meta group, for which NATS 2.9 reports no term. */
@@ -30,6 +32,7 @@ export class NatsCoreDriver implements PeerDriver {
   readonly #system: System;
   readonly #companion: Companion;
   readonly #standing: MetaStanding;
+  readonly #stalledMoves = new StalledMoves();
   #falseLag = new FalseLag();
   #assignment: Assignment | undefined;
   #server: Server | undefined;
@@ -144,7 +147,13 @@ export class NatsCoreDriver implements PeerDriver {
     if (action !== 'memberLeave') throw new Error(`NATS has no ${action}: a core joins by its routes`);
     const { roster } = this.#assigned();
     await removeMember(
-      { system: this.#system, roster, target, hasCompanion: (meta) => this.#companion.isIn(meta) },
+      {
+        system: this.#system,
+        roster,
+        target,
+        allowsLossyMoves: this.#allowsLossyMoves,
+        hasCompanion: (meta) => this.#companion.isIn(meta),
+      },
       signal,
     );
     return '';
@@ -166,12 +175,19 @@ export class NatsCoreDriver implements PeerDriver {
   async objectionTo(leave: Leave, signal: AbortSignal): Promise<string | undefined> {
     if (!this.#server?.isRunning)
       return leave.isForGood ? 'nats-server is not running, and may hold the only copy of a stream' : undefined;
-    return clear(this.#system, await this.#system.survey(signal), { ...leave, server: this.#place.name }, signal);
+    const [reports, server] = [await this.#system.survey(signal), this.#place.name];
+    const stalled = this.#stalledMoves.among(reports, server, systemClock.now());
+    for (const stream of stalled) await this.#system.cancelMove(stream, signal);
+    return clear(this.#system, reports, { ...leave, server, allowsLossyMoves: this.#allowsLossyMoves }, signal);
   }
 
   async stop(): Promise<void> {
     await this.#server?.stop();
     await this.#companion.stop();
+  }
+
+  get #allowsLossyMoves(): boolean {
+    return typedValue(this.#assignment?.parameters?.[ALLOW_LOSSY_MOVES] ?? '') === true;
   }
 
   #assigned(): Assignment {

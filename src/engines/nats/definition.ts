@@ -1,7 +1,7 @@
 import type { Engine, Parameter } from '../../api/engine.ts';
 import { API_VERSION } from '../../api/schema.ts';
 import { allAtStartup, flag, integer } from '../parameters.ts';
-import { CLIENT_PORT, USER } from './names.ts';
+import { ALLOW_LOSSY_MOVES, CLIENT_PORT, USER } from './names.ts';
 
 const KIB = 2 ** 10;
 const MIB = 2 ** 20;
@@ -38,12 +38,15 @@ export const natsEngine: Engine = {
         driver: 'nats',
         ...server,
         application: { type: 'nats', scheme: 'nats', username: USER.application },
-        parameters: allAtStartup({
-          ...reloadable,
-          ...fixed,
-          max_memory_store: integer(0, 2 ** 40),
-          max_file_store: integer(MIB, 2 ** 50),
-        }),
+        parameters: {
+          ...allAtStartup({
+            ...reloadable,
+            ...fixed,
+            max_memory_store: integer(0, 2 ** 40),
+            max_file_store: integer(MIB, 2 ** 50),
+          }),
+          [ALLOW_LOSSY_MOVES]: flag,
+        },
       },
       leaf: {
         driver: 'nats-leaf',

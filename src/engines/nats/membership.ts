@@ -1,9 +1,10 @@
 /** The meta group, which every core belongs to, and how a core is taken out of it. */
 import type { Roster } from '../../api/roster.ts';
 import { sleep, systemClock } from '../../base/clock.ts';
-import type { Leave, Peer } from '../../protocol/messages.ts';
+import type { Peer } from '../../protocol/messages.ts';
 import { copyUnderWay, streamsOn } from './groups.ts';
 import { memberOf, peerIdOf, serverName } from './names.ts';
+import type { Going } from './objections.ts';
 import { judge } from './objections.ts';
 import type { Replica, Report, View } from './reports.ts';
 import { isHeard, metaLeaderIn } from './reports.ts';
@@ -31,7 +32,7 @@ export function peersIn({ leader = '', replicas }: View, roster: Roster): Peer[]
 export async function clear(
   system: System,
   reports: Report[],
-  { server, ...leave }: Pick<Leave, 'isForGood' | 'absent' | 'staying'> & { server: string },
+  { server, ...leave }: Going & { server: string },
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { objection, moves } = judge(streamsOn(server, reports), memberOf(server), leave);
@@ -43,13 +44,14 @@ export interface Removal {
   system: System;
   roster: Roster;
   target: string;
+  allowsLossyMoves: boolean;
   /** Whether a companion will keep this core company, should it be the last. */
   hasCompanion: (meta: View) => boolean;
 }
 
 /** Takes one step, and gives what is left to wait for. */
 async function advance(
-  { system, roster, target, hasCompanion }: Removal,
+  { system, roster, target, allowsLossyMoves, hasCompanion }: Removal,
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const reports = await system.survey(signal);
@@ -64,7 +66,7 @@ async function advance(
     const objection = await clear(
       system,
       reports,
-      { server: leaving.name, isForGood: true, absent: [], staying },
+      { server: leaving.name, isForGood: true, absent: [], staying, allowsLossyMoves },
       signal,
     );
     if (objection !== undefined) return objection;

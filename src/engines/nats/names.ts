@@ -26,3 +26,6 @@ export function peerIdOf(server: string): string {
   const digest = createHash('sha256').update(server).digest();
   return Array.from(digest.subarray(0, 8), (byte) => DIGITS[byte % DIGITS.length]).join('');
 }
+
+/** The cores' one parameter that is Baton's own, and no setting of nats-server's. */
+export const ALLOW_LOSSY_MOVES = 'allow_lossy_moves';

@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { copyUnderWay, streamsOn } from './groups.ts';
 import { judge } from './objections.ts';
 import { report } from './reports.ts';
+import { StalledMoves } from './stalled-moves.ts';
 
 const SECOND = 1e9;
 const serverOf = (member) => `${member}_1f`;
@@ -107,7 +108,25 @@ describe('a restart', () => {
 });
 
 describe('a removal', () => {
-  const forGood = { isForGood: true, staying: ['a', 'c', 'd'] };
+  const forGood = { isForGood: true, staying: ['a', 'c', 'd'], allowsLossyMoves: true };
+
+  test('moves no only replica without consent, and sees a move through that has begun', () => {
+    const unasked = { ...forGood, allowsLossyMoves: false };
+    expect(verdict(survey([stream('S', ['a', 'b', 'c']), stream('T', ['b'])]), unasked)).toEqual({
+      objection: expect.stringMatching(/^stream T has one replica.*allow_lossy_moves$/),
+      moves: [],
+    });
+    expect(verdict(survey([stream('S', ['a', 'b', 'c'])]), unasked).moves).toEqual(['S']);
+    expect(verdict(survey([stream('T', ['b', 'c'], { size: 1 })]), unasked).objection).toContain('is being moved');
+  });
+
+  test('calls off a move whose copy has not begun in 30 s, and then gives the next as long', () => {
+    const moving = (name, copied) => stream(name, ['b', 'c'], { size: 1, lastSeqs: { c: copied } });
+    const reports = survey([moving('stalled', 0), moving('slow', 1), stream('empty', ['b'], { length: 0 })]);
+    const moves = new StalledMoves();
+    const calledOff = [0, 29, 30, 31, 61].map((second) => moves.among(reports, serverOf('b'), second * 1000));
+    expect(calledOff).toEqual([[], [], ['stalled'], [], ['stalled']]);
+  });
 
   test('moves every stream, four at a time, and none twice', () => {
     const moving = stream('A', ['a', 'b', 'c', 'd'], { size: 3, lastSeqs: { d: 0 } });
@@ -127,7 +146,7 @@ describe('a removal', () => {
 
   test('of a member that returns empty moves only what the rest could not give back', () => {
     const reports = survey([stream('S', ['a', 'b', 'c']), stream('T', ['b'])]);
-    expect(verdict(reports, { isForGood: true }).moves).toEqual(['T']);
+    expect(verdict(reports, { isForGood: true, allowsLossyMoves: true }).moves).toEqual(['T']);
     expect(verdict(survey([stream('T', ['b'])]), { isForGood: true, staying: ['b'] }).objection).toContain('add one');
   });
 

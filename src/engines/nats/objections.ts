@@ -3,11 +3,14 @@ import { listOf } from '../../base/wording.ts';
 import type { Leave } from '../../protocol/messages.ts';
 import { majorityOf } from '../../protocol/quorum.ts';
 import type { Group, StreamGroup } from './groups.ts';
+import { ALLOW_LOSSY_MOVES } from './names.ts';
 
 /** A group with fewer replicas can spare none. */
 const SPARES_ONE = 3;
 /** Each move copies a whole stream. */
 const MOVES_AT_ONCE = 4;
+
+export type Going = Pick<Leave, 'isForGood' | 'absent' | 'staying'> & { allowsLossyMoves: boolean };
 
 export interface Verdict {
   objection?: string;
@@ -31,7 +34,7 @@ function whyNeeded({ title, size, members, current }: Group, member: string, abs
 export function judge(
   streams: StreamGroup[],
   member: string,
-  { isForGood, absent, staying }: Pick<Leave, 'isForGood' | 'absent' | 'staying'>,
+  { isForGood, absent, staying, allowsLossyMoves }: Going,
 ): Verdict {
   const tooLarge = isForGood ? streams.find(({ size }) => size > staying.length) : undefined;
   if (tooLarge) {
@@ -46,6 +49,12 @@ export function judge(
   const moving = going.filter(
     ({ members, size }) => members.length > size || (members.length > 0 && !members.includes(member)),
   );
+  // In a move the new replica can come to lead before it has the messages, and it then has the old one deleted.
+  const exposed = allowsLossyMoves ? undefined : going.find((stream) => stream.size === 1 && !moving.includes(stream));
+  if (exposed) {
+    const objection = `${exposed.title} has one replica, and nats-server can lose all of it in a move: delete it, or back it up and set the parameter ${ALLOW_LOSSY_MOVES}`;
+    return { objection, moves: [] };
+  }
   const groups = streams.flatMap((stream) => (moving.includes(stream) ? [] : [stream, ...stream.consumers]));
   const objection = groups.map((group) => whyNeeded(group, member, absent)).find(Boolean);
   const [first] = going;

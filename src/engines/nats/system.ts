@@ -50,6 +50,12 @@ export class System {
     return this.#order(`move stream ${stream}`, subject, { server }, signal);
   }
 
+  /** The stream stays where it was. */
+  cancelMove(stream: string, signal: AbortSignal): Promise<void> {
+    const subject = `$JS.API.ACCOUNT.STREAM.CANCEL_MOVE.${ACCOUNT.application}.${stream}`;
+    return this.#order(`call off the move of stream ${stream}`, subject, {}, signal);
+  }
+
   /** A server takes a snapshot when a stream is deleted, if the streams that are left differ from its last. */
   async provokeSnapshots(signal: AbortSignal): Promise<void> {
     const [a, b] = [`${this.#context.member}-a`, `${this.#context.member}-b`];

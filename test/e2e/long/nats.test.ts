@@ -146,6 +146,8 @@ describe('cores that come and go', () => {
     await cores.changeComponent({ replicas: 3 });
     await untilStatusSays(cores, 'stream wide has 5 replicas, and only 3 of the cores would stay');
     await request(cores, '$JS.API.STREAM.DELETE.wide');
+    await untilStatusSays(cores, 'has one replica, and nats-server can lose all of it in a move');
+    await cores.changeComponent({ parameters: { allow_lossy_moves: true } });
     await resize(cores, 3);
     for (const name of singles) await expectStream(cores, name, 1);
     await expectStream(cores, 'triple', 3);
@@ -224,7 +226,7 @@ describe('a meta leader that once missed a snapshot', () => {
 });
 
 describe('a single core', () => {
-  const { cores } = withCluster('single', { replicas: 1 });
+  const { cores } = withCluster('single', { replicas: 1, parameters: { allow_lossy_moves: true } });
 
   test('keeps its stream through a restart, growing to 3 and shrinking to 1', async () => {
     const servers = async () => (await cores.pods()).flatMap(enginePids).length;

@@ -68,6 +68,8 @@ spec:
           minimum: 1048576
           maximum: 1125899906842624
           restart: true
+        allow_lossy_moves:
+          type: boolean
     leaf:
       driver: nats-leaf
       dependsOn: core
