@@ -48,7 +48,9 @@ async function holders(database, stream) {
 
 async function expectStream(database, stream, replicas) {
   await waitFor(`${replicas} replicas of ${stream}`, async () => (await holders(database, stream)).length === replicas);
-  const reply = await request(database, `$JS.API.STREAM.MSG.GET.${stream}`, { seq: 1 });
+  // For up to a second, a node still routes the Service to a core that has just gone.
+  const host = (await database.leader()).status.podIP;
+  const reply = await request(database, `$JS.API.STREAM.MSG.GET.${stream}`, { seq: 1 }, { host });
   expect(reply.message?.data, `stream ${stream} answered ${JSON.stringify(reply)}`).toBe(btoa('"kept"'));
 }
 
